@@ -1,0 +1,1 @@
+"""Re-perform a sign language video with another signer."""
