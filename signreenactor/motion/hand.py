@@ -1,0 +1,96 @@
+"""One generic hand that is nobody's: fixed bones, joint limits and forward kinematics.
+
+Joint angles are (..., 5, 7) radians: thumb to little finger, by `Joint`. At zero the hand is
+flat, with its wrist at the origin, fingers up and palm to the camera, in Motion's axes. Lengths
+are in palm lengths (wrist to middle knuckle), between MediaPipe's landmarks.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Joint(IntEnum):
+    """A finger's hinges, from the wrist out. Bends are positive toward the finger's pad."""
+
+    ARCH = 0  # at the wrist: cups the palm
+    BASE = 1  # bends the knuckle; sweeps the thumb across the palm
+    SPREAD = 2  # toward the little finger's side; lays the thumb back into the palm's plane
+    TWIST = 3  # about the first bone
+    SWAY = 4  # sideways at the middle joint
+    MIDDLE = 5
+    TIP = 6
+
+
+# fmt: off
+# Of a right hand: where each finger starts, which way it points, and which way its pad faces.
+ROOTS = np.array([[0.31, -0.20, -0.10], [0.24, -0.98, 0.00], [0.00, -1.00, 0.00],
+                  [-0.21, -0.93, -0.02], [-0.40, -0.80, -0.06]])
+_POINTING = np.array([[0.55, -0.78, -0.30], [0.06, -1, 0], [0, -1, 0],
+                      [-0.06, -1, 0], [-0.15, -1, 0]])
+_PADS = np.array([[-0.80, -0.35, -0.50], [0, 0, -1], [0, 0, -1], [0.05, 0, -1], [0.15, 0, -1]])
+BONE_LENGTHS = np.array([[0.39, 0.32, 0.26], [0.42, 0.25, 0.22], [0.46, 0.28, 0.23],
+                         [0.43, 0.26, 0.22], [0.34, 0.21, 0.19]])
+
+#                    arch base spread twist sway middle tip
+LOWEST = np.radians([[-15, -40, -50,  -35,  -20,  -25,  -35],
+                     [ -4, -25, -28,  -15,   -5,   -6,  -10],
+                     [ -1, -25, -22,  -15,   -5,   -6,  -10],
+                     [ -4, -25, -20,  -15,   -5,   -6,  -10],
+                     [ -6, -30, -20,  -20,   -5,   -6,  -10]])
+HIGHEST = np.radians([[25,  60,  40,   45,   20,   70,   85],
+                      [ 5,  95,  22,   15,    5,  115,   85],
+                      [ 1,  98,  22,   15,    5,  115,   85],
+                      [ 8, 100,  25,   15,    5,  115,   85],
+                      [15, 100,  40,   20,    5,  115,   85]])
+RELAXED = np.radians([[ 0,  12,   0,    0,    0,   12,   12],
+                      [ 0,  18,   0,    0,    0,   22,   10],
+                      [ 0,  22,   0,    0,    0,   28,   13],
+                      [ 1,  24,   0,    0,    0,   32,   15],
+                      [ 2,  24,   0,    0,    0,   34,   16]])
+# fmt: on
+
+# Each joint's axis in its bone's frame (x: hinge, y: along, z: pad), and the first of the
+# finger's four points that it moves.
+_AXES = (0, 0, 2, 1, 2, 0, 0)
+FIRST_MOVED = (0, 1, 1, 1, 2, 2, 3)
+# Multiplies a right hand into a left one or a right one, by side.
+MIRRORS = np.array([[-1.0, 1.0, 1.0], [1.0, 1.0, 1.0]])
+
+
+def _rest_frames() -> np.ndarray:
+    along = _POINTING / np.linalg.norm(_POINTING, axis=-1, keepdims=True)
+    hinge = np.cross(along, _PADS)
+    hinge /= np.linalg.norm(hinge, axis=-1, keepdims=True)
+    return np.stack([hinge, along, np.cross(hinge, along)], axis=1)
+
+
+REST_FRAMES = _rest_frames()  # (finger, axis, xyz)
+
+
+def hand_points(angles: np.ndarray, side: int = 1) -> np.ndarray:
+    """The (..., 21, 3) landmarks of a left (0) or right (1) hand."""
+    return articulate(angles)[0] * MIRRORS[side]
+
+
+def articulate(angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A right hand's (..., 21, 3) landmarks, and the (..., 5, 7, 3) axes of its joints."""
+    cos, sin = np.cos(angles)[..., None], np.sin(angles)[..., None]
+    arch = cos[..., Joint.ARCH, 0], sin[..., Joint.ARCH, 0]
+    chain = [_about_x(ROOTS, *arch)]
+    frame = [_about_x(REST_FRAMES[:, axis], *arch) for axis in range(3)]
+    axes = [np.broadcast_to([1.0, 0.0, 0.0], chain[0].shape)]
+    for joint in list(Joint)[1:]:
+        axis, c, s = _AXES[joint], cos[..., joint, :], sin[..., joint, :]
+        u, v = (axis + 1) % 3, (axis + 2) % 3
+        frame[u], frame[v] = c * frame[u] + s * frame[v], c * frame[v] - s * frame[u]
+        axes.append(frame[axis])
+        if joint in (Joint.TWIST, Joint.MIDDLE, Joint.TIP):
+            chain.append(chain[-1] + frame[1] * BONE_LENGTHS[:, [len(chain) - 1]])
+    fingers = np.stack(chain, -2).reshape(*angles.shape[:-2], 20, 3)
+    return np.concatenate([np.zeros_like(fingers[..., :1, :]), fingers], -2), np.stack(axes, -2)
+
+
+def _about_x(vectors: np.ndarray, cos: np.ndarray, sin: np.ndarray) -> np.ndarray:
+    x, y, z = vectors.T
+    return np.stack([np.broadcast_to(x, cos.shape), cos * y - sin * z, sin * y + cos * z], -1)
