@@ -1,0 +1,1 @@
+"""Video, .pose, mocap and ELAN files."""

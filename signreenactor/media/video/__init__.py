@@ -1,0 +1,6 @@
+"""Video in and out through PyAV, streamed."""
+
+from signreenactor.media.video.reader import VideoReader
+from signreenactor.media.video.writer import VideoWriter
+
+__all__ = ["VideoReader", "VideoWriter"]

@@ -1,0 +1,79 @@
+"""H.264 that any browser plays, at given timestamps."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+import av
+import numpy as np
+from av.video.reformatter import Colorspace, VideoReformatter
+
+# Exact at every broadcast rate, and the same for every source, whose own clock hints at a device.
+TICK = Fraction(1, 360_000)
+SOUND_RATE = 48_000
+X264 = {
+    "preset": "superfast",
+    "crf": "18",
+    "x264-params": "colorprim=bt709:transfer=bt709:colormatrix=bt709",
+}
+MP4 = {"movflags": "+faststart", "movie_timescale": str(TICK.denominator), "fflags": "+bitexact"}
+
+
+class VideoWriter:
+    """Writes an MP4 whose only metadata is `tags`. Width and height must be even.
+
+    `sound` is stereo frames at `SOUND_RATE`, with their times; it is drawn on as frames arrive.
+    """
+
+    def __init__(
+        self,
+        path: str | Path,
+        size: tuple[int, int],
+        rate: float = 25,
+        tags: Mapping[str, str] | None = None,
+        sound: Iterable[av.AudioFrame] | None = None,
+    ) -> None:
+        self._container = av.open(f"file:{Path(path)}", "w", format="mp4", container_options=MP4)
+        self._container.metadata.update(tags or {})
+        self._step = 1 / rate
+        self._video = self._container.add_stream(
+            "libx264", Fraction(rate).limit_denominator(1001), X264, time_base=TICK
+        )
+        self._video.width, self._video.height = size
+        self._video.thread_type = "FRAME"
+        self._reformatter = VideoReformatter()
+        self._durations: dict[int | None, int] = {}
+        self._sound, self._sound_time = iter(sound or ()), float("-inf")
+        self._audio = None if sound is None else self._container.add_stream("aac", SOUND_RATE)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type | None, *_: object) -> None:
+        with self._container:
+            if error_type is None:
+                self._encode(None)
+                self._write_sound(until=float("inf"))
+                if self._audio is not None:
+                    self._container.mux(self._audio.encode(None))
+
+    def write(self, seconds: float, rgb: np.ndarray, duration: float | None = None) -> None:
+        picture = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
+        frame = self._reformatter.reformat(
+            picture, format="yuv420p", dst_colorspace=Colorspace.ITU709, threads=1
+        )
+        frame.pts, frame.time_base = round(seconds / TICK), TICK
+        self._durations[frame.pts] = round((duration or self._step) / TICK)
+        self._encode(frame)
+        self._write_sound(until=seconds)
+
+    def _encode(self, frame: av.VideoFrame | None) -> None:
+        for packet in self._video.encode(frame):
+            packet.duration = self._durations.pop(packet.pts)
+            self._container.mux(packet)
+
+    def _write_sound(self, until: float) -> None:
+        while self._audio and self._sound_time < until and (frame := next(self._sound, None)):
+            self._sound_time = frame.time
+            self._container.mux(self._audio.encode(frame))
