@@ -1,0 +1,127 @@
+"""Full Holistic, its reduced 178 points and OpenPose, as a Motion."""
+
+import struct
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from pose_format import Pose
+
+from signreenactor.errors import InputError
+from signreenactor.media import limits
+from signreenactor.media.files import open_input
+from signreenactor.media.pose.names import HOLISTIC, OPENPOSE
+from signreenactor.motion import landmarks
+from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
+
+LEAST_CONFIDENCE = 0.2  # OpenPose reports hands that it does not see, with less than this
+FACE_DEPTH = 0.3  # the spread of a face's outline in depth, over its spread in the picture
+SMALLEST_SHOULDERS = 8  # pixels; narrower ones mean that the file was normalised
+
+
+def read_pose(path: str | Path) -> Motion:
+    """Points that the file lacks are NaN, even within a seen part; z is 0 in a 2D file."""
+    path = Path(path)
+    pose = _parse(path)
+    points, confidence = _by_name(path, pose)
+    signer = _busiest(points)
+    points, evidence = _judged(points[:, signer], confidence[:, signer])
+    if not evidence[:, Part.TORSO].any():
+        raise InputError(f"{path}: no frame has a person's shoulders; give a pose with a body")
+    size = pose.header.dimensions.width, pose.header.dimensions.height
+    motion = Motion(points, evidence, np.arange(len(points)) / pose.body.fps, size)
+    if confidence.any((0, 2)).sum() > 1:
+        note = "The file holds several people. We followed the one whose hands move most."
+        motion = replace(motion, notes=(note,))
+    motion = _in_pixels(motion)
+    points[..., 2] *= _depth_unit(motion)
+    return _upright(motion)
+
+
+def _parse(path: Path) -> Pose:
+    with open_input(path) as file:
+        try:
+            pose = Pose.read(file.read())
+        except (struct.error, ValueError, TypeError, NotImplementedError, OverflowError) as error:
+            raise InputError(
+                f"{path}: not a .pose file, or truncated; copy or export it again"
+            ) from error
+    frames, people = pose.body.data.shape[:2]
+    if not frames or not people or not pose.body.fps > 0:
+        raise InputError(f"{path}: has no frames, no person or no frame rate; export it again")
+    limits.check_rate(path, pose.body.fps)
+    limits.check_length(path, frames / pose.body.fps, frames)
+    return pose
+
+
+def _by_name(path: Path, pose: Pose) -> tuple[np.ndarray, np.ndarray]:
+    """Points (frames, people, 529, 3), NaN where absent, and their confidence."""
+    known = HOLISTIC | OPENPOSE
+    places = np.array(
+        [known.get(c.name, {}).get(name, -1) for c in pose.header.components for name in c.points]
+    )
+    wanted = places >= 0
+    if not wanted.any():
+        raise InputError(f"{path}: its points are neither Holistic's nor OpenPose's; convert it")
+    coordinates = np.ma.getdata(pose.body.data)[:, :, wanted, :3]
+    points = np.zeros((*coordinates.shape[:2], landmarks.POINT_COUNT, 3), np.float32)
+    confidence = np.zeros(points.shape[:3], np.float32)
+    points[:, :, places[wanted], : coordinates.shape[-1]] = coordinates
+    confidence[:, :, places[wanted]] = pose.body.confidence[:, :, wanted]
+    absent = ~(confidence > 0) | ~np.isfinite(points).all(-1)
+    points[absent], confidence[absent] = np.nan, 0
+    return points, confidence
+
+
+def _busiest(points: np.ndarray) -> int:
+    steps = np.diff(points[:, :, landmarks.WRISTS, :2], axis=0)
+    return int(np.nansum(np.abs(steps), (0, 2, 3)).argmax())
+
+
+def _judged(points: np.ndarray, confidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The points without the parts that were not really seen, and the evidence."""
+    seen = np.zeros((len(points), len(Part)), bool)
+    seen[:, Part.TORSO] = confidence[:, landmarks.SHOULDERS].all(1)
+    for part in (Part.LEFT_HAND, Part.RIGHT_HAND, Part.FACE):
+        sure = confidence[:, PART_POINTS[part]]
+        if part == Part.FACE:  # reduced files have only some of its points
+            sure = sure[:, sure.any(0)]
+        if sure.size:
+            seen[:, part] = sure.all(1) & (sure.mean(1) >= LEAST_CONFIDENCE)
+    for part, where in enumerate(PART_POINTS):
+        points[~seen[:, part], where] = np.nan
+    return points, np.where(seen, Evidence.TRACKED, Evidence.MISSING).astype(np.uint8)
+
+
+def _in_pixels(motion: Motion) -> Motion:
+    """Give a normalised pose a picture to stand in, changing its points in place."""
+    shoulders = motion.points[motion.seen[:, Part.TORSO]][:, landmarks.SHOULDERS, :2]
+    width = np.median(np.linalg.norm(shoulders[:, 0] - shoulders[:, 1], axis=-1))
+    if not width or (width >= SMALLEST_SHOULDERS and min(motion.size) > 0):
+        return motion
+    motion.points[..., :2] = (motion.points[..., :2] - shoulders.mean((0, 1))) * 256 / width + 512
+    return replace(motion, size=(1024, 1024))
+
+
+def _depth_unit(motion: Motion) -> float:
+    """Pixels for each unit of z: the picture's width, unless the face's depth says otherwise."""
+    outlines = motion.points[:, landmarks.FACE_OUTLINE]
+    spread = outlines[np.isfinite(outlines).all((1, 2))].var(1)
+    if not len(spread) or not np.median(spread[:, 2]):
+        depths = np.abs(np.nan_to_num(motion.points[:, landmarks.TORSO, 2]))
+        return motion.size[0] if depths.max() < SMALLEST_SHOULDERS else 1
+    unit = FACE_DEPTH * float(np.sqrt(np.median(spread[:, :2].sum(1)) / np.median(spread[:, 2])))
+    return motion.size[0] if 2 / 3 < unit / motion.size[0] < 3 / 2 else unit
+
+
+def _upright(motion: Motion) -> Motion:
+    """Undo the quarter turns of a pose that was tracked on sideways phone video."""
+    head = np.ma.masked_invalid(motion.points[:, [landmarks.NOSE, landmarks.UPPER_LIP], :2])
+    shoulders = np.ma.masked_invalid(motion.points[:, landmarks.SHOULDERS, :2])
+    right, down = (head.mean(1) - shoulders.mean(1)).mean(0).filled(0)
+    turns = round(np.arctan2(right, -down) / (np.pi / 2)) % 4 if right or down else 0
+    for _ in range(turns):
+        width, height = motion.size
+        x, y, z = np.moveaxis(motion.points, -1, 0)
+        motion = replace(motion, points=np.stack([y, width - x, z], -1), size=(height, width))
+    return motion

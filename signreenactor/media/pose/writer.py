@@ -1,0 +1,62 @@
+"""A Motion in the layout that pose-format gives Holistic, so that its own tools read it."""
+
+from pathlib import Path
+
+import numpy as np
+from pose_format import Pose
+from pose_format.numpy import NumPyPoseBody
+from pose_format.pose_header import VERSION, PoseHeader, PoseHeaderComponent, PoseHeaderDimensions
+from pose_format.utils.openpose import hand_colors
+
+from signreenactor.media.files import new_file
+from signreenactor.media.pose.names import HOLISTIC, HOLISTIC_BODY
+from signreenactor.motion import landmarks
+from signreenactor.motion.clip import PART_POINTS, Motion
+
+
+def write_pose(path: str | Path, motion: Motion, overwrite: bool = False) -> None:
+    """Parts that were not seen, and the 24 body points that we do not track, get confidence 0."""
+    rate, frames = _steady(motion)
+    known = np.isfinite(motion.points).all(-1)
+    for part, where in enumerate(PART_POINTS):
+        known[~motion.seen[:, part], where] = False
+    components = _components()
+    places = np.array([HOLISTIC[c.name].get(name, -1) for c in components for name in c.points])
+    confidence = known[np.ix_(frames, places)] & (places >= 0)
+    points = motion.points[np.ix_(frames, places)]
+    points[..., 2] /= motion.size[0]
+    points[~confidence] = 0
+    header = PoseHeader(VERSION, PoseHeaderDimensions(*motion.size), components)
+    body = NumPyPoseBody(rate, points[:, None], confidence[:, None].astype(np.float32))
+    with new_file(path, overwrite) as partial, partial.open("wb") as file:
+        Pose(header, body).write(file)
+
+
+def _steady(motion: Motion) -> tuple[float, np.ndarray]:
+    """The format has one rate: that rate, and the frame to show at each of its ticks."""
+    times, frames = motion.times - motion.times[0], np.arange(len(motion))
+    rate = frames[-1] / times[-1] if len(motion) > 1 else motion.rate
+    if np.abs(times * rate - frames).max() < 1:
+        return rate, frames
+    ticks = np.arange(round(times[-1] * motion.rate) + 1) / motion.rate
+    return motion.rate, np.interp(ticks, times, frames).round().astype(int)
+
+
+def _components() -> list[PoseHeaderComponent]:
+    body = {index: HOLISTIC_BODY.index(name) for name, index in HOLISTIC["POSE_LANDMARKS"].items()}
+    torso_bones = [(body[start], body[end]) for start, end in landmarks.TORSO_BONES]
+    loops = [landmarks.FACE_OUTLINE, landmarks.OUTER_LIPS, landmarks.INNER_LIPS]
+    loops += landmarks.EYE_OUTLINES + [iris[1:] for iris in landmarks.IRISES]
+    loops += [brow[:5] + brow[:4:-1] for brow in landmarks.BROWS]
+    face_lines = [(loop[i - 1], loop[i]) for loop in loops for i in range(len(loop))]
+    face = list(HOLISTIC["FACE_LANDMARKS"])
+    return [
+        PoseHeaderComponent("POSE_LANDMARKS", HOLISTIC_BODY, torso_bones, [(255, 0, 0)], "XYZC"),
+        PoseHeaderComponent("FACE_LANDMARKS", face, face_lines, [(128, 0, 0)], "XYZC"),
+        *(
+            PoseHeaderComponent(
+                hand, list(HOLISTIC[hand]), landmarks.HAND_BONES, hand_colors, "XYZC"
+            )
+            for hand in ("LEFT_HAND_LANDMARKS", "RIGHT_HAND_LANDMARKS")
+        ),
+    ]
