@@ -44,3 +44,13 @@ def geometric_median(samples: np.ndarray, iterations: int = 30) -> np.ndarray:
         weights = 1 / np.maximum(np.linalg.norm(samples - median, axis=-1, keepdims=True), 1e-6)
         median = (weights * samples).sum(0) / weights.sum(0)
     return median
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+def axes(first: np.ndarray, roughly_second: np.ndarray) -> np.ndarray:
+    """(..., 3, 3) right-handed, orthonormal rows that keep the direction of `first`."""
+    third = unit(np.cross(first, roughly_second))
+    return np.stack([unit(first), np.cross(third, unit(first)), third], -2)

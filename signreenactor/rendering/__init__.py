@@ -1,0 +1,1 @@
+"""From landmarks in the target's picture to pixels."""
