@@ -1,0 +1,77 @@
+"""Turned square windows on a picture, which are all that the networks ever see."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Crop:
+    """A square: its centre (2,) and side in pixels, and its clockwise turn in radians."""
+
+    centre: np.ndarray
+    side: float
+    angle: float = 0.0
+
+    @classmethod
+    def around(cls, points: np.ndarray, angle: float, scale: float, lift: float = 0) -> "Crop":
+        """`scale` times the turned box around (n, 2+) points, raised by `lift` of its height."""
+        axes = crop_axes(angle)
+        turned = points[:, :2] @ axes.T
+        low, high = turned.min(0), turned.max(0)
+        centre = (low + high) / 2 - (0, lift * (high[1] - low[1]))
+        return cls(centre @ axes, max(float((high - low).max() * scale), 1.0), angle)
+
+    def varied(self, scale: float = 1, turn: float = 0, lift: float = 0) -> "Crop":
+        """Raised by `lift` of its side, then scaled and turned."""
+        centre = self.centre - crop_axes(self.angle)[1] * lift * self.side
+        return Crop(centre, self.side * scale, self.angle + turn)
+
+    def pixels(self, picture: np.ndarray, size: int, pad_black: bool = False) -> np.ndarray:
+        """(size, size, 3) uint8."""
+        step = crop_axes(self.angle).T * (self.side / size)
+        matrix = np.column_stack([step, self.centre - step.sum(1) * size / 2])
+        border = cv2.BORDER_CONSTANT if pad_black else cv2.BORDER_REPLICATE
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(picture, matrix, (size, size), flags=flags, borderMode=border)
+
+    def tensor(self, picture: np.ndarray, size: int, pad_black: bool = False) -> np.ndarray:
+        return as_tensor(self.pixels(picture, size, pad_black))
+
+    def to_picture(self, points: np.ndarray, size: int) -> np.ndarray:
+        """(..., 2 or 3) points in the pixels of a `size` crop, in those of the picture."""
+        placed = points * np.float32(self.side / size)
+        placed[..., :2] = (placed[..., :2] - self.side / 2) @ crop_axes(self.angle) + self.centre
+        return placed
+
+    def from_picture(self, points: np.ndarray, size: int) -> np.ndarray:
+        """(n, 2+) points of the picture, as (n, 2) in the pixels of a `size` crop."""
+        return ((points[:, :2] - self.centre) @ crop_axes(self.angle).T / self.side + 0.5) * size
+
+    def mismatch(self, other: "Crop") -> float:
+        """How unlike two crops are: 0 for the same, about 0.2 where a network starts to suffer."""
+        shift = math.dist(self.centre, other.centre) / other.side
+        turn = abs(math.remainder(self.angle - other.angle, math.tau))
+        return max(2 * shift, abs(math.log(self.side / other.side)), turn / 3)
+
+
+def as_tensor(pixels: np.ndarray) -> np.ndarray:
+    """float32 from 0 to 1."""
+    return np.multiply(pixels, 1 / 255, dtype=np.float32)
+
+
+def upright_angle(bottom: np.ndarray, top: np.ndarray) -> float:
+    """The turn of a crop in which `top` lies straight above `bottom`."""
+    return math.atan2(top[0] - bottom[0], bottom[1] - top[1])
+
+
+def level_angle(left: np.ndarray, right: np.ndarray) -> float:
+    """The turn of a crop in which `right` lies straight to the right of `left`."""
+    return math.atan2(right[1] - left[1], right[0] - left[0])
+
+
+def crop_axes(angle: float) -> np.ndarray:
+    """The crop's right and down directions, as rows."""
+    return np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])

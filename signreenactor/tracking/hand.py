@@ -1,0 +1,105 @@
+"""The hand network, and the crops that suit it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from signreenactor.motion import landmarks
+from signreenactor.tracking.body import Body
+from signreenactor.tracking.crop import Crop, as_tensor, upright_angle
+from signreenactor.tracking.detectors import PalmDetector
+from signreenactor.tracking.networks import Network
+
+_SIZE, _RECROP_SIZE = 224, 256
+# The network gives depth twice: in the picture, and in a metric hand. Each alone stretches and
+# shrinks bones as the hand turns; this blend of the two does so least.
+_PICTURE_DEPTH, _METRIC_DEPTH = 1.9, 0.6
+# The points that frame a hand: fingertips move too much.
+_STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """(21, 3) points in pixels, the chances that they are a hand and a right one, and its crop."""
+
+    points: np.ndarray
+    presence: float
+    rightness: float
+    crop: Crop
+    thumbnail: np.ndarray
+
+    def still_holds(self, picture: np.ndarray) -> bool:
+        """Whether nothing in its crop has moved, so that the network would only say the same."""
+        if self.presence < 0.9 or self.misfit > 0.2:
+            return False
+        now = _thumbnail(self.crop.pixels(picture, _SIZE))
+        return cv2.norm(now, self.thumbnail, cv2.NORM_INF) < 0.06 * np.ptp(self.thumbnail)
+
+    @cached_property
+    def size(self) -> float:
+        """From wrist to the fingers' middle joints, roughly, in pixels."""
+        return self.snug.side / 2
+
+    @cached_property
+    def snug(self) -> Crop:
+        return hand_crop(self.points)
+
+    @cached_property
+    def misfit(self) -> float:
+        return self.crop.mismatch(self.snug)
+
+
+def hand_crop(points: np.ndarray) -> Crop:
+    """The crop that the network was trained on, for a hand at these points."""
+    knuckles = (points[5] + 2 * points[9] + points[13]) / 4
+    angle = upright_angle(points[landmarks.WRIST], knuckles)
+    return Crop.around(points[_STEADY], angle, scale=2.0, lift=0.1)
+
+
+class HandReader:
+    def __init__(self) -> None:
+        self._network = Network("hand_landmark/hand_landmark_full")
+        self._recrop = Network("holistic_landmark/hand_recrop")
+        self.palms = PalmDetector()
+
+    def __call__(self, picture: np.ndarray, crop: Crop, hiding: Sighting | None = None) -> Sighting:
+        pixels = crop.pixels(picture, _SIZE)
+        if hiding is not None:
+            _paint_out(pixels, crop.from_picture(hiding.points, _SIZE), hiding.size / crop.side)
+        points, presence, rightness, metric = self._network(as_tensor(pixels))
+        points = crop.to_picture(points.reshape(21, 3), _SIZE)
+        metric = metric.reshape(21, 3) - metric[:3]
+        pixels_a_metre = points[:, :2].var(0).sum() ** 0.5 / metric[:, :2].var(0).sum() ** 0.5
+        points[:, 2] = _PICTURE_DEPTH * points[:, 2] + _METRIC_DEPTH * pixels_a_metre * metric[:, 2]
+        return Sighting(points, presence.item(), rightness.item(), crop, _thumbnail(pixels))
+
+    def recrop(self, picture: np.ndarray, rough: Crop) -> Crop:
+        """A better crop of the hand that is somewhere in `rough`."""
+        (marks,) = self._recrop(rough.tensor(picture, _RECROP_SIZE))
+        centre, below = rough.to_picture(marks.reshape(2, 2), _RECROP_SIZE)
+        side = max(2 * math.dist(centre, below), 1)
+        return Crop(centre, side, upright_angle(below, centre)).varied(lift=0.1)
+
+
+def arm_end_crop(body: Body, side: int) -> Crop:
+    """A rough crop at the end of an arm, never so tight as to cut a hand pointing at the camera."""
+    _, _, wrist, little, index = body.arm(side)
+    knuckles = (2 * index + little) / 3
+    size = max(5.4 * math.dist(wrist, knuckles), 0.8 * body.span)
+    return Crop(knuckles, size, upright_angle(wrist, knuckles)).varied(lift=0.037)
+
+
+def _thumbnail(pixels: np.ndarray) -> np.ndarray:
+    return cv2.resize(pixels, (28, 28), interpolation=cv2.INTER_AREA)
+
+
+def _paint_out(pixels: np.ndarray, hand: np.ndarray, share: float) -> None:
+    """Cover a hand that takes up `share` of the crop with the crop's commonest colour."""
+    colour = np.median(pixels[::8, ::8].reshape(-1, 3), axis=0).tolist()
+    corners = hand.round().astype(np.int32)
+    cv2.fillConvexPoly(pixels, cv2.convexHull(corners[[1, *landmarks.PALM]]), colour)
+    thickness = max(round(0.17 * share * _SIZE), 1)
+    cv2.polylines(pixels, list(corners[landmarks.HAND_BONES, :]), False, colour, thickness)

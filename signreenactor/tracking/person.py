@@ -1,0 +1,182 @@
+"""Follow one person through one shot, keeping a few pictures to go back to."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from signreenactor.motion import landmarks
+from signreenactor.motion.clip import Evidence, Part
+from signreenactor.tracking.body import Body, BodyReader
+from signreenactor.tracking.crop import Crop
+from signreenactor.tracking.face import FaceReader
+from signreenactor.tracking.hand import HandReader, Sighting
+from signreenactor.tracking.record import Record
+from signreenactor.tracking.search import SIDES, HandSearch
+
+KEPT_PICTURES = 14
+_BODY_INTERVAL = 0.15  # seconds between readings of a body whose hands are calm
+_HAND_TRAVEL = 0.35  # shoulder widths that a hand may move before the body is read again
+_MEMORY = 0.13  # seconds for which a lost hand is still expected on its path
+_IDLE_FRAMES = 7  # between searches for a lowered hand; going back makes up for the wait
+_MOST_MISSES = 2  # frames in a row that going back may fail on
+
+
+class Readers:
+    """The networks, which everyone in a video shares."""
+
+    def __init__(self) -> None:
+        self.body, self.face, self.hand = BodyReader(), FaceReader(), HandReader()
+
+
+@dataclass
+class _Frame:
+    number: int
+    seconds: float
+    search: HandSearch
+    first_looks: list[Sighting | None]
+    face: np.ndarray | None
+
+
+class Person:
+    """`body` is the latest reading, or None while they are out of sight."""
+
+    def __init__(self, readers: Readers, record: Record):
+        self.record = record
+        self.body: Body | None = None
+        self.last_head = np.zeros(2)
+        self._readers = readers
+        self._recent: deque[_Frame] = deque()
+        self._body_time = -math.inf
+        self._hands_at_body_time: list[Sighting | None] = [None, None]
+        self._last_search = [-_IDLE_FRAMES, -_IDLE_FRAMES]
+
+    def appear(self, body: Body, seconds: float) -> None:
+        self.body, self._body_time, self.last_head = body, seconds, body.head[0]
+
+    def vanish(self) -> None:
+        self.body = None
+        self._write_down(keep=0)
+
+    def follow(self, number: int, seconds: float, picture: np.ndarray) -> None:
+        """Track one frame, if they are in sight."""
+        if self.body is None:
+            return
+        search = HandSearch(picture, self.body, seconds == self._body_time, self._readers.hand)
+        search.expected = [self._expected(side, seconds) for side in SIDES]
+        first_looks = [self._first_look(search, side) for side in SIDES]
+        if self._body_is_due(search, seconds) and not self._read_body(search):
+            self.vanish()
+            return
+        for side, glimpse in enumerate(first_looks):
+            self._retry(search, side, glimpse, number)
+        if search.body_is_fresh:
+            self.appear(search.body, seconds)
+            self._hands_at_body_time = search.hands
+        before = self._recent[-1].face if self._recent else None
+        face = self._readers.face.follow(picture, before, search.body)
+        self._recent.append(_Frame(number, seconds, search, first_looks, face))
+        for side in SIDES:
+            self._go_back(side)
+        self._write_down(keep=KEPT_PICTURES)
+
+    def _expected(self, side: int, seconds: float) -> np.ndarray | None:
+        """Where a hand should be now, from the last two frames that showed it."""
+        seen = [(f.seconds, hand.points) for f in self._recent if (hand := f.search.hands[side])]
+        if not seen or seen[-1][0] < min(seconds - _MEMORY, self._recent[-1].seconds):
+            return None
+        (earlier, start), (later, end) = seen[max(len(seen) - 2, 0)], seen[-1]
+        ahead = min((seconds - later) / max(later - earlier, 1e-3), 1.5)
+        return end + 0.7 * ahead * (end - start).mean(0)
+
+    def _first_look(self, search: HandSearch, side: int) -> Sighting | None:
+        expected = search.expected[side]
+        if expected is None or not search.in_picture(expected[landmarks.WRIST]):
+            return None
+        before = self._recent[-1].search.hands[side]
+        if before is None or not before.still_holds(search.picture):
+            return search.look(search.crop_for(expected))
+        search.add(before)
+        return before
+
+    def _body_is_due(self, search: HandSearch, seconds: float) -> bool:
+        far = _HAND_TRAVEL * search.body.span
+        pairs = zip(search.hands, self._hands_at_body_time, strict=True)
+        return (
+            seconds - self._body_time > _BODY_INTERVAL
+            or any(search.expected[side] is not None and not search.settled(side) for side in SIDES)
+            or any(
+                now and then and math.dist(now.points[0], then.points[0]) > far
+                for now, then in pairs
+            )
+        )
+
+    def _read_body(self, search: HandSearch) -> bool:
+        """Bring a search's body up to date, if it is still there."""
+        if not search.body_is_fresh and (
+            body := self._readers.body(search.picture, search.body.crop)
+        ):
+            search.use_body(body)
+        return search.body_is_fresh
+
+    def _retry(self, search: HandSearch, side: int, glimpse: Sighting | None, number: int) -> None:
+        if glimpse is not None and not search.settled(side):
+            search.follow_up(side, glimpse)
+        idle = search.expected[side] is None and not search.raised(side)
+        waiting = idle and number - self._last_search[side] < _IDLE_FRAMES
+        if search.body_is_fresh and not waiting:
+            self._last_search[side] = number
+            search.pursue(side, search.arm_crops(side))
+        else:
+            search.pursue(side, iter(()))
+
+    def _go_back(self, side: int) -> None:
+        """Follow a hand that has just been found back through the frames that lost it."""
+        searches = [frame.search for frame in self._recent]
+        misses = 0
+        for index in range(len(searches) - 2, -1, -1):
+            search = searches[index]
+            if search.hands[side] or not searches[-1].hands[side] or misses > _MOST_MISSES:
+                return
+            guess = _guess_back([other.hands[side] for other in searches], index)
+            if not search.in_picture(guess[landmarks.WRIST]):
+                return
+            search.expected[side] = guess
+            search.pursue(side, self._crops_back(search, side, search.crop_for(guess)))
+            misses = 0 if search.hands[side] else misses + 1
+
+    def _crops_back(self, search: HandSearch, side: int, crop: Crop) -> Iterator[Crop]:
+        yield crop
+        self._read_body(search)
+        yield from search.arm_crops(side)
+        if search.raised(side):
+            yield from (crop.varied(scale=1.4), crop.varied(turn=0.7), crop.varied(turn=-0.7))
+
+    def _write_down(self, keep: int) -> None:
+        """Record all but the last `keep` frames, and let go of their pictures."""
+        while len(self._recent) > keep:
+            frame = self._recent.popleft()
+            for side, hand in enumerate(frame.search.hands):
+                if hand is not None:
+                    first = hand is frame.first_looks[side]
+                    evidence = Evidence.TRACKED if first else Evidence.RECOVERED
+                    self.record.write(frame.number, Part(side), hand.points, evidence)
+            if frame.face is not None:
+                self.record.write(frame.number, Part.FACE, frame.face, Evidence.TRACKED)
+            self.record.write_torso(
+                frame.number, frame.search.body.torso, frame.search.body_is_fresh
+            )
+
+
+def _guess_back(hands: list[Sighting | None], index: int) -> np.ndarray:
+    """A lost hand's points: the next sighting, moved toward the last one or back along its path."""
+    seen = [(number, hand.points) for number, hand in enumerate(hands) if hand]
+    earlier = [entry for entry in seen if entry[0] < index]
+    (number, points), *after = seen[len(earlier) :]
+    if not earlier and not after:
+        return points
+    other_number, other = earlier[-1] if earlier else after[0]
+    share = (index - number) / (other_number - number)
+    return points + (other - points).mean(0) * (share if earlier else max(0.7 * share, -1))

@@ -1,0 +1,61 @@
+"""One person's landmarks, frame after frame, in a buffer that grows without being copied."""
+
+import numpy as np
+
+from signreenactor.motion import landmarks
+from signreenactor.motion.clip import PART_POINTS, Evidence, Part
+
+_EMPTY_FRAME = np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32).tobytes()
+
+
+class Record:
+    """Frames are numbered from the start of the video, and this one begins at `start`."""
+
+    def __init__(self, start: int = 0):
+        self.start = start
+        self._points = bytearray()
+        self._evidence = bytearray()
+        self._last_torso: int | None = None
+
+    @property
+    def points(self) -> np.ndarray:
+        """(frames, 529, 3): a view, to be let go of before the record grows."""
+        return np.frombuffer(self._points, np.float32).reshape(-1, landmarks.POINT_COUNT, 3)
+
+    @property
+    def evidence(self) -> np.ndarray:
+        """(frames, 4), likewise."""
+        return np.frombuffer(self._evidence, np.uint8).reshape(-1, len(Part))
+
+    def pad(self, stop: int) -> None:
+        """Add empty frames up to `stop`."""
+        for _ in range(self.start + len(self._evidence) // len(Part), stop):
+            self._points += _EMPTY_FRAME
+            self._evidence += bytes(len(Part))
+
+    def write(self, number: int, part: Part, points: np.ndarray, evidence: Evidence) -> None:
+        self.pad(number + 1)
+        self.points[number - self.start, PART_POINTS[part]] = points
+        self.evidence[number - self.start, part] = evidence
+
+    def write_torso(self, number: int, torso: np.ndarray, fresh: bool) -> None:
+        """The body is not read every frame: a fresh torso is eased into the ones held before it."""
+        self.write(number, Part.TORSO, torso, Evidence.TRACKED)
+        if not fresh:
+            return
+        row = number - self.start
+        if self._last_torso is not None:
+            run = self.points[self._last_torso : row + 1, landmarks.TORSO]
+            if np.isfinite(run).all():
+                run[:] = np.linspace(run[0], run[-1], len(run))
+        self._last_torso = row
+
+    def absorb(self, later: "Record") -> None:
+        """Append a record that starts where this one ends, or after."""
+        self.pad(later.start)
+        if len(later._points) > len(self._points):
+            later._points[:0] = self._points
+            self._points = later._points
+        else:
+            self._points += later._points
+        self._evidence += later._evidence

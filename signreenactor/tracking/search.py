@@ -1,0 +1,151 @@
+"""Find both of one person's hands in one picture, trying better crops until they are found.
+
+Every crop yields a sighting of whatever hand it shows best, which may be the other hand, or
+somebody else's. So sightings are pooled, and dealt out to the two sides afresh after each try.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from signreenactor.tracking.body import Body
+from signreenactor.tracking.crop import Crop, upright_angle
+from signreenactor.tracking.hand import HandReader, Sighting, arm_end_crop, hand_crop
+
+SIDES = (0, 1)
+_PRESENT = 0.5  # MediaPipe's own threshold
+_GLIMPSED = 0.1  # below this, a sighting's points do not even say where to look again
+_CONVINCING = 1.0  # the affinity at which a side stops looking
+_MOST_LOOKS_PAST = 3
+_SMALLEST_CROP = 0.5  # shoulder widths
+
+
+class HandSearch:
+    """One picture's search. It can be taken up again when later frames say where to look.
+
+    expected  for each side, the (21, 3) points that neighbouring frames predict, if any
+    hands     for each side, the best sighting so far, if any
+    """
+
+    def __init__(self, picture: np.ndarray, body: Body, body_is_fresh: bool, reader: HandReader):
+        self.picture, self.body, self.body_is_fresh = picture, body, body_is_fresh
+        self.expected: list[np.ndarray | None] = [None, None]
+        self.hands: list[Sighting | None] = [None, None]
+        self._reader = reader
+        self._pool: list[Sighting] = []
+        self._tried: list[Crop] = []
+        self._arms_searched = [False, False]
+        self._looks_past = 0
+
+    def use_body(self, body: Body) -> None:
+        """Take the body as read in this very picture, in place of an earlier one."""
+        self.body, self.body_is_fresh = body, True
+        self._deal()
+
+    def add(self, sighting: Sighting) -> None:
+        if sighting.presence >= _PRESENT:
+            self._pool.append(sighting)
+            self._deal()
+
+    def look(self, crop: Crop) -> Sighting | None:
+        """Read a crop, unless one much like it has been read."""
+        if any(crop.mismatch(other) < 0.07 for other in self._tried):
+            return None
+        self._tried.append(crop)
+        sighting = self._reader(self.picture, crop)
+        self.add(sighting)
+        return sighting
+
+    def crop_for(self, points: np.ndarray) -> Crop:
+        """A hand pointing at the camera would otherwise shrink its own crop, frame by frame."""
+        crop = hand_crop(points)
+        return crop.varied(scale=max(1, _SMALLEST_CROP * self.body.span / crop.side))
+
+    def settled(self, side: int) -> bool:
+        hand = self.hands[side]
+        return hand is not None and self._affinity(hand, side) >= _CONVINCING
+
+    def pursue(self, side: int, crops: Iterator[Crop]) -> None:
+        """Try crops until this side is settled, following up each glimpse."""
+        while not self.settled(side) and (crop := next(crops, None)) is not None:
+            sighting = self.look(crop)
+            if sighting is not None and not self.settled(side):
+                self.follow_up(side, sighting)
+        hand = self.hands[side]
+        if hand is not None and hand.crop.mismatch(snug := self.crop_for(hand.points)) > 0.4:
+            self.look(snug)  # a bad crop distorts the fingers
+
+    def follow_up(self, side: int, glimpse: Sighting) -> None:
+        """Look where a glimpse points; or, if it showed the other hand, with that painted out."""
+        if not _same_hand(glimpse, self.hands[1 - side]):
+            if glimpse.presence > _GLIMPSED:
+                self.look(self.crop_for(glimpse.points))
+        elif self._looks_past < _MOST_LOOKS_PAST:
+            self._looks_past += 1
+            self.add(self._reader(self.picture, glimpse.crop, hiding=self.hands[1 - side]))
+
+    def arm_crops(self, side: int) -> Iterator[Crop]:
+        """Crops that need no other frame: at the end of the arm, and at palms near it."""
+        if self._arms_searched[side] or not self.in_picture(self.body.arm(side)[2]):
+            return
+        self._arms_searched[side] = True
+        rough = arm_end_crop(self.body, side)
+        better = self._reader.recrop(self.picture, rough)
+        yield better
+        if self.raised(side):
+            for crop in self._reader.palms(self.picture, Crop(rough.centre, 1.7 * self.body.span))[
+                :2
+            ]:
+                other = self.hands[1 - side]
+                if other is None or crop.mismatch(other.snug) > 0.35:
+                    yield crop
+            yield Crop(better.centre, better.side, upright_angle(*self.body.arm(side)[1:3]))
+
+    def in_picture(self, point: np.ndarray) -> bool:
+        height, width = self.picture.shape[:2]
+        margin = 0.05 * self.body.span
+        return -margin < point[0] < width + margin and -margin < point[1] < height + margin
+
+    def raised(self, side: int) -> bool:
+        """Whether an arm is up where signs are made, so that its hand is worth every effort."""
+        wrist = self.body.arm(side)[2]
+        shoulders, hips = self.body.points[11:13, 1].mean(), self.body.points[23:25, 1].mean()
+        return self.in_picture(wrist) and wrist[1] < hips - 0.2 * (hips - shoulders)
+
+    def _deal(self) -> None:
+        """Give each side the sighting that suits it, but never one hand to both."""
+        options = [
+            [(0.0, None), *((self._affinity(s, side), s) for s in self._pool)] for side in SIDES
+        ]
+        pairs = sorted(product(*options), key=lambda pair: -pair[0][0] - pair[1][0])
+        self.hands = next([a, b] for (_, a), (_, b) in pairs if not _same_hand(a, b))
+
+    def _affinity(self, sighting: Sighting, side: int) -> float:
+        """Roughly the log odds that a sighting is this side's hand."""
+        span, points = self.body.span, sighting.points[:, :2]
+        shoulder, _, wrist, *_ = self.body.arm(side)
+        if math.dist(points[0], shoulder) > 2.4 * span or not 0.08 < sighting.size / span < 1.6:
+            return -math.inf
+        handedness = sighting.rightness if side else 1 - sighting.rightness
+        odds = 2 * sighting.presence + 2 * handedness - min(sighting.misfit, 1) / 2
+        from_arm = math.dist(points[0], wrist) / span
+        if (expected := self.expected[side]) is None:
+            return odds - 4.5 * from_arm
+        from_path = _mean_distance(points, expected) / span
+        doubt = min(from_arm, 0.7) if self.body_is_fresh else 0
+        return odds - 4.5 * min(from_arm, from_path) - 1.5 * doubt - min(3 * from_path, 0.8)
+
+
+def _mean_distance(one: np.ndarray, other: np.ndarray) -> float:
+    return float(np.hypot(*(one[:, :2] - other[:, :2]).T).mean())
+
+
+def _same_hand(one: Sighting | None, other: Sighting | None) -> bool:
+    """Whether two sightings lie so nearly point on point that they must be of one hand."""
+    if one is None or other is None:
+        return False
+    opposite = abs(one.rightness - other.rightness) > 0.7
+    reach = (0.2 if opposite else 0.33) * max(one.size, other.size)
+    return _mean_distance(one.points, other.points) < reach
