@@ -1,0 +1,81 @@
+"""Pose a figure from landmarks, frame by frame."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import procrustes
+from signreenactor.rendering.drawing import draw
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
+from signreenactor.rendering.skinning import skin
+from signreenactor.retargeting.curves import chunks
+from signreenactor.retargeting.expression import fit_expressions
+
+SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [
+    1,
+    6,
+    9,
+    50,
+    280,
+    33,
+    263,
+    133,
+    362,
+    129,
+    358,
+    61,
+    291,
+    0,
+    17,
+]
+
+
+class Animation:
+    """Turns a face's landmarks into expressions, gaze, and a smooth warp for what is left over."""
+
+    def __init__(self, figure: Figure, expressions: np.ndarray) -> None:
+        self.figure, self.expressions = figure, expressions
+        self.rest = figure.rest_points[lm.FACE]
+        self.on_head = np.flatnonzero(figure.bones[:, 0] == BONES.index("head"))
+        guides = self.rest[SHAPE_GUIDES]
+        width = 0.35 * np.linalg.norm(self.rest[lm.FOREHEAD] - self.rest[lm.CHIN])
+        between, spread = (
+            np.exp(-np.square(cdist(points, guides) / width))
+            for points in (guides, figure.vertices[self.on_head])
+        )
+        self.warp = np.float32(spread @ np.linalg.inv(between + 0.05 * np.eye(len(guides))))
+
+    def frames(self, points: np.ndarray) -> Iterator[np.ndarray]:
+        """An RGB picture for each frame of (frames, 529, 3) landmarks."""
+        for chunk in chunks(len(points)):
+            run = points[chunk]
+            to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
+            moves = to_rest(run[:, lm.FACE]) - self.rest
+            amounts = fit_expressions(moves, self.expressions, caution=0.02).astype(np.float32)
+            left_over = moves - np.tensordot(amounts, self.expressions, 1)
+            bones = pose_bones(run, self.figure.rest_points)
+            for frame in zip(amounts, left_over, bones, run[:, LIMBS], strict=True):
+                yield self._draw(*frame)
+
+    def _draw(
+        self, amounts: np.ndarray, left_over: np.ndarray, bones: np.ndarray, limbs: np.ndarray
+    ) -> np.ndarray:
+        figure = self.figure
+        change = np.zeros_like(figure.vertices)
+        change[figure.face_vertices] = np.einsum("e,evi->vi", amounts, figure.face_shapes)
+        change[self.on_head] += np.einsum("vg,ig->vi", self.warp, left_over[SHAPE_GUIDES].T.copy())
+        vertices = skin(
+            figure.vertices + change,
+            figure.pivots + change,
+            figure.bones,
+            figure.bone_weights,
+            bones,
+        )
+        eyes = left_over[lm.INNER_EYE_CORNERS] + left_over[lm.OUTER_EYE_CORNERS]
+        gaze = (left_over[lm.PUPILS] - eyes / 2)[:, :2]
+        return draw(
+            figure, vertices, figure.uvs + figure.gaze_shift @ gaze, np.ascontiguousarray(limbs)
+        )

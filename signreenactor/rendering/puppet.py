@@ -1,0 +1,56 @@
+"""The default renderer, as a diffusers model: a figure and its proportions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from diffusers.configuration_utils import ConfigMixin, register_to_config
+from diffusers.models.modeling_utils import ModelMixin
+
+from signreenactor.motion.clip import Motion
+from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.animation import Animation
+from signreenactor.rendering.figure import TYPES, Figure
+
+FORMAT_VERSION = 1
+ARRAYS = sorted({*Figure._fields, *Proportions._fields})
+
+
+class Puppet(ModelMixin, ConfigMixin):
+    """Holds one buffer for each array of `Figure` and `Proportions`; `shapes` gives their sizes."""
+
+    @register_to_config
+    def __init__(
+        self, shapes: dict[str, list[int]], description: str, format_version: int = FORMAT_VERSION
+    ) -> None:
+        super().__init__()
+        for name in ARRAYS:
+            kind = getattr(torch, TYPES.get(name, "float32"))
+            self.register_buffer(name, torch.zeros(shapes[name], dtype=kind))
+
+    @classmethod
+    def of(cls, figure: Figure, proportions: Proportions, description: str) -> "Puppet":
+        arrays = figure._asdict() | proportions._asdict()
+        puppet = cls({name: list(arrays[name].shape) for name in ARRAYS}, description)
+        puppet.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        return puppet
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(*map(self._array, Figure._fields))
+
+    @property
+    def proportions(self) -> Proportions:
+        return Proportions(*map(self._array, Proportions._fields))
+
+    @property
+    def size(self) -> int:
+        """The width and height of the picture."""
+        return len(self._array("background"))
+
+    def render(self, motion: Motion) -> Iterator[np.ndarray]:
+        """An RGB picture for each frame of motion that was retargeted to these proportions."""
+        return Animation(self.figure, self.proportions.expressions).frames(motion.points)
+
+    def _array(self, name: str) -> np.ndarray:
+        return self.get_buffer(name).cpu().numpy()

@@ -1,0 +1,140 @@
+"""Give the hands a depth, and join them to the shoulders with arms of the target's lengths."""
+
+import numpy as np
+from scipy.special import softmax
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import axes, procrustes, unit
+from signreenactor.motion.clip import Motion
+from signreenactor.motion.proportions import Proportions
+from signreenactor.retargeting.contacts import closeness
+from signreenactor.retargeting.curves import chunks, envelope, excess, length, ramp, smoothed
+
+STRAIGHT = 0.99  # of the arm's full length
+SWIVELS = np.linspace(-np.pi, np.pi, 48, endpoint=False)
+
+
+def _bones(target: Proportions) -> np.ndarray:
+    """The lengths of the upper arm, the forearm and the palm."""
+    joints = [lm.SHOULDERS[0], lm.ELBOWS[0], lm.LEFT_HAND.start, lm.LEFT_HAND.start + 9]
+    return length(np.diff(target.rest_points[joints], axis=0))
+
+
+def settle_depth(source: Motion, target: Proportions, output: Motion) -> None:
+    """Move each hand in depth: clear of the body, and before or behind the other as in the source."""
+    upper, fore, palm = _bones(target)
+    reach = STRAIGHT * (upper + fore)
+    shoulders, wrists = output.points[:, lm.SHOULDERS], output.hands[:, :, lm.WRIST]
+    span = wrists[..., :2] - shoulders[..., :2]
+    too_far = excess(length(span) - 0.98 * reach, 0.01 * reach)
+    output.hands[..., :2] -= (unit(span) * too_far[..., None])[:, :, None]
+
+    # A limb that looks short is pointing at the camera.
+    elbows = output.points[:, lm.ELBOWS, :2]
+    forward = 0.5 * _hidden(upper, elbows - shoulders[..., :2]) + _hidden(
+        fore, wrists[..., :2] - elbows
+    )
+    forward = np.minimum(smoothed(forward, 0.12, source.rate), _hidden(reach, span))
+    ahead = forward - shoulders[..., 2]
+
+    needed, close, lead = (
+        np.empty((len(source), 2)),
+        np.empty(len(source)),
+        np.empty((len(source), 2)),
+    )
+    for frames in chunks(len(source)):
+        needed[frames] = _clearance(output[frames], target, palm)
+        close[frames] = closeness(source.hands[frames])[0]
+        lead[frames] = _lead(source.hands[frames], output.hands[frames], palm)
+    ahead = np.maximum(ahead, envelope(needed, 0.06, source.rate))
+    ahead += smoothed(close, 0.05, source.rate)[:, None] * (ahead.max(1, keepdims=True) - ahead)
+    ahead += envelope(np.maximum(ahead[:, ::-1] + lead - ahead, 0), 0.02, source.rate)
+    ahead = np.maximum(ahead, ahead[:, ::-1] + lead)
+    output.hands[..., 2] -= ahead[..., None]
+    output.points[:, lm.WRISTS] = output.hands[:, :, lm.WRIST]
+
+
+def _hidden(bone: float, seen: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.maximum(bone**2 - np.square(length(seen)), 0))
+
+
+def _surfaces(output: Motion, target: Proportions) -> tuple[np.ndarray, np.ndarray]:
+    """The posed (frames, n, 3) covers of the head and of the torso."""
+    rest, trunk = target.rest_points, lm.SHOULDERS + lm.HIPS
+    head = procrustes(rest[lm.RIGID_FACE], output.face[:, lm.RIGID_FACE])
+    torso = procrustes(rest[trunk], output.points[:, trunk])
+    return head(target.head_surface), torso(target.torso_surface)
+
+
+def _intrusion(points: np.ndarray, surface: np.ndarray, width: float) -> np.ndarray:
+    """How far (frames, n, 3) points lie behind the surface, thickened by `width` all round."""
+    flat, cover = points[..., :2], surface[..., :2]
+    apart = np.square(flat).sum(-1)[..., None] - 2 * flat @ cover.transpose(0, 2, 1)
+    apart += np.square(cover).sum(-1)[:, None]
+    return points[..., 2] - (surface[:, None, :, 2] + apart / (1.5 * width)).min(-1) + width
+
+
+def _clearance(output: Motion, target: Proportions, palm: float) -> np.ndarray:
+    """(frames, 2): how far forward each wrist must be for the whole hand to clear the body."""
+    hands = output.hands.reshape(len(output), 42, 3)
+    inside = _intrusion(hands, np.concatenate(_surfaces(output, target), 1), 0.25 * palm)
+    return inside.reshape(-1, 2, 21).max(-1).clip(-4 * palm)
+
+
+def _lead(before: np.ndarray, hands: np.ndarray, palm: float) -> np.ndarray:
+    """(frames, 2): how far the front hand's wrist must be ahead of the other's; else -inf."""
+    apart = length(hands[:, 0, :, None, :2] - hands[:, 1, None, :, :2]) / palm
+    overlap = softmax(-apart / 0.2, (1, 2))
+    left_in_front = (overlap * (before[:, 0, :, None, 2] - before[:, 1, None, :, 2])).sum(
+        (1, 2)
+    ) < 0
+    behind = hands[:, 0, :, None, 2] - hands[:, 1, None, :, 2]
+    room = palm * (0.22 - 4 * ramp(apart, 0.25, 1.2))
+    lead = np.column_stack([(sign * behind + room).max((1, 2)) for sign in (1, -1)])
+    return np.where(np.column_stack([left_in_front, ~left_in_front]), lead, -np.inf)
+
+
+def place_elbows(target: Proportions, output: Motion) -> None:
+    """Of the elbows that fit, take one near the source's, outside the body, with an easy wrist."""
+    upper, fore, palm = _bones(target)
+    wrists, span = (
+        output.points[:, lm.WRISTS],
+        output.points[:, lm.WRISTS] - output.points[:, lm.SHOULDERS],
+    )
+    # A hand at the limit of its reach brings the shoulder forward with it.
+    depth = _hidden(STRAIGHT * (upper + fore), span[..., :2])
+    span[..., 2] = np.clip(span[..., 2], -depth, depth)
+    output.points[:, lm.SHOULDERS] = wrists - span
+
+    distance = length(span).clip(abs(upper - fore) + 1)[..., None]
+    along = (upper**2 - fore**2 + distance**2) / (2 * distance)
+    centres, radii = wrists - span + unit(span) * along, np.sqrt(np.maximum(upper**2 - along**2, 0))
+    outward = np.empty_like(span)
+    for frames in chunks(len(output)):
+        outward[frames] = _swivel(
+            output[frames], target, centres[frames], radii[frames], span[frames]
+        )
+    outward = axes(span, smoothed(outward, 0.07, output.rate))[..., 1, :]
+    output.points[:, lm.ELBOWS] = centres + radii * outward
+
+
+def _swivel(
+    output: Motion, target: Proportions, centres: np.ndarray, radii: np.ndarray, span: np.ndarray
+) -> np.ndarray:
+    """(frames, 2, 3): the direction from each arm's axis to its elbow."""
+    palm = _bones(target)[2]
+    relaxed = np.array([[0.45, 0.75, 0.5], [-0.45, 0.75, 0.5]])  # out, down and back
+    circle = np.column_stack([np.cos(SWIVELS), np.sin(SWIVELS)]) @ axes(span, relaxed)[..., 1:, :]
+    elbows = centres[:, :, None] + radii[..., None] * circle
+    wrists = output.hands[:, :, [lm.WRIST]]
+
+    from_source = length(elbows[..., :2] - output.points[:, lm.ELBOWS, None, :2]) / palm
+    torso = _surfaces(output, target)[1]
+    inside = sum(
+        np.maximum(_intrusion(joint.reshape(len(output), -1, 3), torso, 0.3 * palm) / palm, 0)
+        for joint in (elbows, (elbows + wrists) / 2)
+    )
+    straightness = (unit(wrists - elbows) * unit(output.hands[:, :, [9]] - wrists)).sum(-1)
+    cost = 2 * np.square(from_source) + 3 * np.reshape(inside, from_source.shape)
+    cost += 8 * np.square(np.maximum(0.6 - straightness, 0)) - 2.5 * np.cos(SWIVELS)
+    return (softmax(-cost, -1)[..., None] * circle).sum(2)

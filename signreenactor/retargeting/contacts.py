@@ -1,0 +1,116 @@
+"""Put the hands where they mean the same on the target's body.
+
+A hand is only ever scaled and shifted, so its shape and orientation cannot change. The shift
+comes from the torso, from the face when the hand is near it, and from the other hand.
+"""
+
+import numpy as np
+from scipy.special import softmax
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.clip import Motion
+from signreenactor.motion.proportions import Proportions, hand_size
+from signreenactor.retargeting.curves import chunks, excess, length, limited, ramp, smoothed
+from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
+
+NEARER = 0.2  # the most that a hand grows, as a log, when it comes toward the camera
+MARGIN = 0.015  # of the picture, kept between a hand and its edge
+FACE_GUIDES = sorted({*lm.RIGID_FACE[::2], *lm.FACE_OUTLINE, *lm.OUTER_LIPS[::2], *lm.PUPILS})
+FACE_GUIDES += [1, 9, 50, 280, 105, 334, 151, 199, 205, 425, 214, 434]
+
+
+def place_hands(source: Motion, target: Proportions, output: Motion) -> None:
+    """Set the hands' x and y, and their depth as measured from each wrist."""
+    body = body_scale(source, output)
+    scale = _hand_scale(source, target, body)
+    shift, at_face = np.empty((len(source), 2, 2)), np.empty((len(source), 2))
+    for frames in chunks(len(source)):
+        pair = source[frames], output[frames]
+        by_torso = _shift_by_torso(*pair, scale[frames], body[frames])
+        by_face, at_face[frames] = _shift_by_face(*pair, scale[frames])
+        shift[frames] = by_torso + at_face[frames, :, None] * (by_face - by_torso)
+        hands = source.hands[frames] * scale[frames, :, None, None]
+        hands[..., :2] += shift[frames, :, None]
+        hands[..., 2] -= hands[:, :, [lm.WRIST], 2]
+        output.hands[frames] = hands
+        _keep_together(*pair, scale[frames], at_face[frames], target)
+
+
+def _hand_scale(source: Motion, target: Proportions, body: np.ndarray) -> np.ndarray:
+    """(frames, 2): to the target's hand size, give or take the hand's approach to the camera."""
+    sizes = np.maximum(hand_size(source.hands), 1e-3)
+    against_body = np.log(sizes * body[:, None])
+    seen = source.seen[:, :2]
+    nearness = against_body - np.median(against_body[seen | ~seen.any()])
+    nearness = smoothed(limited(0.8 * nearness, NEARER), 0.04, source.rate)
+    return hand_size(target.rest_points[lm.LEFT_HAND]) * np.exp(nearness) / sizes
+
+
+def _leading(hands: np.ndarray) -> np.ndarray:
+    """(..., 21): the log odds that a point is the one that touches. Outstretched ones lead."""
+    reach = length(hands - hands[..., [lm.WRIST], :])
+    return 3 * np.log(reach / reach.max(-1, keepdims=True).clip(1e-6) + 0.2)
+
+
+def _shift_by_torso(
+    source: Motion, output: Motion, scale: np.ndarray, body: np.ndarray
+) -> np.ndarray:
+    anchor = (softmax(_leading(source.hands), -1)[..., None] * source.hands[..., :2]).sum(2)
+    before, after = (shoulder_centre(m.points)[:, None, :2] for m in (source, output))
+    return after + (anchor - before) * body[:, None, None] - anchor * scale[..., None]
+
+
+def _shift_by_face(
+    source: Motion, output: Motion, scale: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The shift that keeps the touching point on its facial feature, and how much it counts."""
+    before, after = (m.face[:, None, FACE_GUIDES, :2] for m in (source, output))
+    height, new_height = (
+        length(m.face[:, lm.FOREHEAD] - m.face[:, lm.CHIN])[:, None, None].clip(1e-3)
+        for m in (source, output)
+    )
+    hands = source.hands[..., :2]
+    distances = length(hands[:, :, :, None] - before[:, :, None]) / height[..., None]
+    off_face = np.maximum(distances.min(-1) - 0.08, 0)
+    from_nose = length(hands - source.face[:, None, None, lm.NOSE_TIP, :2]) / height
+    touching = softmax(_leading(source.hands) - off_face / 0.1 - from_nose / 0.25, -1)
+
+    # Each point follows the features nearest to it.
+    pull = 1 / np.square(np.square(distances) + 0.004)
+    pull /= pull.sum(-1, keepdims=True)
+    mapped = pull @ after + (hands - pull @ before) * (new_height / height)[..., None]
+    shift = (touching[..., None] * (mapped - hands * scale[..., None, None])).sum(2)
+    return shift, ramp(off_face.min(-1), 0.6, 0.08)
+
+
+def closeness(hands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How nearly two hands meet in the picture, from 0 to 1, and (frames, 21, 21) where."""
+    palm = hand_size(hands).mean(1)[:, None, None].clip(1e-3) / 9
+    gaps = length(hands[:, 0, :, None, :2] - hands[:, 1, None, :, :2]) / palm
+    return ramp(gaps.min((1, 2)), 1.4, 0.4), softmax(-gaps / 0.15, (1, 2))
+
+
+def _keep_together(
+    source: Motion, output: Motion, scale: np.ndarray, at_face: np.ndarray, target: Proportions
+) -> None:
+    """Restore the offset between hands that meet, and bring them into the picture as one."""
+    close, where = closeness(source.hands)
+    signs = np.stack([where.sum(2), -where.sum(1)], 1)[..., None]
+    before, after = ((signs * m.hands[..., :2]).sum((1, 2)) for m in (source, output))
+    error = (before * scale.mean(1, keepdims=True) - after) * close[:, None]
+    give = 1.05 - at_face  # a hand at the face stays, and the other comes to it
+    give *= [1, -1] / give.sum(1, keepdims=True)
+    output.hands[..., :2] += (give[..., None] * error[:, None])[:, :, None]
+
+    inward = _into_picture(source, output, target)
+    shared = inward.max(1, keepdims=True).clip(0) + inward.min(1, keepdims=True).clip(None, 0)
+    output.hands[..., :2] += (inward + close[:, None, None] * (shared - inward))[:, :, None]
+
+
+def _into_picture(source: Motion, output: Motion, target: Proportions) -> np.ndarray:
+    hands, margin = output.hands[..., :2], MARGIN * target.picture[0]
+    past_end = excess(hands.max(2) - target.picture + margin, margin)
+    # Only a hand that has dropped out of the signing space may leave by the bottom.
+    drop = hands[..., 1].mean(2) - shoulder_centre(output.points)[:, 1:2]
+    past_end[..., 1] *= ramp(drop / length(shoulder_line(target.rest_points)), 1.7, 1.2)
+    return excess(margin - hands.min(2), margin) - past_end

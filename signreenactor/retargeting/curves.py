@@ -1,0 +1,48 @@
+"""Gentle limits and smoothing, so that no correction starts with a jerk."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+CHUNK = 256  # frames worked on at once, which keeps memory flat
+
+
+def chunks(count: int) -> Iterator[slice]:
+    return (slice(start, start + CHUNK) for start in range(0, count, CHUNK))
+
+
+def ramp(value: np.ndarray, start: float, end: float) -> np.ndarray:
+    """From 0 at `start` smoothly to 1 at `end`, which may be the smaller."""
+    along = np.clip((value - start) / (end - start), 0, 1)
+    return along * along * (3 - 2 * along)
+
+
+def limited(value: np.ndarray, limit: float | np.ndarray) -> np.ndarray:
+    """Small values as they are; large ones held within the limit."""
+    return limit * np.tanh(value / limit)
+
+
+def excess(value: np.ndarray, softness: float) -> np.ndarray:
+    """The positive part, with its corner rounded off from -softness to softness."""
+    rounded = np.square(np.clip(value, -softness, softness) + softness) / (4 * softness)
+    return np.maximum(value, rounded)
+
+
+def smoothed(values: np.ndarray, seconds: float, rate: float) -> np.ndarray:
+    return gaussian_filter1d(values, seconds * rate, axis=0, mode="reflect")
+
+
+def envelope(values: np.ndarray, seconds: float, rate: float) -> np.ndarray:
+    """A smooth curve that is never below the values."""
+    widened = maximum_filter1d(values, 2 * round(1.5 * seconds * rate) + 1, axis=0)
+    return np.maximum(smoothed(widened, seconds, rate), values)
+
+
+def without_habit(values: np.ndarray, habit: float | np.ndarray) -> np.ndarray:
+    """Less the clip's median, as far as posture or the camera could explain it; the rest is meant."""
+    return values - np.clip(np.median(values, 0), -habit, habit)
+
+
+def length(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))

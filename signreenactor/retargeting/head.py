@@ -1,0 +1,79 @@
+"""The target's own face, with the source's expression, gaze and head movement."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import Similarity, procrustes
+from signreenactor.motion.clip import Motion, Part
+from signreenactor.motion.face import face_template
+from signreenactor.motion.proportions import Proportions
+from signreenactor.retargeting.curves import chunks, length, limited, smoothed, without_habit
+from signreenactor.retargeting.expression import fit_expressions, held_expression, set_eyelids
+from signreenactor.retargeting.neutral import at_ease, measure, typical_face
+from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
+
+HABITUAL_ANGLES = np.radians([8, 5, 4])  # of nod, turn and tilt, from posture or the camera
+NECK_TRAVEL = np.array([0.2, 0.12])  # across and up, in shoulder widths
+CAUTION = 0.012  # face heights
+GAZE_GAIN = 1.3  # the iris network understates how far the eyes turn
+GAZE_TRAVEL = np.array([0.04, 0.022])  # face heights
+SAMPLES = 1500  # of a long shot's frames, from which the relaxed face is judged
+
+
+def to_template(faces: np.ndarray) -> Similarity:
+    """Procrustes on the rigid points: from the picture to the template's anatomical axes."""
+    return procrustes(faces[..., lm.RIGID_FACE, :], face_template()[lm.RIGID_FACE])
+
+
+def place_head(source: Motion, target: Proportions, output: Motion) -> None:
+    rest = target.rest_points[lm.FACE]
+    rest_fit = to_template(rest)
+    turn, neck = _head_pose(source, target, output)
+    shapes = target.expressions @ (rest_fit.scale * rest_fit.rotation)
+
+    sample = _seen_frames(source)
+    faces = to_template(source.face[sample])(source.face[sample])
+    idle = _hands_down(source)[sample]
+    typical = typical_face(faces, idle)
+    relaxed = at_ease(faces, typical, idle.mean())
+    neutral = typical - held_expression(measure(typical), relaxed, shapes)
+
+    for frames in chunks(len(source)):
+        faces = to_template(source.face[frames])(source.face[frames])
+        seen = measure(faces)
+        amounts = fit_expressions(faces - neutral, shapes, CAUTION)
+        set_eyelids(amounts, seen.eye_opening / relaxed.eye_opening)
+        face = rest + np.tensordot(amounts, target.expressions, 1)
+        gaze = limited(GAZE_GAIN * (seen.gaze - relaxed.gaze), GAZE_TRAVEL) / rest_fit.scale
+        face[:, np.ravel(lm.IRISES), :2] += gaze[:, None]
+        output.face[frames] = (face - target.neck) @ turn[frames] + neck[frames, None]
+    output.points[:, lm.NOSE] = output.face[:, lm.NOSE_TIP]
+
+
+def _seen_frames(source: Motion) -> np.ndarray:
+    seen = source.seen[:, Part.FACE]
+    frames = np.flatnonzero(seen | ~seen.any())
+    return frames[:: len(frames) // SAMPLES + 1]
+
+
+def _hands_down(source: Motion) -> np.ndarray:
+    drop = source.hands[..., 1].mean(2).min(1) - shoulder_centre(source.points)[:, 1]
+    return drop > 1.1 * length(shoulder_line(source.points)[:, :2])
+
+
+def _head_pose(
+    source: Motion, target: Proportions, output: Motion
+) -> tuple[np.ndarray, np.ndarray]:
+    """The (frames, 3, 3) turn of the target's head, and where its (frames, 3) pivot goes."""
+    pivot = to_template(target.rest_points[lm.FACE])(target.neck[None])
+    poses = [to_template(source.face[frames]).inverse() for frames in chunks(len(source))]
+    turn = Rotation.from_matrix(np.concatenate([pose.rotation for pose in poses]))
+    turn = Rotation.from_rotvec(without_habit(turn.as_rotvec(), HABITUAL_ANGLES))
+
+    necks = np.concatenate([pose(pivot)[:, 0] for pose in poses]) - shoulder_centre(source.points)
+    travel = necks[:, :2] * body_scale(source, output)[:, None]
+    travel = smoothed(travel - np.median(travel, 0), 0.03, source.rate)
+    travel = limited(travel, NECK_TRAVEL * length(shoulder_line(target.rest_points)))
+    neck = target.neck - shoulder_centre(target.rest_points) + shoulder_centre(output.points)
+    return turn.as_matrix(), neck + np.pad(travel, ((0, 0), (0, 1)))

@@ -1,0 +1,1 @@
+"""Targets: the people who appear in the output, each stored as a folder."""

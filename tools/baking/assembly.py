@@ -1,0 +1,159 @@
+"""Dress, paint, rig and light a body, and stand it in the picture."""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from baking import atlas, eyes, garment, hair, makehuman, mouth, skin, studio
+from baking.atlas import Piece
+from baking.body import Body
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.rig import BONES, LIMBS
+from signreenactor.rendering.skinning import vertex_normals
+from signreenactor.retargeting.curves import ramp
+
+SIZE = 512
+HEADROOM = 0.07  # of the picture, above the skull
+
+
+def into_picture(body: Body) -> tuple[float, np.ndarray]:
+    """The scale and shift that frame the body from above the head to the hips."""
+    top, bottom = body.skin.vertices[:, 1].min(), body.joint("pelvis")[1]
+    scale = SIZE * (1 - HEADROOM) / (bottom - top)
+    return scale, np.array([SIZE / 2, SIZE - bottom * scale, -body.joint("l-shoulder")[2] * scale])
+
+
+def _pieces(body: Body) -> list[Piece]:
+    lashes = [face for side in "lr" for face in eyes.make_lashes(body, side)]
+    return [
+        *(
+            Piece(eyes.make_eyeball(body, s), partial(eyes.paint_eyeball, body), "eye", 1500, 20)
+            for s in "lr"
+        ),
+        Piece(garment.bare_skin(body), partial(skin.paint_skin, body), "skin", 900),
+        Piece(garment.make_top(body), partial(garment.paint_top, body), "cloth", 480),
+        Piece(hair.make_hair(body), partial(skin.paint_skin, body), "hair", 750),
+        *(Piece(face, partial(eyes.paint_lashes, body), "cloth", 600) for face in lashes),
+        *(
+            Piece(mouth.make_teeth(body, jaw), partial(mouth.paint_teeth, jaw), "mouth", 1200)
+            for jaw in mouth.GAPS
+        ),
+        Piece(body.surface("helper-tongue"), mouth.paint_tongue, "mouth", 400),
+    ]
+
+
+def assemble(body: Body) -> Figure:
+    """The figure, with its face's landmarks still to be found."""
+    pieces = _pieces(body)
+    surfaces = [piece.surface for piece in pieces]
+    counts = [len(surface.vertices) for surface in surfaces]
+    starts = np.cumsum([0, *counts[:-1]])
+    triangles = np.vstack([s.triangles + start for s, start in zip(surfaces, starts, strict=True)])
+    origins = sparse.vstack([surface.origins for surface in surfaces], format="csr")
+    materials = np.repeat(
+        [list(studio.MATERIALS).index(piece.material) for piece in pieces], counts
+    )
+
+    scale, shift = into_picture(body)
+    vertices = np.vstack([surface.vertices for surface in surfaces]) * scale + shift
+    points = body.points * scale + shift
+    shapes = np.array([origins @ makehuman.face_unit(name) for name in EXPRESSIONS]) * scale
+    weights = origins @ body.weights
+    face_vertices = np.flatnonzero(abs(shapes).max((0, 2)) > 0.05)
+    bones = np.argsort(-weights, axis=1)[:, :4]
+    bone_weights = np.take_along_axis(weights, bones, 1)
+    bone_weights /= bone_weights.sum(1, keepdims=True)
+
+    layouts = atlas.lay_out(pieces)
+    uvs, uv_triangles = atlas.weld(np.vstack(layouts))
+    gaze_shift = np.zeros_like(uvs)
+    for side, eyeball in enumerate(surfaces[:2]):
+        own = uv_triangles[side * len(eyeball.triangles) :][: len(eyeball.triangles)]
+        gaze_shift[own, side] = -np.ptp(uvs[own, 0]) / np.ptp(eyeball.vertices[:, 0] * scale)
+
+    arm_bones = [any(word in bone for word in garment.ARM) for bone in BONES]
+    on_arm = weights[:, arm_bones].sum(1)
+    return Figure(
+        vertices=vertices,
+        triangles=triangles,
+        uvs=uvs,
+        uv_triangles=uv_triangles,
+        rest_points=points,
+        bones=bones,
+        bone_weights=bone_weights,
+        pivots=_pivots(vertices, points, bones, bone_weights),
+        face_vertices=face_vertices,
+        face_shapes=shapes[:, face_vertices],
+        gaze_shift=gaze_shift,
+        texture=atlas.paint(pieces, layouts),
+        materials=materials,
+        exposure=_exposure(vertices, triangles, shapes, materials, on_arm),
+        key_direction=studio.KEY,
+        light_maps=studio.light_maps(),
+        shadow_tints=studio.shadow_tints(),
+        limb_radii=_limb_radii(vertices, points),
+        background=studio.backdrop(body.character.backdrop, SIZE),
+    ).as_stored()
+
+
+def _pivots(
+    vertices: np.ndarray, points: np.ndarray, bones: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """On a limb, the nearest place on its bones; elsewhere the vertex, for plain linear blending."""
+    nearest = np.repeat(vertices[:, None], len(BONES), 1)
+    for side, name in enumerate(("left", "right")):
+        wrist, elbow = lm.HANDS[side].start, lm.ELBOWS[side]
+        spans = {"upper_arm": (lm.SHOULDERS[side], elbow), "palm": (wrist, wrist + 9)}
+        spans |= dict.fromkeys(("forearm", "mid_forearm", "cuff"), (elbow, wrist))
+        spans |= {f"hand_{tip}": (wrist + base, wrist + tip) for base, tip in lm.HAND_BONES}
+        for bone, (start, end) in spans.items():
+            axis = points[end] - points[start]
+            along = ((vertices - points[start]) @ axis / (axis @ axis)).clip(0, 1)
+            on_bone = points[start] + np.outer(along, axis)
+            # A shoulder that kept its volume would stand up square when the arm drops.
+            solid = ramp(along, 0.1, 0.6)[:, None] if bone == "upper_arm" else 1
+            nearest[:, BONES.index(f"{name}_{bone}")] += solid * (on_bone - vertices)
+    return (np.take_along_axis(nearest, bones[..., None], 1) * weights[..., None]).sum(1)
+
+
+def _limb_radii(vertices: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Each capsule just fits inside the skin."""
+    return KDTree(vertices).query(points[np.array(LIMBS)].mean(1))[0]
+
+
+def _exposure(
+    vertices: np.ndarray,
+    triangles: np.ndarray,
+    shapes: np.ndarray,
+    materials: np.ndarray,
+    on_arm: np.ndarray,
+) -> np.ndarray:
+    """Shadows that do not move: those of the head and torso. The arms cast their own."""
+
+    def with_face(**expression: float) -> np.ndarray:
+        posed = vertices + sum(
+            amount * shapes[EXPRESSIONS.index(name)] for name, amount in expression.items()
+        )
+        return studio.exposure(
+            posed, vertex_normals(posed, triangles), triangles[on_arm[triangles].max(1) < 0.5]
+        )
+
+    at_rest = with_face()
+    talking = with_face(
+        jawOpen=0.4, mouthUpperUpLeft=0.5, mouthUpperUpRight=0.5, eyeBlinkLeft=1, eyeBlinkRight=1
+    )
+    staring = with_face(eyeWideLeft=1, eyeWideRight=1)
+    # Skin that an expression uncovers must not come out black.
+    exposure = np.maximum(at_rest, 0.3 * at_rest + 0.7 * talking)
+    material = np.array(list(studio.MATERIALS))[materials]
+    exposure[material == "mouth"] = np.sqrt(talking[material == "mouth"])
+    exposure[material == "eye"] = 0.2 + 0.8 * staring[material == "eye"] ** 1.3
+    links = sparse.csr_array(
+        (np.ones(triangles.size), (triangles.ravel(), np.roll(triangles, 1, 1).ravel()))
+    )
+    exposure = 0.5 * exposure + 0.5 * (links @ exposure) / links.sum(1)[:, None]
+    return exposure + (1 - exposure) * on_arm[:, None]

@@ -1,0 +1,118 @@
+"""A character's shaped MakeHuman body: its joints, its landmarks and its skin weights."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from baking import makehuman
+from baking.characters import Character
+from signreenactor.retargeting.curves import ramp
+from baking.surface import Surface, from_quads
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import unit
+from signreenactor.rendering.rig import BONES
+
+SIDES = (("left", "l"), ("right", "r"))
+
+
+class Body:
+    def __init__(self, character: Character) -> None:
+        self.character = character
+        self.vertices = makehuman.shaped(character.morphs)
+        self._relax_shoulders()
+        self.eye = self.joint("l-eye")
+        self.skin = self.surface("body")
+        # Faces are painted and dressed in millimetres, as if the eyes were 60 apart.
+        self.millimetre = self.eye[0] / 30
+
+    def _relax_shoulders(self) -> None:
+        """MakeHuman stands with arms out and shoulders up; let the shoulders drop."""
+        shoulder, (x, y, _) = self.joint("l-shoulder"), self.vertices.T
+        on_girdle = np.maximum(ramp(y, shoulder[1] + 0.3, shoulder[1] + 0.1), abs(x) > 0.23)
+        below_head = ramp(y, self.joint("neck")[1] - 0.03, self.joint("neck")[1])
+        self.vertices[:, 1] += (
+            0.016 * ramp(abs(x), 0.03, 1.15 * shoulder[0]) * on_girdle * below_head
+        )
+
+    def joint(self, name: str) -> np.ndarray:
+        return self.vertices[makehuman.group(f"joint-{name}")].mean(0)
+
+    def surface(self, group: str) -> Surface:
+        _, uvs, groups = makehuman.base_mesh()
+        quads, itself = groups[group], sparse.eye_array(len(self.vertices), format="csr")
+        return from_quads(self.vertices, quads[..., 0], uvs[quads[..., 1]], itself)
+
+    def on_head(self, points: np.ndarray) -> np.ndarray:
+        """Millimetres from between the centres of the eyeballs."""
+        return (points - self.eye * [0, 1, 1]) / self.millimetre
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """(529, 3) with the hands and torso filled in."""
+        points = np.zeros((lm.POINT_COUNT, 3))
+        for side, (_, s) in enumerate(SIDES):
+            fingers = [
+                f"{s}-finger-{finger}-{joint}" for finger in range(1, 6) for joint in range(1, 5)
+            ]
+            hand = np.array([self.joint(name) for name in [f"{s}-hand", *fingers]])
+            # MediaPipe marks the pad of a fingertip, not its very end.
+            tips = np.array(lm.FINGERTIPS)
+            hand[tips] -= 0.004 * unit(hand[tips] - hand[tips - 1])
+            points[lm.HANDS[side]] = hand
+            points[lm.WRISTS[side]] = hand[lm.WRIST]
+            points[lm.SHOULDERS[side]] = self.joint(f"{s}-shoulder")
+            points[lm.ELBOWS[side]] = self.joint(f"{s}-elbow")
+            points[lm.HIPS[side]] = self.joint(f"{s}-upper-leg")
+        return points
+
+    def along_forearm(self, points: np.ndarray) -> np.ndarray:
+        """0 at the elbow and 1 at the wrist, on the nearer arm."""
+        elbow, wrist = self.joint("l-elbow"), self.joint("l-hand")
+        on_left = np.column_stack([abs(points[:, 0]), points[:, 1:]])
+        return (on_left - elbow) @ (wrist - elbow) / np.square(wrist - elbow).sum()
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """(base vertices, len(BONES)): MakeHuman's weights, gathered onto the puppet's bones."""
+        weights = np.zeros((len(self.vertices), len(BONES)))
+        for name, weight in makehuman.skin_weights().items():
+            for bone, share in self._heirs(name).items():
+                weights[:, BONES.index(bone)] += weight * share
+        weights[weights.sum(1) == 0, BONES.index("head")] = 1
+        return weights / weights.sum(1, keepdims=True)
+
+    def share(self, surface: Surface, *words: str) -> np.ndarray:
+        """How much of each vertex's weight is on bones with any of these words in their names."""
+        bones = [any(word in bone for word in words) for bone in BONES]
+        return surface.origins @ self.weights[:, bones].sum(1)
+
+    def _heirs(self, name: str) -> dict[str, float | np.ndarray]:
+        stem, side = name.split(".")[0], "left" if name.endswith(".L") else "right"
+        if stem.startswith("finger"):
+            return {f"{side}_hand_{lm.FINGERS[int(stem[6]) - 1][int(stem[8])]}": 1}
+        if stem.startswith("metacarpal"):
+            return {f"{side}_hand_{lm.KNUCKLES[int(stem[-1]) - 1]}": 1}
+        if stem.startswith("lowerarm"):
+            along = np.clip(self.along_forearm(self.vertices) * 1.1, 0, 1)
+            shares = {
+                "forearm": 1 - 2 * along,
+                "mid_forearm": 1 - abs(2 * along - 1),
+                "cuff": 2 * along - 1,
+            }
+            return {f"{side}_{bone}": np.maximum(share, 0) for bone, share in shares.items()}
+        if stem.startswith(
+            ("spine", "root", "pelvis", "breast", "upperleg", "lowerleg", "foot", "toe")
+        ):
+            high = ramp(self.vertices[:, 1], self.joint("pelvis")[1], self.joint("spine-1")[1])
+            return {"chest": high, "hips": 1 - high}
+        if stem.startswith("neck"):
+            high = (0.15, 0.45, 0.8)[int(stem[-1]) - 1]
+            return {"head": high, "chest": 1 - high}
+        return {
+            "wrist": {f"{side}_palm": 1},
+            "upperarm01": {f"{side}_upper_arm": 0.9, f"{side}_shoulder": 0.1},
+            "upperarm02": {f"{side}_upper_arm": 1},
+            "shoulder01": {f"{side}_shoulder": 0.8, f"{side}_upper_arm": 0.2},
+            "clavicle": {f"{side}_shoulder": 0.4, "chest": 0.6},
+        }.get(stem, {"head": 1})

@@ -1,0 +1,149 @@
+"""A piece of a character's mesh, and the operations that derive one piece from another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from signreenactor.rendering.skinning import vertex_normals
+
+
+@dataclass(frozen=True)
+class Texels:
+    """What a painter is told about the n points of a surface that it must colour."""
+
+    position: np.ndarray  # (n, 3)
+    normal: np.ndarray  # (n, 3)
+    uv: np.ndarray  # (n, 2) in the surface's own layout
+
+
+Painter = Callable[[Texels], np.ndarray]
+"""Gives (n, 4): RGB from 0 to 255, and gloss from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Surface:
+    vertices: np.ndarray  # (V, 3)
+    triangles: np.ndarray  # (T, 3)
+    corner_uvs: np.ndarray  # (T, 3, 2)
+    origins: sparse.csr_array  # (V, base vertices): whose skin weights and morphs each one takes
+
+    @property
+    def normals(self) -> np.ndarray:
+        return vertex_normals(self.vertices, self.triangles)
+
+    def moved(self, vertices: np.ndarray) -> "Surface":
+        return replace(self, vertices=vertices)
+
+    def only(self, triangles: np.ndarray) -> "Surface":
+        """Just these triangles, without the vertices that they leave unused."""
+        used, renumbered = np.unique(self.triangles[triangles], return_inverse=True)
+        corners = renumbered.reshape(-1, 3)
+        return Surface(self.vertices[used], corners, self.corner_uvs[triangles], self.origins[used])
+
+    def touching(self, vertices: np.ndarray) -> "Surface":
+        return self.only(vertices[self.triangles].any(1))
+
+    def flipped(self) -> "Surface":
+        return replace(self, triangles=self.triangles[:, ::-1], corner_uvs=self.corner_uvs[:, ::-1])
+
+    def edges(self) -> np.ndarray:
+        """(T, 3, 2): from each corner to the next."""
+        return np.stack([self.triangles, np.roll(self.triangles, -1, 1)], -1)
+
+    def border(self) -> np.ndarray:
+        """(T, 3) bool: the edges that only one triangle has."""
+        edges = np.sort(self.edges().reshape(-1, 2), 1)
+        _, which, counts = np.unique(edges, axis=0, return_inverse=True, return_counts=True)
+        return (counts[which] == 1).reshape(-1, 3)
+
+    def averaging(self) -> sparse.csr_array:
+        """Takes each vertex to the mean of its neighbours; on a border, of those along it."""
+        rim = self.edges()[self.border()]
+        inner = self.edges().reshape(-1, 2)
+        links = np.concatenate([inner[~np.isin(inner[:, 0], rim)], rim, rim[:, ::-1]])
+        count = len(self.vertices)
+        near = sparse.csr_array((np.ones(len(links)), links.T), shape=(count, count))
+        return sparse.diags_array(1 / near.sum(1)) @ near
+
+    def subdivided(self) -> "Surface":
+        """Four triangles for each, smoothed without shrinking."""
+        pairs = np.sort(self.edges().reshape(-1, 2), 1)
+        pairs, middle = np.unique(pairs, axis=0, return_inverse=True)
+        corners = np.hstack([self.triangles, len(self.vertices) + middle.reshape(-1, 3)])
+        uvs = np.hstack([self.corner_uvs, (self.corner_uvs + np.roll(self.corner_uvs, -1, 1)) / 2])
+        split = np.array([[0, 3, 5], [1, 4, 3], [2, 5, 4], [3, 4, 5]])
+        finer = self._with_points(pairs, np.full(len(pairs), 0.5), corners[:, split], uvs[:, split])
+        vertices, average = finer.vertices, finer.averaging()
+        for step in (0.6, -0.62) * 3:
+            vertices = vertices + step * (average @ vertices - vertices)
+        return finer.moved(vertices)
+
+    def clipped(self, field: np.ndarray) -> "Surface":
+        """The part where a value given at each vertex is positive, cut along its zero line."""
+        cuts: dict[tuple[int, int], int] = {}
+        triangles, corner_uvs = [], []
+        for corners, uvs in zip(self.triangles, self.corner_uvs, strict=True):
+            outline = []
+            for i, j in ((0, 1), (1, 2), (2, 0)):
+                here, there = field[corners[i]], field[corners[j]]
+                if here > 0:
+                    outline.append((corners[i], uvs[i]))
+                if (here > 0) != (there > 0):
+                    edge = tuple(sorted(corners[[i, j]]))
+                    index = cuts.setdefault(edge, len(self.vertices) + len(cuts))
+                    outline.append((index, uvs[i] + (uvs[j] - uvs[i]) * here / (here - there)))
+            for fan in range(1, len(outline) - 1):
+                indices, places = zip(outline[0], *outline[fan : fan + 2], strict=True)
+                triangles.append(indices)
+                corner_uvs.append(places)
+        pairs = np.array(list(cuts))
+        along = field[pairs[:, 0]] / (field[pairs[:, 0]] - field[pairs[:, 1]])
+        cut = self._with_points(pairs, along, np.array(triangles), np.array(corner_uvs))
+        return cut.only(np.arange(len(triangles)))
+
+    def extruded(self, chosen: np.ndarray, offsets: np.ndarray) -> "Surface":
+        """With a strip added along the border between chosen vertices, out to their offsets."""
+        on_edge = self.border() & chosen[self.edges()].all(-1)
+        edges = self.edges()[on_edge]
+        edge_uvs = np.stack([self.corner_uvs, np.roll(self.corner_uvs, -1, 1)], 2)[on_edge]
+        rim, copies = np.unique(edges, return_inverse=True)
+        quads = np.hstack([edges, len(self.vertices) + copies.reshape(-1, 2)])
+        split = np.array([[1, 0, 2], [1, 2, 3]])
+        triangles = np.vstack([self.triangles, quads[:, split].reshape(-1, 3)])
+        uvs = np.vstack([self.corner_uvs, edge_uvs[:, split % 2].reshape(-1, 3, 2)])
+        grown = self._with_points(np.stack([rim, rim], 1), np.zeros(len(rim)), triangles, uvs)
+        return grown.moved(np.vstack([self.vertices, (self.vertices + offsets)[rim]]))
+
+    def _with_points(
+        self, pairs: np.ndarray, along: np.ndarray, triangles: np.ndarray, uvs: np.ndarray
+    ) -> "Surface":
+        """With new triangles, and new vertices part of the way between pairs of the old."""
+        count, rows = len(self.vertices), np.repeat(np.arange(len(pairs)), 2)
+        shares = np.stack([1 - along, along], 1).ravel()
+        between = sparse.csr_array((shares, (rows, pairs.ravel())), shape=(len(pairs), count))
+        mix = sparse.vstack([sparse.eye_array(count), between], format="csr")
+        return Surface(
+            mix @ self.vertices, triangles.reshape(-1, 3), uvs.reshape(-1, 3, 2), mix @ self.origins
+        )
+
+
+def from_quads(
+    vertices: np.ndarray, quads: np.ndarray, quad_uvs: np.ndarray, origins: sparse.csr_array
+) -> Surface:
+    # Splitting the two sides along opposite diagonals keeps the body symmetric.
+    on_left = vertices[quads, 0].mean(1) > 0
+    split = np.where(on_left[:, None], [0, 1, 2, 0, 2, 3], [0, 1, 3, 1, 2, 3])
+    rows = np.arange(len(quads))[:, None]
+    triangles, uvs = quads[rows, split].reshape(-1, 3), quad_uvs[rows, split].reshape(-1, 3, 2)
+    return Surface(vertices, triangles, uvs, origins).only(np.arange(len(triangles)))
+
+
+def from_grid(points: np.ndarray, uvs: np.ndarray, origin: sparse.csr_array) -> Surface:
+    """A sheet through (rows, columns, 3) points, all moving with one row of `origins`."""
+    index = np.arange(points[..., 0].size).reshape(points.shape[:2])
+    quads = np.stack([index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]], -1)
+    quads = quads.reshape(-1, 4)
+    origins = origin[np.zeros(index.size, int)]
+    return from_quads(points.reshape(-1, 3), quads, uvs.reshape(-1, 2)[quads], origins)
