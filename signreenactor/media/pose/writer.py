@@ -12,6 +12,7 @@ from signreenactor.media.files import new_file
 from signreenactor.media.pose.names import HOLISTIC, HOLISTIC_BODY
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import PART_POINTS, Motion
+from signreenactor.motion.face_lines import FACE_LINES
 
 
 def write_pose(path: str | Path, motion: Motion, overwrite: bool = False) -> None:
@@ -45,14 +46,10 @@ def _steady(motion: Motion) -> tuple[float, np.ndarray]:
 def _components() -> list[PoseHeaderComponent]:
     body = {index: HOLISTIC_BODY.index(name) for name, index in HOLISTIC["POSE_LANDMARKS"].items()}
     torso_bones = [(body[start], body[end]) for start, end in landmarks.TORSO_BONES]
-    loops = [landmarks.FACE_OUTLINE, landmarks.OUTER_LIPS, landmarks.INNER_LIPS]
-    loops += landmarks.EYE_OUTLINES + [iris[1:] for iris in landmarks.IRISES]
-    loops += [brow[:5] + brow[:4:-1] for brow in landmarks.BROWS]
-    face_lines = [(loop[i - 1], loop[i]) for loop in loops for i in range(len(loop))]
     face = list(HOLISTIC["FACE_LANDMARKS"])
     return [
         PoseHeaderComponent("POSE_LANDMARKS", HOLISTIC_BODY, torso_bones, [(255, 0, 0)], "XYZC"),
-        PoseHeaderComponent("FACE_LANDMARKS", face, face_lines, [(128, 0, 0)], "XYZC"),
+        PoseHeaderComponent("FACE_LANDMARKS", face, FACE_LINES, [(128, 0, 0)], "XYZC"),
         *(
             PoseHeaderComponent(
                 hand, list(HOLISTIC[hand]), landmarks.HAND_BONES, hand_colors, "XYZC"
