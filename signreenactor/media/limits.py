@@ -8,6 +8,7 @@ MAX_PIXELS = 8192 * 4352
 MAX_SECONDS = 4 * 3600
 MAX_RATE = 300
 MAX_FRAMES = 900_000  # four hours at 60 a second
+MAX_ANNOTATION_MEGABYTES = 100
 
 
 def check_pixels(path: Path, width: int, height: int) -> None:
@@ -32,4 +33,11 @@ def check_rate(path: Path, rate: float) -> None:
         raise InputError(
             f"{path}: {rate:.0f} frames a second is over the limit of {MAX_RATE}; "
             "export it at a lower rate"
+        )
+
+
+def check_annotation_size(path: Path) -> None:
+    if path.stat().st_size > MAX_ANNOTATION_MEGABYTES * 1e6:
+        raise InputError(
+            f"{path}: is over the limit of {MAX_ANNOTATION_MEGABYTES} MB for annotations; split it"
         )

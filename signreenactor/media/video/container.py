@@ -13,6 +13,8 @@ from signreenactor.errors import InputError
 from signreenactor.media import limits
 from signreenactor.media.files import open_input
 
+_SUFFIXES = "3g2 3gp asf avi dv f4v flv gif m2t m2ts m2v m4v mkv mod mov mp4 mpeg mpg mts mxf ogv"
+VIDEO_SUFFIXES = frozenset(f".{end}" for end in f"{_SUFFIXES} qt ts vob webm wmv".split())
 # FFmpeg gets an open file, no protocol to open another with, and no playlist format.
 SELF_CONTAINED_ONLY = {
     "protocol_whitelist": "none",
@@ -68,17 +70,26 @@ def survey(path: Path) -> Timeline:
         limits.check_pixels(path, stream.width, stream.height)
         declared = (container.duration or 0) / av.time_base
         limits.check_length(path, declared, stream.frames)
-        if any(entry.pos + entry.size > container.size for entry in stream.index_entries):
+        size = path.stat().st_size
+        if any(entry.pos + entry.size > size for entry in stream.index_entries):
             raise truncated(path)
         count, span, end = _measure(path, container, stream)
-        # These formats guess their duration, and their clock may be the time of day.
-        broadcast = container.format.flags & av.format.Flags.ts_discont.value
         step = span / (count - 1) if count > 1 and span else 1 / float(stream.guessed_rate or 25)
-        if not count or (not broadcast and end + max(DURATION_SLACK, 2 * step) < declared):
+        falls_short = end + max(DURATION_SLACK, 2 * step) < declared
+        if not count or (falls_short and not _is_broadcast(container)):
             raise truncated(path)
         limits.check_length(path, span, count)
         limits.check_rate(path, 1 / step)
-        return Timeline(count, step, (container.start_time or 0) / av.time_base if broadcast else 0)
+        return Timeline(count, step, clock_origin(container))
+
+
+def clock_origin(container: InputContainer) -> float:
+    return (container.start_time or 0) / av.time_base if _is_broadcast(container) else 0
+
+
+def _is_broadcast(container: InputContainer) -> bool:
+    """Such formats only guess their duration, and their clock may be the time of day."""
+    return container.format.name in ("mpeg", "mpegts", "mpegvideo", "ogg")
 
 
 def _measure(

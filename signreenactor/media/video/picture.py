@@ -36,7 +36,7 @@ class Display:
 
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
         scaled = self._reformatter.reformat(frame, *self._stored, "rgb24", threads=1)
-        rgb = scaled.to_ndarray()
+        rgb: np.ndarray = scaled.to_ndarray()
         if frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67):
             rgb = cv2.transform(cv2.LUT(rgb, _tone_curve(frame.color_trc)), BT2020_TO_BT709)
         if self._mirrored:

@@ -9,9 +9,10 @@ import av
 import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
+from signreenactor.media.video.sound import SOUND_RATE
+
 # Exact at every broadcast rate, and the same for every source, whose own clock hints at a device.
 TICK = Fraction(1, 360_000)
-SOUND_RATE = 48_000
 X264 = {
     "preset": "superfast",
     "crf": "18",
@@ -75,5 +76,5 @@ class VideoWriter:
 
     def _write_sound(self, until: float) -> None:
         while self._audio and self._sound_time < until and (frame := next(self._sound, None)):
-            self._sound_time = frame.time
+            self._sound_time = frame.time or 0
             self._container.mux(self._audio.encode(frame))
