@@ -1,1 +1,35 @@
-"""Re-perform a sign language video with another signer."""
+"""Re-perform a sign language video with another signer.
+
+Names are imported on first use, so that each stage loads only the libraries that it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from signreenactor import identity
+    from signreenactor.api import reenact, track
+    from signreenactor.errors import InputError
+    from signreenactor.target.store import load_target, targets
+
+__all__ = ["InputError", "identity", "load_target", "reenact", "targets", "track"]
+
+_HOMES = {
+    "InputError": "errors",
+    "load_target": "target.store",
+    "reenact": "api",
+    "targets": "target.store",
+    "track": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "identity":
+        return import_module(f"{__name__}.identity")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

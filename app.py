@@ -1,0 +1,8 @@
+"""The web page, for `python app.py` and for Hugging Face Spaces."""
+
+from signreenactor.ui.page import build, launch
+
+demo = build()
+
+if __name__ == "__main__":
+    launch(demo)

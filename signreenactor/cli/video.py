@@ -1,0 +1,107 @@
+"""The commands `reenact`, `track` and `targets`."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import signreenactor
+from signreenactor.cli.terminal import complain, say
+from signreenactor.errors import InputError
+from signreenactor.pipeline import EXAMPLE
+
+MOST_SPANS = 12  # the review page lists them all
+
+
+def add_commands(commands: Any) -> None:
+    about = "re-perform videos or .pose files with another signer"
+    reenact = commands.add_parser("reenact", help=about, description=about)
+    add = reenact.add_argument
+    add("inputs", nargs="*", metavar="INPUT", help="a video, a .pose file or a folder")
+    add("--example", action="store_true", help="reenact the shipped example into this folder")
+    add("-t", "--target", help="the new signer: a name from `signreenactor targets`, or a folder")
+    add("-o", "--output", metavar="FILE|DIR", help="default: INPUT.reenacted.mp4, beside INPUT")
+    add("--mirror", action="store_true", help="swap left and right")
+    add("--keep-audio", action="store_true", help="keep the sound, which may identify someone")
+    add("--no-label", dest="label", action="store_false", help="drop the visible synthetic label")
+    add("--disguise", type=float, metavar="STRENGTH", help="of the movement: 0 to 3; default: 1")
+    add(
+        "--retargeting",
+        choices=["contact", "paper"],
+        default="contact",
+        help="paper, for comparison, keeps the source's face shape and loses contacts",
+    )
+    add(
+        "--redact-tier",
+        dest="redact_tiers",
+        action="append",
+        default=[],
+        metavar="TIER",
+        help="blank this ELAN tier's spans in picture, sound and annotations; repeatable",
+    )
+    add("--debug", action="store_true", help="also write each stage beside the source's picture")
+    _add_shared(reenact)
+    reenact.set_defaults(run=_reenact)
+
+    about = "write a video's landmarks as a .pose file"
+    track = commands.add_parser("track", help=about, description=about)
+    track.add_argument("inputs", nargs="+", metavar="VIDEO", help="a video or a folder")
+    track.add_argument("-o", "--output", metavar="FILE|DIR", help="default: VIDEO.pose, beside it")
+    _add_shared(track)
+    track.set_defaults(run=lambda args: _each(signreenactor.track, **vars(args)))
+
+    about = "list the built-in signers"
+    commands.add_parser("targets", help=about, description=about).set_defaults(run=_targets)
+
+
+def _add_shared(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--overwrite", action="store_true", help="replace earlier results")
+    add = command.add_argument_group(
+        "folders", "Run the same command again to resume."
+    ).add_argument
+    add("--neutral-names", metavar="KEY.csv", help="give results random names; keep the key here")
+    add("--timeout", type=float, metavar="SECONDS", help="for each clip; default: grows with it")
+    add("--workers", type=int, metavar="N", help="clips at once; default: one a core, up to 8")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def _reenact(args: argparse.Namespace) -> int:
+    options = vars(args)
+    if options.pop("example") == bool(args.inputs):
+        raise InputError("give either a video, a .pose file or a folder to reenact, or --example")
+    if not args.inputs:
+        options.update(inputs=[EXAMPLE], output=args.output or "example.reenacted.mp4")
+    return _each(signreenactor.reenact, **options)
+
+
+def _each(function: Callable[..., Any], run: object, inputs: list[str], **options: Any) -> int:
+    """Several inputs with one output are a batch; with none, each result goes by its source."""
+    failed = False
+    for source in [inputs] if options["output"] and len(inputs) > 1 else inputs:
+        try:
+            failures = _show(function(source, **options))
+        except InputError as error:
+            failures = [str(error)]
+        for failure in failures:
+            complain(failure)
+            failed = True
+    return int(failed)
+
+
+def _show(outcome: Any) -> list[str]:
+    """Print a Result or a Summary, and return its failures."""
+    if Path(outcome).is_dir():
+        say(outcome)
+        return list(outcome.failures.values())
+    for path in (outcome.path, *outcome.extras):
+        say(f"Wrote {path}")
+    say(outcome.report.text(MOST_SPANS))
+    return []
+
+
+def _targets(args: argparse.Namespace) -> None:
+    from signreenactor.target.store import DEFAULT_TARGET, targets
+
+    for target in targets():
+        default = " (default)" if target.name == DEFAULT_TARGET else ""
+        say(f"{target.name + default:<18}{target.description}")

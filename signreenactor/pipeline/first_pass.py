@@ -1,0 +1,95 @@
+"""The first pass: from a video or a .pose file to landmarks, keeping no picture."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from signreenactor.errors import InputError
+from signreenactor.media.pose import read_pose, write_pose
+from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
+from signreenactor.motion.clip import Motion
+from signreenactor.pipeline.prefetch import prefetched
+from signreenactor.pipeline.progress import Progress
+from signreenactor.pipeline.result import Result
+from signreenactor.repair import repair
+from signreenactor.review.report import Report, clock, guessed_spans
+
+Frames = Iterable[tuple[float, np.ndarray]]
+
+
+@dataclass
+class Tracked:
+    """Landmarks, when their last frame stops showing, and the source's own width and height."""
+
+    motion: Motion
+    end: float
+    full_size: tuple[int, int]
+
+
+def is_pose(source: Path) -> bool:
+    return source.suffix.lower() == ".pose"
+
+
+def read_motion(source: Path, progress: Progress, meanwhile: Callable[[], None]) -> Tracked:
+    """Once the source has opened, `meanwhile` is called often; it may raise to stop early."""
+    if is_pose(source):
+        motion = read_pose(source)
+        meanwhile()
+        return Tracked(motion, len(motion) / motion.rate, motion.size)
+    with VideoReader(source) as video, prefetched(video) as frames:
+        # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
+        from signreenactor.tracking import track_frames
+
+        motion = track_frames(_calling(meanwhile, progress(frames, "Tracking", video.frame_count)))
+    if video.damage:
+        places = ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in video.damage))
+        note = f"The source is damaged near {places}. Check the signing there."
+        motion = replace(motion, notes=(*motion.notes, note))
+    return Tracked(motion, video.end, video.full_size)
+
+
+@contextmanager
+def naming(source: Path) -> Iterator[None]:
+    """Put the file's name on the errors of stages that see only landmarks."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
+
+
+@dataclass
+class Tracking:
+    """The task of writing a video's landmarks as they were seen, with nothing filled in."""
+
+    accepts = VIDEO_SUFFIXES
+    suffix = ".pose"
+    mark = ""
+
+    def check(self, sources: Sequence[Path]) -> None:
+        pass
+
+    def prepare(self) -> None:
+        pass
+
+    def files(self, source: Path, output: Path) -> tuple[list[Path], list[Path]]:
+        return [source], [output]
+
+    def __call__(self, source: Path, output: Path, overwrite: bool, progress: Progress) -> Result:
+        tracked = read_motion(source, progress, lambda: None)
+        motion = tracked.motion
+        points = motion.points * np.float32(max(tracked.full_size) / max(motion.size))
+        with naming(source):
+            repaired = repair(motion)
+        write_pose(output, replace(motion, points=points, size=tracked.full_size), overwrite)
+        caution = "A .pose file keeps the signer's own face shape, build and movement."
+        spans = guessed_spans(repaired, tracked.end)
+        return Result(output, Report(tracked.end, spans, repaired.notes, (caution,)))
+
+
+def _calling(function: Callable[[], None], frames: Frames) -> Frames:
+    for frame in frames:
+        function()
+        yield frame

@@ -1,0 +1,161 @@
+"""Reenacting one clip: track, repair, disguise, retarget, draw, and say what to check."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from signreenactor.errors import InputError
+from signreenactor.identity.disguise import DEFAULT_STRENGTH, disguise
+from signreenactor.media.elan import Annotations, find_annotations
+from signreenactor.media.files import new_file
+from signreenactor.media.video import VIDEO_SUFFIXES
+from signreenactor.media.video.sound import has_sound, read_sound
+from signreenactor.motion.clip import Motion
+from signreenactor.pipeline.first_pass import is_pose, naming, read_motion
+from signreenactor.pipeline.prefetch import prefetched
+from signreenactor.pipeline.progress import Progress
+from signreenactor.pipeline.result import Result
+from signreenactor.pipeline.second_pass import Film
+from signreenactor.repair import repair
+from signreenactor.retargeting import METHODS, retarget
+from signreenactor.review import page
+from signreenactor.review.report import Report, guessed_spans
+from signreenactor.target.store import BUILT_IN, DEFAULT_TARGET, find_target, load_target
+
+if TYPE_CHECKING:
+    from signreenactor.rendering.puppet import Puppet
+
+VIDEO, REVIEW, ANNOTATIONS, DEBUG = ".mp4", ".review.html", ".eaf", ".shows-source.mp4"
+
+
+@dataclass
+class Reenactment:
+    """The task of reenacting, with the settings that `signreenactor.reenact` describes."""
+
+    accepts = VIDEO_SUFFIXES | {".pose"}
+    suffix = VIDEO
+    mark = ".reenacted"
+
+    target: "str | os.PathLike[str] | Puppet | None" = None
+    mirror: bool = False
+    keep_audio: bool = False
+    label: bool = True
+    disguise: float | None = None
+    retargeting: str = "contact"
+    redact_tiers: tuple[str, ...] = ()
+    debug: bool = False
+    _puppet: "Future[Puppet] | None" = field(default=None, init=False, repr=False)
+
+    def check(self, sources: Sequence[Path]) -> None:
+        if isinstance(self.target, str | os.PathLike):
+            find_target(self.target)
+        if self.retargeting not in METHODS:
+            raise InputError(f"{self.retargeting}: no such retargeting; choose contact or paper")
+        if self.disguise is not None and not 0 <= self.disguise <= 3:
+            raise InputError(f"{self.disguise}: not a disguise strength; give one from 0 to 3")
+        for tier in self.redact_tiers:
+            _require_tier(tier, sources)
+
+    def prepare(self) -> None:
+        self._loading().result()
+
+    def files(self, source: Path, output: Path) -> tuple[list[Path], list[Path]]:
+        eaf = find_annotations(source)
+        return [source, *filter(None, [eaf])], list(self._outputs(output, bool(eaf)).values())
+
+    def __call__(self, source: Path, output: Path, overwrite: bool, progress: Progress) -> Result:
+        eaf = find_annotations(source)
+        annotations = Annotations(eaf, source) if eaf else None
+        notes = self._missing_tiers(annotations)
+        blanked = annotations.redact(self.redact_tiers) if annotations else []
+        cautions = _scrub(annotations)
+        audible = self.keep_audio and not is_pose(source) and has_sound(source)
+        if audible:
+            cautions.append("The sound is the source's own. A voice or a name in it may identify.")
+        outputs = self._outputs(output, bool(eaf))
+        with ExitStack() as stack:  # closes in reverse, so the video appears last
+            partial = {k: stack.enter_context(new_file(p, overwrite)) for k, p in outputs.items()}
+            motion, end = self._repaired(source, progress)
+            spans = guessed_spans(motion, end, self.mirror)
+            repaired, puppet = motion if self.debug else None, self._loading().result()
+            with naming(source):
+                strength = DEFAULT_STRENGTH if self.disguise is None else self.disguise
+                motion = disguise(motion, strength)
+                motion = retarget(motion, puppet.proportions, self.retargeting, self.mirror)
+            film = Film(motion, end, blanked)
+            with prefetched(puppet.render(motion)) as drawn:
+                pictures = film.finish(progress(drawn, "Drawing", len(motion)), self.label)
+                sound = read_sound(source, end, blanked) if audible else None
+                film.write(partial[VIDEO], pictures, sound)
+            if repaired is not None:
+                original = None if is_pose(source) else source
+                film.write_debug(partial[DEBUG], original, repaired, partial[VIDEO])
+                cautions.append(f"The file ending {DEBUG} shows the source. Do not share it.")
+            if annotations:
+                annotations.write(partial[ANNOTATIONS], output.name)
+            report = Report(end, spans, (*motion.notes, *notes), tuple(cautions))
+            link = quote(os.fsencode(output.name))
+            partial[REVIEW].write_text(page.document(report, link), "utf-8")
+        return Result(output, report, tuple(outputs.values())[1:])
+
+    def _outputs(self, output: Path, annotated: bool) -> dict[str, Path]:
+        wanted = {REVIEW: True, ANNOTATIONS: annotated, DEBUG: self.debug}
+        return {VIDEO: output} | {end: output.with_suffix(end) for end in wanted if wanted[end]}
+
+    def _repaired(self, source: Path, progress: Progress) -> tuple[Motion, float]:
+        tracked = read_motion(source, progress, meanwhile=self._stop_if_target_failed)
+        with naming(source):
+            return repair(tracked.motion), tracked.end
+
+    def _loading(self) -> "Future[Puppet]":
+        """The target loads in another thread, since importing torch takes seconds."""
+        if self._puppet is None:
+            thread = ThreadPoolExecutor(1)
+            self._puppet = thread.submit(_load, self.target)
+            thread.shutdown(wait=False)
+        return self._puppet
+
+    def _stop_if_target_failed(self) -> None:
+        if self._loading().done():
+            self.prepare()
+
+    def _missing_tiers(self, annotations: Annotations | None) -> list[str]:
+        if all(annotations and annotations.has_tier(tier) for tier in self.redact_tiers):
+            return []
+        return ["This clip lacks a tier that was to be redacted. Check that it names nobody."]
+
+
+def _load(target: "str | os.PathLike[str] | Puppet | None") -> "Puppet":
+    if not isinstance(target, str | os.PathLike | None):
+        return target
+    folder = find_target(DEFAULT_TARGET if target is None else target)
+    return _load_built_in(folder) if folder.parent == BUILT_IN else load_target(folder)
+
+
+_load_built_in = cache(load_target)  # another folder may be trained again between calls
+
+
+def _scrub(annotations: Annotations | None) -> list[str]:
+    if annotations is None:
+        return []
+    cautions = ["Annotation text may still name people. Read the .eaf file before you share it."]
+    if changed := annotations.scrub():
+        cautions.append(f"Annotations in which a listed name or a path was replaced: {changed}.")
+    return cautions
+
+
+def _require_tier(tier: str, sources: Sequence[Path]) -> None:
+    """A mistyped tier must not quietly redact nothing. In a folder, one clip with it is enough."""
+    for source in sources:
+        with suppress(InputError) if len(sources) > 1 else ExitStack():
+            eaf = find_annotations(source)
+            if eaf and Annotations(eaf, source).has_tier(tier):
+                return
+    where = f"{sources[0]}: no .eaf file beside it" if len(sources) == 1 else "no clip's .eaf file"
+    raise InputError(f"{where} has a tier named {tier!r} to redact; check the name in ELAN")

@@ -1,0 +1,1 @@
+"""What a signer should check before sharing a result."""
