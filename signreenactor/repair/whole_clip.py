@@ -1,29 +1,42 @@
-"""Repair a clip, part by part."""
+"""Repair a clip, shot by shot."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from signreenactor.errors import InputError
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Motion, Part
+from signreenactor.repair.face import repair_face
+from signreenactor.repair.hands import repair_hands
+from signreenactor.repair.signer import require_signer
+from signreenactor.repair.torso import NOSE, has_shoulders, repair_torso
 
 
 def repair(motion: Motion) -> Motion:
-    """The same clip with every point finite."""
-    if not motion.seen[:, Part.TORSO].any():
-        raise InputError("no person was found; use a video that shows the signer from the waist up")
-    points = motion.points.copy()
-    points[:, landmarks.TORSO, 2] = 0
-    for column in points.reshape(len(points), -1).T:
-        known = np.isfinite(column)
-        if known.any():
-            column[:] = np.interp(motion.times, motion.times[known], column[known])
-    for hand, wrist in zip(landmarks.HANDS, landmarks.WRISTS, strict=True):
-        points[:, hand] = np.where(
-            np.isfinite(points[:, hand]), points[:, hand], points[:, [wrist]]
-        )
-        points[:, wrist] = points[:, hand.start]
-    points = np.where(np.isfinite(points), points, points[:, [landmarks.SHOULDERS[0]]])
-    evidence = np.where(motion.seen, motion.evidence, Evidence.GUESSED).astype(np.uint8)
-    return replace(motion, points=points, evidence=evidence)
+    """The same clip with every point finite, steady and anatomically possible.
+
+    Raises InputError if it has no signer.
+    """
+    require_signer(motion)
+    present = has_shoulders(motion)
+    # A shot with nobody in it, such as a title, is one more gap in the shot next to it.
+    starts = [shot.start for shot in motion.shots() if present[shot].any()]
+    repaired = replace(
+        motion,
+        points=motion.points.astype(np.float32, order="C"),
+        evidence=motion.evidence.copy(),
+        cuts=tuple(starts[1:]),
+    )
+    for shot in repaired.shots():
+        _repair_shot(repaired[shot])
+    return repaired
+
+
+def _repair_shot(motion: Motion) -> None:
+    present, torso = has_shoulders(motion), repair_torso(motion)
+    repair_hands(motion, torso)
+    repair_face(motion, torso)
+    torso.points[:, NOSE, :2] = motion.face[:, landmarks.NOSE_TIP, :2]
+    motion.points[:, landmarks.TORSO] = torso.points
+    motion.evidence[~present, Part.TORSO] = Evidence.RESTING
+    motion.evidence[~present & ~motion.seen[:, Part.FACE], Part.FACE] = Evidence.RESTING

@@ -36,7 +36,7 @@ class FaceReader:
         for crop in [*crops, head, head.varied(scale=1.4)]:
             face = self._settle(picture, crop)
             if face is not None and math.dist(face[:, :2].mean(0), head.centre) < head.side / 2:
-                return face
+                return face if _mostly_inside(face, picture) else None
         return None
 
     def _settle(self, picture: np.ndarray, crop: Crop) -> np.ndarray | None:
@@ -61,6 +61,12 @@ class FaceReader:
         for iris, outline in zip(landmarks.IRISES, landmarks.EYE_OUTLINES, strict=True):
             face[iris, 2] = face[outline, 2].mean()
         return crop.to_picture(face, _SIZE)
+
+
+def _mostly_inside(face: np.ndarray, picture: np.ndarray) -> bool:
+    """The network goes on imagining a face that has slid out of the picture."""
+    inside = (face[:, :2] >= 0) & (face[:, :2] < picture.shape[1::-1])
+    return bool(inside.all(1).mean() > 0.6)
 
 
 def _face_crop(face: np.ndarray) -> Crop:

@@ -1,0 +1,2 @@
+def close_blinks(faces, seen, times):
+    pass

@@ -1,0 +1,131 @@
+"""A whole, steady face in every frame of a shot."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from signreenactor.motion import landmarks
+from signreenactor.motion.alignment import Similarity, procrustes
+from signreenactor.motion.clip import Evidence, Motion, Part
+from signreenactor.motion.face import face_template
+from signreenactor.repair.blinks import close_blinks
+from signreenactor.repair.covered_face import cover, steady_covered
+from signreenactor.repair.partial_face import FaceCompleter
+from signreenactor.repair.series import (
+    bridge,
+    chunks,
+    fill,
+    mix,
+    ramp,
+    remove_jitter,
+    runs,
+    seconds_to_known,
+)
+from signreenactor.repair.torso import NOSE, Torso
+
+_CHUNK = 512
+_JITTER = 0.004  # face heights
+_HEIGHT = 0.55  # shoulder widths, for a face that is never seen
+_RELAX_FROM, _RELAXED_BY = 0.25, 0.8  # seconds from the nearest seen face
+
+
+def repair_face(motion: Motion, torso: Torso) -> None:
+    """In place, once the hands are repaired."""
+    seen = _complete(motion)
+    motion.evidence[~seen, Part.FACE] = Evidence.GUESSED
+    _fill_gaps(motion.face, seen, torso, motion.times)
+    close_blinks(motion.face, seen, motion.times)
+    _steady(motion, seen)
+
+
+def head_pose(faces: np.ndarray) -> Similarity:
+    """From the template's frame to the picture's."""
+    return procrustes(face_template()[landmarks.RIGID_FACE], faces[:, landmarks.RIGID_FACE])
+
+
+def _complete(motion: Motion) -> np.ndarray:
+    """Give every seen face all its points. Returns the frames that then have one."""
+    faces, seen = motion.face, motion.seen[:, Part.FACE]
+    frames = np.flatnonzero(seen)
+    if not len(frames):
+        return seen
+    completer = FaceCompleter(faces[frames[:: 1 + len(frames) // 200]])
+    if not completer.usable:
+        return np.zeros_like(seen)
+    for _, part, _ in chunks(len(frames), _CHUNK):
+        some, times = faces[frames[part]], motion.times[frames[part]]
+        finite = np.isfinite(some[:, completer.known]).all(-1)
+        whole = finite.all(1)
+        # A few points missing from a frame are taken from the frames around it.
+        patched = (finite.mean(1) > 0.7) & whole.any()
+        if (patched & ~whole).any():
+            known = some[:, completer.known]
+            some[:, completer.known] = np.where(finite[..., None], known, fill(known, whole, times))
+        usable = patched & (np.ptp(some[:, completer.known, :2], axis=1) > 0).all(1)
+        seen[frames[part]] = usable
+        faces[frames[part][usable]] = completer(some[usable])
+    return seen
+
+
+def _fill_gaps(faces: np.ndarray, seen: np.ndarray, torso: Torso, times: np.ndarray) -> None:
+    """A lost face rides on the torso's nose; in time it turns to the front and relaxes."""
+    if seen.all():
+        return
+    frames = np.flatnonzero(seen)
+    sample = frames[:: 1 + len(frames) // 200]
+    usual, height, offset = face_template(), _HEIGHT * torso.span, np.zeros(3)
+    nose = torso.points[:, NOSE] * [1, 1, 0]
+    if len(sample):
+        poses = head_pose(faces[sample])
+        usual, height = np.median(poses.inverse()(faces[sample]), 0), np.median(poses.scale)
+        offset = np.median(poses.shift[:, 0] - nose[sample], 0)
+    else:
+        offset = -height * usual[landmarks.NOSE_TIP]
+    default = _pack(
+        Similarity(np.full((1, 1, 1), height), np.eye(3)[None], offset[None, None]), usual[None]
+    )
+    relaxed = ramp(np.minimum(*seconds_to_known(seen, times)), _RELAX_FROM, _RELAXED_BY)
+    for gap in runs(~seen):
+        after = np.searchsorted(frames, gap.start)
+        ends = frames[max(after - 1, 0) : after + 1]
+        keys = default
+        if len(ends):
+            on_nose = faces[ends] - nose[ends, None]
+            poses = head_pose(on_nose)
+            keys = _pack(poses, poses.inverse()(on_nose))
+        for _, part, _ in chunks(gap.stop - gap.start, _CHUNK):
+            lost = np.arange(gap.start, gap.stop)[part]
+            states = mix(bridge(times[ends], keys, times[lost]), default, relaxed[lost])
+            faces[lost] = _unpack(states) + nose[lost, None]
+
+
+def _pack(poses: Similarity, shapes: np.ndarray) -> np.ndarray:
+    """(frames, 481, 3) that can be blended: the turn, the shift, the scale, then the shape."""
+    turns = Rotation.from_matrix(poses.rotation).as_rotvec()[:, None]
+    return np.concatenate([turns, poses.shift, poses.scale.repeat(3, -1), shapes], 1)
+
+
+def _unpack(states: np.ndarray) -> np.ndarray:
+    rotation = Rotation.from_rotvec(states[:, 0]).as_matrix()
+    return Similarity(states[:, 2:3, :1], rotation, states[:, 1:2])(states[:, 3:])
+
+
+def _steady(motion: Motion, seen: np.ndarray) -> None:
+    """Steady the head and the expression apart, so that a moving head keeps a calm face."""
+    unwritten: list[tuple[slice, np.ndarray]] = []
+    for read, write, inner in chunks(len(motion), _CHUNK, overlap=32):
+        faces, times = motion.face[read].copy(), motion.times[read]
+        poses = head_pose(faces)
+        shapes = poses.inverse()(faces).astype(np.float32)
+        hidden = cover(faces, motion.hands[read], poses.scale[:, 0, 0]) * seen[read, None]
+        shapes = remove_jitter(steady_covered(shapes, hidden, times), times, _JITTER)
+        markers = poses(face_template()[landmarks.RIGID_FACE[::6]])
+        noise = _JITTER * poses.scale * (1 + 4 * hidden.max(1))[:, None, None]
+        poses = procrustes(
+            face_template()[landmarks.RIGID_FACE[::6]], remove_jitter(markers, times, noise)
+        )
+        motion.evidence[write, Part.FACE][hidden[inner].max(1) > 0.9] = Evidence.GUESSED
+        for frames, steadied in unwritten:  # held back until its last frames have been read
+            motion.face[frames] = steadied
+        unwritten = [(write, poses(shapes)[inner])]
+    for frames, steadied in unwritten:
+        motion.face[frames] = steadied

@@ -1,0 +1,121 @@
+"""Fit the generic hand to a tracked right hand over time, trusting x and y far more than z."""
+
+import numpy as np
+
+from signreenactor.motion import hand, landmarks
+from signreenactor.motion.alignment import procrustes
+from signreenactor.motion.hand import Joint
+from signreenactor.motion.proportions import hand_size
+from signreenactor.repair.hand_solver import Goal, HandPose, first_guess, refine
+from signreenactor.repair.series import Smoother, cheapest_path, remove_jitter
+
+_RELAXED = hand.hand_points(hand.RELAXED)
+# How freely each joint moves: a fraction of its range, so the stiff ones stay near straight.
+_SUPPLENESS = (hand.HIGHEST - hand.LOWEST) * [0.3, 0.6, 0.3, 0.25, 0.3, 0.6, 0.3]
+_JITTER = 0.025  # palm lengths
+_FLIP_DOUBT = 25.0  # misfit that turning a tracked depth inside out must save
+# In palm lengths, how far a fit may lie from tracked x and y, tracked z, and its own smoothed z.
+_FLAT_SLACK, _DEPTH_SLACK, _DRIFT_SLACK = 0.025, 0.15, 0.08
+
+
+def fit_hand(points: np.ndarray, times: np.ndarray, doubtful: np.ndarray) -> HandPose:
+    """The pose in each of the frames where (frames, 21, 3) points were seen.
+
+    `doubtful` frames, which took a retry, count for less against their neighbours.
+    """
+    points = points.astype(float)
+    points[..., 2] -= points[..., 2].mean(1, keepdims=True)
+    has_depth = bool(points[..., 2].any())
+    points[..., 2] = _rescaled_depth(points) if has_depth else _depth_from_palm(points)
+    trust = np.where(doubtful, 0.3, 1.0)
+    palm = np.maximum(hand_size(points) / hand_size(_RELAXED), 1e-3)
+    scale = np.exp(Smoother(times, 0.12, trust=trust)(np.log(palm)))
+    points[..., :2] = _steady(points[..., :2], times, _JITTER * scale / np.sqrt(trust))
+    pose, points = _fit_right_way_out(points, times, scale, has_depth)
+    nearby, slowly = Smoother(times, 0.07, trust=trust), Smoother(times, 0.12, trust=trust)
+    for _ in range(2):
+        depth = pose.points()[..., 2]
+        depth -= depth.mean(1, keepdims=True)
+        points[..., 2] = nearby(depth)
+        goal = Goal(
+            points,
+            np.array([_FLAT_SLACK, _FLAT_SLACK, _DRIFT_SLACK]),
+            0.8 * nearby(pose.angles) + 0.2 * _likely_angles(pose.angles),
+            0.6 * _SUPPLENESS,
+            np.exp(slowly(np.log(pose.scale))),
+            scale_slack=0.02,
+        )
+        refine(pose, goal, steps=3)
+    return pose
+
+
+def _steady(points: np.ndarray, times: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Steady the hand's place and its shape apart, so that fingers do not shake in a moving hand."""
+    centre, noise = points.mean(1, keepdims=True), noise[:, None, None]
+    return remove_jitter(centre, times, noise / 2) + remove_jitter(points - centre, times, noise)
+
+
+def _likely_angles(angles: np.ndarray) -> np.ndarray:
+    """Relaxed ones, except that a fingertip bends with its middle joint: they share a tendon."""
+    likely = np.broadcast_to(hand.RELAXED, angles.shape).copy()
+    likely[:, 1:, Joint.TIP] = 0.55 * angles[:, 1:, Joint.MIDDLE]
+    return likely
+
+
+def _fit_right_way_out(
+    points: np.ndarray, times: np.ndarray, scale: np.ndarray, has_depth: bool
+) -> tuple[HandPose, np.ndarray]:
+    """The pose, and the points it fits.
+
+    A hand mistaken for the other one is tracked inside out, and looks the same from the front.
+    Both depths are fitted; anatomy and continuity choose between them.
+    """
+    options = [points, points * [1, 1, -1]]
+    poses = [first_guess(option, scale) for option in options]
+    slack = np.array([_FLAT_SLACK, _FLAT_SLACK, _DEPTH_SLACK if has_depth else 1.0])
+    costs = np.zeros((len(points), 2))
+    for index, (pose, option) in enumerate(zip(poses, options, strict=True)):
+        for tightness, steps in ((0.3, 2), (1, 3)):
+            loose = slack / [tightness, tightness, 1]
+            goal = Goal(option, loose, _likely_angles(pose.angles), _SUPPLENESS, scale, 0.1)
+            costs[:, index] = refine(pose, goal, steps)
+    costs[:, 1] += _FLIP_DOUBT * has_depth
+    flipped = cheapest_path(costs, _depth_jumps(poses, times, scale)) == 1
+    poses[0][flipped] = poses[1][flipped]
+    return poses[0], np.where(flipped[:, None, None], options[1], options[0])
+
+
+def _depth_jumps(poses: list[HandPose], times: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """(frames - 1, 2, 2): the cost of going from either pose to either pose of the next frame."""
+    depths = np.stack([pose.points()[..., 2] / scale[:, None] for pose in poses], 1)
+    depths -= depths.mean(-1, keepdims=True)
+    jumps = np.linalg.norm(depths[:-1, :, None] - depths[1:, None], axis=-1)
+    return 5 * jumps / np.maximum(np.diff(times), 0.03)[:, None, None]
+
+
+def _rescaled_depth(points: np.ndarray) -> np.ndarray:
+    """Trackers and files differ in the unit of z: use the one that best keeps bones' lengths."""
+    bases, tips = np.array([*landmarks.HAND_BONES, (5, 17), (1, 17)]).T
+    sample = points[:: 1 + len(points) // 500]
+    bones = sample[:, tips] - sample[:, bases]
+    usual = np.linalg.norm(_RELAXED[tips] - _RELAXED[bases], axis=-1)
+    factors = np.geomspace(0.15, 1.2, 22) * bones[..., :2].std() / bones[..., 2].std()
+    lengths = np.sqrt(
+        np.square(bones[..., :2]).sum(-1) + (factors[:, None, None] * bones[..., 2]) ** 2
+    )
+    shares = lengths / np.maximum(lengths.sum(-1, keepdims=True), 1e-9)
+    return points[..., 2] * factors[np.abs(shares - usual / usual.sum()).mean((1, 2)).argmin()]
+
+
+def _depth_from_palm(points: np.ndarray) -> np.ndarray:
+    """For flat points: the depth of a relaxed hand whose palm is tilted so as to look like theirs."""
+    depth = np.tile(np.linspace(0.1, -0.1, 21), (len(points), 1)) * points[..., :2].std(1).mean(
+        1, keepdims=True
+    )
+    lifted = points.copy()
+    for _ in range(15):
+        lifted[..., 2] = depth
+        depth = procrustes(_RELAXED[hand.PALM_POINTS], lifted[:, hand.PALM_POINTS])(_RELAXED)[
+            ..., 2
+        ]
+    return depth - depth.mean(1, keepdims=True)

@@ -1,0 +1,135 @@
+"""Carry a hand through the frames that did not show it: bridged, led by its arm, or at rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from signreenactor.motion import hand
+from signreenactor.motion.alignment import axes
+from signreenactor.repair.hand_solver import HandPose
+from signreenactor.repair.series import bridge, mix, ramp, runs, seconds_to_known
+
+_SHORT_GAP = 0.45  # seconds; bridged whatever the arm does
+_TO_REST = 0.35  # seconds that a hand takes to go to rest, or to come back
+_SHAPE_MEMORY = 1.0  # seconds that an unseen hand keeps its shape before it relaxes
+_LOWERED_GAP = 1.0  # seconds that a lowered hand may go unseen and stay where it is
+_OFF_SIDE = 2.5  # seconds that a raised arm is followed beyond the picture's sides
+_PALM = 0.27  # shoulder widths, for a hand that is never seen
+
+
+@dataclass(frozen=True)
+class Arm:
+    """A right arm, or a mirrored left one. Points are (frames, 3) and flags (frames,).
+
+    in_picture  the body model puts the wrist in the picture
+    raised      it puts it where signs are made, in the picture or beside it
+    """
+
+    elbow: np.ndarray
+    wrist: np.ndarray
+    resting_elbow: np.ndarray
+    resting_wrist: np.ndarray
+    in_picture: np.ndarray
+    raised: np.ndarray
+    span: float
+
+
+def complete_hand(
+    fitted: HandPose | None, seen: np.ndarray, arm: Arm, times: np.ndarray
+) -> tuple[HandPose, np.ndarray, np.ndarray]:
+    """The pose in every frame; where it is only guessed; and how far at rest it is, 0 to 1."""
+    since, until = seconds_to_known(seen, times)
+    active = seen | (since + until < _SHORT_GAP) | _led_by_arm(seen, arm, times)
+    away = np.minimum(*seconds_to_known(active, times))
+    resting = away >= _TO_REST
+    elbow, wrist = (
+        np.where(active[:, None], now, rest)
+        for now, rest in ((arm.elbow, arm.resting_elbow), (arm.wrist, arm.resting_wrist))
+    )
+    palm = _PALM * arm.span if fitted is None else np.median(fitted.scale)
+    pose = _relaxed(elbow, wrist, palm)
+    if fitted is not None:
+        pose[seen] = fitted
+        pose.wrist[active] = _wrist_path(fitted.wrist, seen, arm, times)[active]
+    pose.wrist[:, 2] = wrist[:, 2]
+    shaped = seen | resting | (np.minimum(since, until) > _SHAPE_MEMORY)
+    pose.wrist = _between(pose.wrist, active | resting, times, active)
+    pose.angles = _between(pose.angles, shaped, times, active).clip(hand.LOWEST, hand.HIGHEST)
+    pose.scale = _between(pose.scale, shaped, times, active)
+    pose.rotation = _turn_between(pose.rotation, shaped, times, active)
+    return pose, active & ~seen, ramp(away, 0, _TO_REST)
+
+
+def _led_by_arm(seen: np.ndarray, arm: Arm, times: np.ndarray) -> np.ndarray:
+    """Frames where the arm says that the hand is still in use.
+
+    The body model imagines wrists, so it is believed only next to a seen hand, or for long.
+    """
+    since, until = seconds_to_known(seen, times)
+    signing = arm.in_picture & arm.raised
+    lowered = arm.in_picture & (since + until < _LOWERED_GAP)
+    off_side = arm.raised & (np.minimum(since, until) < _OFF_SIDE)
+    led = np.zeros_like(seen)
+    for run in runs(seen | signing | lowered | off_side):
+        led[run] = seen[run].any() or (signing[run].any() and np.ptp(times[run]) > 0.7)
+    return led
+
+
+def _wrist_path(wrists: np.ndarray, seen: np.ndarray, arm: Arm, times: np.ndarray) -> np.ndarray:
+    """Over a few frames the hand's own path is the better guide; over more, the arm's."""
+    own = bridge(times[seen], wrists, times)
+    since, until = seconds_to_known(seen, times)
+    offset = bridge(times[seen], wrists - arm.wrist[seen], times)
+    offset *= 1 - ramp(np.minimum(since, until), 0.2, 1.0)[:, None]
+    return mix(own, arm.wrist + offset, ramp(since + until, G0, G1))
+
+
+def _relaxed(elbow: np.ndarray, wrist: np.ndarray, palm: float) -> HandPose:
+    """A loose hand in line with the forearm, its palm toward the thigh and a little back."""
+    along = wrist - elbow + [0, 0, -1e-6]
+    toward_wrist, back_of_hand, thumb_side = axes(-along, np.array([-1.0, 0.0, -0.7])).swapaxes(
+        0, 1
+    )
+    rotation = np.stack([thumb_side, toward_wrist, back_of_hand], 1)
+    angles = np.tile(hand.RELAXED, (len(wrist), 1, 1))
+    return HandPose(angles, rotation, np.full(len(wrist), palm), wrist.copy())
+
+
+def _keys(
+    known: np.ndarray, times: np.ndarray, active: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The key frames and their times.
+
+    A clip may end on the way to rest: its last frame then stands for the rest beyond the end.
+    """
+    known, key_times = known.copy(), times.copy()
+    for end, direction in ((0, -1), (-1, 1)):
+        if not known[end] and not active[end]:
+            known[end] = True
+            key_times[end] = times[active][end] + direction * _TO_REST
+    if not known.any():
+        known[:] = True
+    return known, key_times[known]
+
+
+def _between(
+    values: np.ndarray, known: np.ndarray, times: np.ndarray, active: np.ndarray
+) -> np.ndarray:
+    keys, key_times = _keys(known, times, active)
+    values[~known] = bridge(key_times, values[keys], times[~known])
+    return values
+
+
+def _turn_between(
+    rotations: np.ndarray, known: np.ndarray, times: np.ndarray, active: np.ndarray
+) -> np.ndarray:
+    """Bridge rotations as quaternions, each key taking the short way round from the last."""
+    keys, _ = _keys(known, times, active)
+    quaternions = Rotation.from_matrix(rotations).as_quat()
+    backwards = (quaternions[keys][1:] * quaternions[keys][:-1]).sum(-1) < 0
+    quaternions[keys] *= np.cumprod([1, *np.where(backwards, -1, 1)])[:, None]
+    return Rotation.from_quat(_between(quaternions, known, times, active)).as_matrix()
+
+
+G0, G1 = 0.1, 0.4

@@ -1,0 +1,53 @@
+"""Both hands in every frame of a shot, on the ends of the torso's arms."""
+
+import numpy as np
+
+from signreenactor.motion import landmarks
+from signreenactor.motion.clip import Evidence, Motion
+from signreenactor.motion.hand import MIRRORS
+from signreenactor.repair.depth_order import order_hands
+from signreenactor.repair.hand_fit import fit_hand
+from signreenactor.repair.hand_gaps import Arm, complete_hand
+from signreenactor.repair.series import mix
+from signreenactor.repair.sides import sort_hands
+from signreenactor.repair.torso import ELBOWS, SHOULDERS, WRISTS, Torso
+
+
+def repair_hands(motion: Motion, torso: Torso) -> None:
+    """In place: the hands of `motion`, and the elbows and wrists of `torso` to match."""
+    hands, evidence = motion.hands, motion.evidence[:, :2]
+    hands[~motion.seen[:, :2]] = np.nan
+    sort_hands(hands, evidence, torso, motion.times)
+    for side in (0, 1):
+        _repair_hand(motion, torso, side)
+    order_hands(hands, evidence, motion.times)
+    torso.points[:, WRISTS] = hands[:, :, landmarks.WRIST]
+
+
+def _repair_hand(motion: Motion, torso: Torso, side: int) -> None:
+    """A left hand is repaired as a right one, in the mirror."""
+    points, evidence, seen = motion.hands[:, side], motion.evidence[:, side], motion.seen[:, side]
+    fitted = None
+    if seen.any():
+        doubtful = evidence[seen] == Evidence.RECOVERED
+        fitted = fit_hand(points[seen] * MIRRORS[side], motion.times[seen], doubtful)
+    arm = _arm(torso, side, motion.size)
+    pose, guessed, at_rest = complete_hand(fitted, seen, arm, motion.times)
+    points[:] = pose.points() * MIRRORS[side]
+    evidence[~seen] = np.where(guessed, Evidence.GUESSED, Evidence.RESTING)[~seen]
+    torso.points[:, ELBOWS[side]] = mix(arm.elbow, arm.resting_elbow, at_rest) * MIRRORS[side]
+
+
+def _arm(torso: Torso, side: int, size: tuple[int, int]) -> Arm:
+    wrist, known = torso.points[:, WRISTS[side], :2], torso.has_wrists[:, side]
+    above_bottom = known & (wrist[:, 1] < size[1] - 0.08 * torso.span)
+    drop = wrist[:, 1] - torso.points[:, SHOULDERS, 1].mean(1)
+    return Arm(
+        elbow=torso.points[:, ELBOWS[side]] * MIRRORS[side],
+        wrist=torso.points[:, WRISTS[side]] * MIRRORS[side],
+        resting_elbow=torso.standing[:, ELBOWS[side]] * MIRRORS[side],
+        resting_wrist=torso.standing[:, WRISTS[side]] * MIRRORS[side],
+        in_picture=above_bottom & (wrist > 0).all(1) & (wrist[:, 0] < size[0]),
+        raised=above_bottom & (drop < 1.15 * torso.span),
+        span=torso.span,
+    )
