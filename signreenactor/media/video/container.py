@@ -12,6 +12,7 @@ from av.stream import Disposition
 from signreenactor.errors import InputError
 from signreenactor.media import limits
 from signreenactor.media.files import open_input
+from signreenactor.media.video.truncation import lacks_bytes, lacks_time, truncated
 
 _SUFFIXES = "3g2 3gp asf avi dv f4v flv gif m2t m2ts m2v m4v mkv mod mov mp4 mpeg mpg mts mxf ogv"
 VIDEO_SUFFIXES = frozenset(f".{end}" for end in f"{_SUFFIXES} qt ts vob webm wmv".split())
@@ -21,7 +22,6 @@ SELF_CONTAINED_ONLY = {
     "format_whitelist": "mov,matroska,avi,gif,mpeg,mpegts,mpegvideo,asf,flv,ogg,mxf,dv,h264,hevc",
     "max_pixels": str(limits.MAX_PIXELS),
 }
-DURATION_SLACK = 0.25  # seconds that a whole file may fall short of its header
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,6 @@ def open_container(path: Path) -> Iterator[InputContainer]:
             yield container
 
 
-def truncated(path: Path) -> InputError:
-    return InputError(f"{path}: the video is truncated (its end is missing); copy it again")
-
-
 def picture_stream(path: Path, container: InputContainer) -> av.VideoStream:
     """The main moving picture, not a cover image."""
     stream = container.streams.best("video")
@@ -70,26 +66,20 @@ def survey(path: Path) -> Timeline:
         limits.check_pixels(path, stream.width, stream.height)
         declared = (container.duration or 0) / av.time_base
         limits.check_length(path, declared, stream.frames)
-        size = path.stat().st_size
-        if any(entry.pos + entry.size > size for entry in stream.index_entries):
+        if lacks_bytes(path, container):
             raise truncated(path)
         count, span, end = _measure(path, container, stream)
-        step = span / (count - 1) if count > 1 and span else 1 / float(stream.guessed_rate or 25)
-        falls_short = end + max(DURATION_SLACK, 2 * step) < declared
-        if not count or (falls_short and not _is_broadcast(container)):
+        if not count or lacks_time(container, declared, end):
             raise truncated(path)
+        step = span / (count - 1) if count > 1 and span else 1 / float(stream.guessed_rate or 25)
         limits.check_length(path, span, count)
         limits.check_rate(path, 1 / step)
         return Timeline(count, step, clock_origin(container))
 
 
 def clock_origin(container: InputContainer) -> float:
-    return (container.start_time or 0) / av.time_base if _is_broadcast(container) else 0
-
-
-def _is_broadcast(container: InputContainer) -> bool:
-    """Such formats only guess their duration, and their clock may be the time of day."""
-    return container.format.name in ("mpeg", "mpegts", "mpegvideo", "ogg")
+    """Broadcast formats start anywhere, even at the time of day."""
+    return (container.start_time or 0) / av.time_base if "mpeg" in container.format.name else 0
 
 
 def _measure(

@@ -1,5 +1,6 @@
 """Any ordinary video, as upright RGB frames with their times."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
@@ -65,15 +66,20 @@ class VideoReader:
 
     def _decode(self) -> Iterator[av.VideoFrame]:
         started = False  # a recording may begin between two key frames
+        slots: deque[int | None] = deque()  # AVI has no timestamps, only its packets' places
         for packet in self._container.demux(self._stream):
             try:
                 frames = packet.decode()
+                if self._container.format.name == "avi":
+                    slots.append(packet.dts)
             except av.FFmpegError:
                 frames = []
                 if started or packet.is_keyframe:
                     self._note_damage()
             for frame in frames:
                 started = True
+                if slots:
+                    frame.pts = slots.popleft()
                 limits.check_pixels(self.path, frame.width, frame.height)
                 if frame.is_corrupt:
                     self._note_damage()

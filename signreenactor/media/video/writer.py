@@ -14,8 +14,9 @@ from signreenactor.media.video.sound import SOUND_RATE
 # Exact at every broadcast rate, and the same for every source, whose own clock hints at a device.
 TICK = Fraction(1, 360_000)
 X264 = {
-    "preset": "superfast",
+    "preset": "ultrafast",  # no B-frames either, which would misstate an uneven clip's duration
     "crf": "18",
+    "g": "50",  # frames between key frames, for quick seeking
     "x264-params": "colorprim=bt709:transfer=bt709:colormatrix=bt709",
 }
 MP4 = {"movflags": "+faststart", "movie_timescale": str(TICK.denominator), "fflags": "+bitexact"}
