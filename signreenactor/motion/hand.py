@@ -9,6 +9,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from signreenactor.motion.proportions import hand_size
+
 
 class Joint(IntEnum):
     """A finger's hinges, from the wrist out. Bends are positive toward the finger's pad."""
@@ -72,6 +74,11 @@ REST_FRAMES = _rest_frames()  # (finger, axis, xyz)
 def hand_points(angles: np.ndarray, side: int = 1) -> np.ndarray:
     """The (..., 21, 3) landmarks of a left (0) or right (1) hand."""
     return articulate(angles)[0] * MIRRORS[side]
+
+
+def palm_length(hands: np.ndarray) -> np.ndarray:
+    """Of (..., 21, 3) hands, judged by all their bones, so that no handshape changes it."""
+    return hand_size(hands) / hand_size(hand_points(RELAXED))
 
 
 def articulate(angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

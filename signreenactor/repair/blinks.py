@@ -1,2 +1,40 @@
-def close_blinks(faces, seen, times):
-    pass
+"""Finish blinks: the face network reads a shut eye as a quarter to a half open."""
+
+import numpy as np
+from scipy.signal import find_peaks
+
+from signreenactor.motion import landmarks
+
+# As shares of how far the eyes are usually open.
+_DEEPEST_SQUINT, _LEAST_DIP = 0.63, 0.28
+_LONGEST_BLINK = 0.6  # seconds; a longer narrowing is grammar, and is left alone
+_UPPER_LID_SHARE = 0.85
+
+
+def close_blinks(faces: np.ndarray, rate: float) -> None:
+    """In place: deepen each brief dip of both eyes of (frames, 478, 3) faces until the lids meet."""
+    gaps = faces[:, landmarks.LOWER_LIDS] - faces[:, landmarks.UPPER_LIDS]
+    widths = faces[:, landmarks.INNER_EYE_CORNERS] - faces[:, landmarks.OUTER_EYE_CORNERS]
+    opening = np.linalg.norm(gaps[:, :, 2:5, :2], axis=-1).mean(-1) / np.linalg.norm(
+        widths, axis=-1
+    )
+    opening /= np.maximum(np.percentile(opening, 70, axis=0), 1e-6)
+    moves = gaps * _closing(opening, rate)[:, None, None, None]
+    faces[:, landmarks.UPPER_LIDS] += _UPPER_LID_SHARE * moves
+    faces[:, landmarks.LOWER_LIDS] -= (1 - _UPPER_LID_SHARE) * moves
+
+
+def _closing(opening: np.ndarray, rate: float) -> np.ndarray:
+    """(frames,): the share of the remaining gap to close. A wink is not a blink."""
+    both = opening.mean(1)
+    window = max(round(_LONGEST_BLINK * rate), 3)
+    bottoms, found = find_peaks(-both, height=-_DEEPEST_SQUINT, prominence=_LEAST_DIP, wlen=window)
+    closing = np.zeros(len(both), np.float32)
+    dips = zip(
+        bottoms, found["prominences"], found["left_bases"], found["right_bases"], strict=True
+    )
+    for bottom, depth, start, stop in dips:
+        if opening[bottom].max() < 0.8:
+            share = (1 - (both[start:stop] - both[bottom]) / depth).clip(0, 1) ** 2
+            closing[start:stop] = np.maximum(closing[start:stop], share)
+    return closing

@@ -4,7 +4,6 @@ import numpy as np
 
 from signreenactor.motion import hand, landmarks
 from signreenactor.motion.clip import Evidence
-from signreenactor.motion.proportions import hand_size
 from signreenactor.repair.series import cheapest_path, chunks, ramp
 
 # In palm lengths.
@@ -18,7 +17,7 @@ _FADE = 3.0  # palm lengths a second at which parted hands return
 
 def order_hands(hands: np.ndarray, evidence: np.ndarray, times: np.ndarray) -> None:
     """Shift (frames, 2, 21, 3) hands along z in place, so that overlapping ones do not cross."""
-    palm = hand_size(hands).mean(1) / hand_size(hand.hand_points(hand.RELAXED))
+    palm = hand.palm_length(hands).mean(1)
     least, most = depth_gaps(hands, palm)
     overlapping = np.isfinite(least)
     if not overlapping.any():

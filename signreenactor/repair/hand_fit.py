@@ -5,7 +5,6 @@ import numpy as np
 from signreenactor.motion import hand, landmarks
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.hand import Joint
-from signreenactor.motion.proportions import hand_size
 from signreenactor.repair.hand_solver import Goal, HandPose, first_guess, refine
 from signreenactor.repair.series import Smoother, cheapest_path, remove_jitter
 
@@ -15,38 +14,48 @@ _SUPPLENESS = (hand.HIGHEST - hand.LOWEST) * [0.3, 0.6, 0.3, 0.25, 0.3, 0.6, 0.3
 _JITTER = 0.025  # palm lengths
 _FLIP_DOUBT = 25.0  # misfit that turning a tracked depth inside out must save
 # In palm lengths, how far a fit may lie from tracked x and y, tracked z, and its own smoothed z.
-_FLAT_SLACK, _DEPTH_SLACK, _DRIFT_SLACK = 0.025, 0.15, 0.08
+_FLAT_SLACK, _DEPTH_SLACK, _DRIFT_SLACK = 0.025, 0.15, 0.055
 
 
-def fit_hand(points: np.ndarray, times: np.ndarray, doubtful: np.ndarray) -> HandPose:
+def fit_hand(
+    points: np.ndarray, times: np.ndarray, doubtful: np.ndarray, least_palm: np.ndarray
+) -> HandPose:
     """The pose in each of the frames where (frames, 21, 3) points were seen.
 
-    `doubtful` frames, which took a retry, count for less against their neighbours.
+    `doubtful` frames, which took a retry, count for less against their neighbours. The palm is
+    kept to `least_palm` (frames,) or so: a hand pointing at the camera is often read too small.
     """
     points = points.astype(float)
     points[..., 2] -= points[..., 2].mean(1, keepdims=True)
     has_depth = bool(points[..., 2].any())
     points[..., 2] = _rescaled_depth(points) if has_depth else _depth_from_palm(points)
     trust = np.where(doubtful, 0.3, 1.0)
-    palm = np.maximum(hand_size(points) / hand_size(_RELAXED), 1e-3)
+    palm = np.maximum(hand.palm_length(points), least_palm)
     scale = np.exp(Smoother(times, 0.12, trust=trust)(np.log(palm)))
     points[..., :2] = _steady(points[..., :2], times, _JITTER * scale / np.sqrt(trust))
     pose, points = _fit_right_way_out(points, times, scale, has_depth)
     nearby, slowly = Smoother(times, 0.07, trust=trust), Smoother(times, 0.12, trust=trust)
-    for _ in range(2):
+    for _ in range(3):
         depth = pose.points()[..., 2]
         depth -= depth.mean(1, keepdims=True)
         points[..., 2] = nearby(depth)
         goal = Goal(
             points,
-            np.array([_FLAT_SLACK, _FLAT_SLACK, _DRIFT_SLACK]),
+            _slack(_DRIFT_SLACK),
             0.8 * nearby(pose.angles) + 0.2 * _likely_angles(pose.angles),
             0.6 * _SUPPLENESS,
-            np.exp(slowly(np.log(pose.scale))),
+            np.exp(slowly(np.log(np.maximum(pose.scale, least_palm)))),
             scale_slack=0.02,
         )
-        refine(pose, goal, steps=3)
+        refine(pose, goal, steps=2)
     return pose
+
+
+def _slack(in_depth: float) -> np.ndarray:
+    """(21, 3). Fingertips carry the handshape and make the contacts, so they are held closer."""
+    slack = np.tile([_FLAT_SLACK, _FLAT_SLACK, in_depth], (21, 1))
+    slack[landmarks.FINGERTIPS, :2] *= 0.7
+    return slack
 
 
 def _steady(points: np.ndarray, times: np.ndarray, noise: np.ndarray) -> np.ndarray:
@@ -72,7 +81,7 @@ def _fit_right_way_out(
     """
     options = [points, points * [1, 1, -1]]
     poses = [first_guess(option, scale) for option in options]
-    slack = np.array([_FLAT_SLACK, _FLAT_SLACK, _DEPTH_SLACK if has_depth else 1.0])
+    slack = _slack(_DEPTH_SLACK if has_depth else 1.0)
     costs = np.zeros((len(points), 2))
     for index, (pose, option) in enumerate(zip(poses, options, strict=True)):
         for tightness, steps in ((0.3, 2), (1, 3)):
@@ -90,7 +99,7 @@ def _depth_jumps(poses: list[HandPose], times: np.ndarray, scale: np.ndarray) ->
     depths = np.stack([pose.points()[..., 2] / scale[:, None] for pose in poses], 1)
     depths -= depths.mean(-1, keepdims=True)
     jumps = np.linalg.norm(depths[:-1, :, None] - depths[1:, None], axis=-1)
-    return 5 * jumps / np.maximum(np.diff(times), 0.03)[:, None, None]
+    return 30 * jumps / np.maximum(np.diff(times), 0.03)[:, None, None]
 
 
 def _rescaled_depth(points: np.ndarray) -> np.ndarray:

@@ -82,7 +82,7 @@ def _wrist_path(wrists: np.ndarray, seen: np.ndarray, arm: Arm, times: np.ndarra
     since, until = seconds_to_known(seen, times)
     offset = bridge(times[seen], wrists - arm.wrist[seen], times)
     offset *= 1 - ramp(np.minimum(since, until), 0.2, 1.0)[:, None]
-    return mix(own, arm.wrist + offset, ramp(since + until, G0, G1))
+    return mix(own, arm.wrist + offset, ramp(since + until, 0.08, 0.25))
 
 
 def _relaxed(elbow: np.ndarray, wrist: np.ndarray, palm: float) -> HandPose:
@@ -130,6 +130,3 @@ def _turn_between(
     backwards = (quaternions[keys][1:] * quaternions[keys][:-1]).sum(-1) < 0
     quaternions[keys] *= np.cumprod([1, *np.where(backwards, -1, 1)])[:, None]
     return Rotation.from_quat(_between(quaternions, known, times, active)).as_matrix()
-
-
-G0, G1 = 0.1, 0.4

@@ -47,7 +47,7 @@ class HandPose:
 class Goal:
     """What a fit should come close to, and how far off each thing may be expected to lie.
 
-    points (frames, 21, 3), within `point_slack` (3,) palm lengths along each axis
+    points (frames, 21, 3), within `point_slack` (21, 3) palm lengths
     angles (frames, 5, 7), within `angle_slack` (5, 7) radians
     scale  (frames,) the palm's length in pixels, within `scale_slack` of itself
     """
@@ -93,7 +93,7 @@ def _step(pose: HandPose, goal: Goal, frames: slice) -> None:
     points = local @ pose.rotation * (pose.scale / unit)[:, None, None]
     wanted = (goal.points[frames] - pose.wrist[:, None]) / unit[:, None, None]
     slopes = _slopes(points, axes @ pose.rotation[:, None])
-    slopes *= np.tile(1 / goal.point_slack, 21).astype(np.float32)
+    slopes *= (1 / goal.point_slack).ravel().astype(np.float32)
     misses = ((wanted - points) / goal.point_slack).reshape(count, -1, 1).astype(np.float32)
 
     angles = pose.angles.reshape(count, -1)

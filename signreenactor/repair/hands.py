@@ -4,13 +4,14 @@ import numpy as np
 
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Motion
-from signreenactor.motion.hand import MIRRORS
+from signreenactor.motion.hand import MIRRORS, palm_length
 from signreenactor.repair.depth_order import order_hands
 from signreenactor.repair.hand_fit import fit_hand
 from signreenactor.repair.hand_gaps import Arm, complete_hand
 from signreenactor.repair.series import mix
 from signreenactor.repair.sides import sort_hands
 from signreenactor.repair.torso import ELBOWS, SHOULDERS, WRISTS, Torso
+from signreenactor.repair.touch import keep_touch
 
 
 def repair_hands(motion: Motion, torso: Torso) -> None:
@@ -18,19 +19,30 @@ def repair_hands(motion: Motion, torso: Torso) -> None:
     hands, evidence = motion.hands, motion.evidence[:, :2]
     hands[~motion.seen[:, :2]] = np.nan
     sort_hands(hands, evidence, torso, motion.times)
+    tracked, least_palm = hands[..., :2].copy(), _least_palm(motion, torso)
     for side in (0, 1):
-        _repair_hand(motion, torso, side)
+        _repair_hand(motion, torso, side, least_palm)
+    keep_touch(hands, tracked, motion.times)
     order_hands(hands, evidence, motion.times)
     torso.points[:, WRISTS] = hands[:, :, landmarks.WRIST]
 
 
-def _repair_hand(motion: Motion, torso: Torso, side: int) -> None:
+def _least_palm(motion: Motion, torso: Torso) -> np.ndarray:
+    """(frames,): a hand may come near the camera and grow, but it cannot get far behind the body."""
+    palms = (palm_length(motion.hands) / torso.spans[:, None])[motion.seen[:, :2]]
+    usual = np.percentile(palms, 65) if len(palms) else 0
+    return min(0.8 * usual, 0.28) * torso.spans
+
+
+def _repair_hand(motion: Motion, torso: Torso, side: int, least_palm: np.ndarray) -> None:
     """A left hand is repaired as a right one, in the mirror."""
     points, evidence, seen = motion.hands[:, side], motion.evidence[:, side], motion.seen[:, side]
     fitted = None
     if seen.any():
         doubtful = evidence[seen] == Evidence.RECOVERED
-        fitted = fit_hand(points[seen] * MIRRORS[side], motion.times[seen], doubtful)
+        fitted = fit_hand(
+            points[seen] * MIRRORS[side], motion.times[seen], doubtful, least_palm[seen]
+        )
     arm = _arm(torso, side, motion.size)
     pose, guessed, at_rest = complete_hand(fitted, seen, arm, motion.times)
     points[:] = pose.points() * MIRRORS[side]

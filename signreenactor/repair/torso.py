@@ -29,13 +29,15 @@ class Torso:
     points      (frames, 9, 3), with z from the shoulders
     standing    (frames, 9, 3) the same person in the same place, at rest
     has_wrists  (frames, 2) where the wrists came from the source
-    span        the width of the shoulders
+    span        the usual width of the shoulders
+    spans       (frames,) that width as the person comes nearer or steps back
     """
 
     points: np.ndarray
     standing: np.ndarray
     has_wrists: np.ndarray
     span: float
+    spans: np.ndarray
 
 
 def has_shoulders(motion: Motion) -> np.ndarray:
@@ -79,7 +81,7 @@ def repair_torso(motion: Motion) -> Torso:
     depth = _depth(offsets / spans, tracked=bool(np.nan_to_num(points[..., 2]).any()))
     points = np.concatenate([flat, Smoother(times, 0.1)(depth)[..., None] * spans], -1)
     standing = _STANDING * spans + points[:, SHOULDERS].mean(1, keepdims=True)
-    return Torso(points, standing, known[:, WRISTS], span)
+    return Torso(points, standing, known[:, WRISTS], span, spans.ravel())
 
 
 def _ease_to_rest(

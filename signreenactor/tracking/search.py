@@ -19,7 +19,7 @@ _PRESENT = 0.5  # MediaPipe's own threshold
 _GLIMPSED = 0.1  # below this, a sighting's points do not even say where to look again
 _CONVINCING = 1.0  # the affinity at which a side stops looking
 _MOST_LOOKS_PAST = 3
-_SMALLEST_CROP = 0.5  # shoulder widths
+_SMALLEST_CROP = 0.6  # shoulder widths
 
 
 class HandSearch:
