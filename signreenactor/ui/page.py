@@ -24,10 +24,13 @@ KEPT_MINUTES = 30
 LARGEST_UPLOAD = "2gb"
 INTRODUCTION = """# signreenactor
 Give a video of signing. A computer-generated signer performs it again.
-Your face, clothes, room and sound are left out."""
-FOOTNOTE = f"""People who know you well may still recognise how you sign.
-Videos are deleted from the server after {KEPT_MINUTES} minutes, and when it stops."""
-CSS = ".gradio-container { max-width: 1100px !important; margin: auto }"
+Your face, clothes, room and sound are left out, but people who know you well may still
+recognise how you sign."""
+FOOTNOTE = f"Videos are deleted from the server after {KEPT_MINUTES} minutes, and when it stops."
+CSS = """
+.gradio-container { width: 100%; max-width: 1100px !important; margin: auto }
+#source video { max-height: 360px }
+"""
 
 
 def build() -> gr.Blocks:
@@ -39,15 +42,15 @@ def build() -> gr.Blocks:
         with gr.Row():
             with gr.Column():
                 # With an upload as well as the webcam, Gradio leaves a recording unflipped.
-                video = gr.Video(label="Your video", sources=["upload", "webcam"], height=360)
+                video = gr.Video(label="Your video", sources=["upload", "webcam"], elem_id="source")
                 example = gr.Button("Use the example video", size="sm")
                 settings = _settings()
                 start = gr.Button("Reenact", variant="primary")
             with gr.Column():
-                result = gr.Video(label="Result", interactive=False, buttons=["download"])
-                report = gr.HTML(elem_id="report")
+                result = gr.Video(label="Result", show_label=False, buttons=["download"])
+                report = gr.HTML(padding=False)
         gr.Markdown(FOOTNOTE)
-        gr.set_static_paths(EXAMPLE)
+        video.change(lambda: (None, ""), outputs=[result, report], api_visibility="private")
         example.click(lambda: EXAMPLE, outputs=video, api_visibility="private")
         start.click(
             perform,
@@ -63,6 +66,7 @@ def launch(page: gr.Blocks, **server: Any) -> None:
     """Nothing is shared, counted or remembered. Without `server`, Gradio listens on loopback."""
     page.launch(
         max_file_size=LARGEST_UPLOAD,
+        allowed_paths=[str(EXAMPLE)],
         run_history=False,
         enable_monitoring=False,
         share=False,
