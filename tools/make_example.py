@@ -73,7 +73,7 @@ def performance(body: Proportions) -> Motion:
 
     # Each key is the wrist's place from its shoulder, in shoulder widths, then the hand's angles.
     moments = [0, *HOLDS, 3]
-    low = [0.14, 1.0, -0.6, 10, 115, 115]
+    low = [-0.1, 1.3, -0.35, 150, 20, 0]
     raised = [[-0.06 - 0.012 * i, 0.2, -0.7, 8, 10, 4] for i in range(len(HOLDS))]
     letters = np.radians(np.repeat(list(LETTERS.values()), 2, 0))
     performed = [

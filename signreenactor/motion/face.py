@@ -10,10 +10,11 @@ TEMPLATE_FILE = Path(__file__).parents[1] / "assets" / "face_template.npy"
 _PAIRED = ["browDown", "browOuterUp", "cheekSquint", "eyeBlink", "eyeWide", "jaw", "mouth"]
 _PAIRED += ["mouthFrown", "mouthLowerDown", "mouthPress", "mouthSmile", "mouthStretch"]
 _PAIRED += ["mouthUpperUp", "noseSneer"]
-# ARKit's names, in the order in which a target stores them.
+# In the order in which a target stores them. The names are ARKit's, but for jawDrop, which lowers
+# the jaw behind closed lips.
 EXPRESSIONS = [name + side for name in _PAIRED for side in ("Left", "Right")]
 EXPRESSIONS += ["browInnerUp", "jawOpen", "mouthFunnel", "mouthPucker", "mouthRollLower"]
-EXPRESSIONS += ["mouthRollUpper", "mouthShrugLower", "mouthShrugUpper"]
+EXPRESSIONS += ["mouthRollUpper", "mouthShrugLower", "mouthShrugUpper", "jawDrop"]
 
 
 @cache

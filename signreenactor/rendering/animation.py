@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
-from signreenactor.rendering.drawing import draw
+from signreenactor.rendering.drawing import Posed, draw
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.skinning import skin
@@ -76,6 +76,7 @@ class Animation:
         )
         eyes = left_over[lm.INNER_EYE_CORNERS] + left_over[lm.OUTER_EYE_CORNERS]
         gaze = (left_over[lm.PUPILS] - eyes / 2)[:, :2]
-        return draw(
-            figure, vertices, figure.uvs + figure.gaze_shift @ gaze, np.ascontiguousarray(limbs)
-        )
+        creases = np.zeros(len(vertices), np.float32)
+        creases[figure.face_vertices] = np.einsum("e,ev->v", amounts, figure.face_creases)
+        uvs = figure.uvs + figure.gaze_shift @ gaze
+        return draw(figure, Posed(vertices, creases, uvs, np.ascontiguousarray(limbs)))

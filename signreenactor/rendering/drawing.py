@@ -1,5 +1,7 @@
 """Draw one frame of a figure."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from signreenactor.rendering.figure import Figure
@@ -9,12 +11,28 @@ from signreenactor.rendering.shadows import limb_shadows
 from signreenactor.rendering.skinning import vertex_normals
 
 
-def draw(figure: Figure, vertices: np.ndarray, uvs: np.ndarray, limbs: np.ndarray) -> np.ndarray:
-    """The RGB picture of the figure with these posed vertices, uvs and shadow-casting limbs."""
+class Posed(NamedTuple):
+    """What changes in a figure from frame to frame."""
+
+    vertices: np.ndarray  # (V, 3)
+    creases: np.ndarray  # (V,) from 0 to 1
+    uvs: np.ndarray  # (U, 2)
+    limbs: np.ndarray  # (L, 2, 3) the ends of the capsules that cast shadows
+
+
+def draw(figure: Figure, posed: Posed) -> np.ndarray:
+    """The RGB picture of the posed figure."""
+    vertices = posed.vertices
     normals = vertex_normals(vertices, figure.triangles)
-    shadows = limb_shadows(vertices, normals, limbs, figure.limb_radii, figure.key_direction)
+    shadows = limb_shadows(vertices, normals, posed.limbs, figure.limb_radii, figure.key_direction)
     lit = light_vertices(
-        normals, shadows, figure.exposure, figure.materials, figure.light_maps, figure.shadow_tints
+        normals,
+        posed.creases,
+        shadows,
+        figure.exposure,
+        figure.materials,
+        figure.light_maps,
+        figure.shadow_tints,
     )
     owner, _, planes = rasterise(vertices, figure.triangles, len(figure.background))
     return shade(
@@ -23,7 +41,7 @@ def draw(figure: Figure, vertices: np.ndarray, uvs: np.ndarray, limbs: np.ndarra
         figure.triangles,
         lit,
         figure.uv_triangles,
-        uvs,
+        posed.uvs,
         figure.materials,
         figure.texture,
         figure.light_maps,

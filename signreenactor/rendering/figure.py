@@ -18,8 +18,9 @@ class Figure(NamedTuple):
     pivots: np.ndarray  # (V, 3) the point that each vertex turns about
     face_vertices: np.ndarray  # (F,) the vertices that expressions move
     face_shapes: np.ndarray  # (E, F, 3) how each of motion.face.EXPRESSIONS moves them
+    face_creases: np.ndarray  # (E, F) how far each of them brings out the texture's creases
     gaze_shift: np.ndarray  # (U, 2) texels that a uv slides per pixel of (left, right) pupil travel
-    texture: np.ndarray  # (H, W, 4) square root of the albedo, and gloss; 0 to 255
+    texture: np.ndarray  # (H, W, 5) square root of the albedo, gloss, and creases; 0 to 255
     materials: np.ndarray  # (V,) into the light maps
     exposure: np.ndarray  # (V, 2) baked visibility of the key light and of the fill
     key_direction: np.ndarray  # (3,) toward the key light

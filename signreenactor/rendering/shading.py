@@ -11,14 +11,15 @@ ZERO, ONE = np.float32(0), np.float32(1)
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def light_vertices(
     normals: np.ndarray,
+    creases: np.ndarray,
     shadows: np.ndarray,
     exposure: np.ndarray,
     materials: np.ndarray,
     light_maps: np.ndarray,
     shadow_tints: np.ndarray,
 ) -> np.ndarray:
-    """(V, 6): the RGB light, the share of highlight, and the normal's place in the light maps."""
-    lit = np.empty((len(normals), 6), np.float32)
+    """(V, 7): RGB light, share of highlight, the normal's place in the light maps, creasing."""
+    lit = np.empty((len(normals), 7), np.float32)
     half = np.float32(light_maps.shape[1] - 1.001) / np.float32(2)
     for i in range(len(normals)):
         material = materials[i]
@@ -31,6 +32,7 @@ def light_vertices(
             ambient = _bilinear(light_maps[material], x, y, 3 + c)
             lit[i, c] = direct + ambient * fill * (ONE + tint * (ONE - fill))
         lit[i, 3], lit[i, 4], lit[i, 5] = (key + fill) * fill / 2, x, y
+        lit[i, 6] = min(creases[i], ONE) / np.float32(255)
     return lit
 
 
@@ -99,13 +101,16 @@ def shade(
                     shine *= _bilinear(light_map, normal_x, normal_y, 6) * np.float32(255)
                     shine *= _between(lit, triangles, t, u, v, 3)
                 share = count / np.float32(4)
+                uncovered -= share
+                creased = _between(lit, triangles, t, u, v, 6)
+                if creased > 0:
+                    share *= ONE - creased * _bilinear(texture, texel_x, texel_y, 4)
                 r = _bilinear(texture, texel_x, texel_y, 0)
                 g = _bilinear(texture, texel_x, texel_y, 1)
                 b = _bilinear(texture, texel_x, texel_y, 2)
                 red += share * _encode(r * r * _between(lit, triangles, t, u, v, 0) + shine)
                 green += share * _encode(g * g * _between(lit, triangles, t, u, v, 1) + shine)
                 blue += share * _encode(b * b * _between(lit, triangles, t, u, v, 2) + shine)
-                uncovered -= share
             image[row, column, 0] = red + uncovered * np.float32(background[row, column, 0])
             image[row, column, 1] = green + uncovered * np.float32(background[row, column, 1])
             image[row, column, 2] = blue + uncovered * np.float32(background[row, column, 2])

@@ -39,7 +39,7 @@ def _visibility(
             per_distance = ONE / np.sqrt(th * th + tx * tx + ty * ty + radius * HALF)
             facing = (th * normals[0, i] + tx * normals[1, i] + ty * normals[2, i]) * per_distance
             near = min(radius * per_distance, ONE)
-            fill[i] *= ONE - CREVICE * max(facing, ZERO) * near * near
+            fill[i] *= ONE - CREVICE * max(facing, ZERO) * near * (HALF + HALF * near)
 
             along = min(max((x * dx + y * dy) * per_flat, ZERO), ONE)
             height, tx, ty = max(along * dh - h, ZERO), along * dx - x, along * dy - y

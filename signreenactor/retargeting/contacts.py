@@ -14,6 +14,7 @@ from signreenactor.retargeting.curves import chunks, excess, length, limited, ra
 from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
 
 NEARER = 0.2  # the most that a hand grows, as a log, when it comes toward the camera
+TIP_ODDS = 2.0 * np.isin(np.arange(21), lm.FINGERTIPS)  # log odds of touching the face
 MARGIN = 0.015  # of the picture, kept between a hand and its edge
 FACE_GUIDES = sorted({*lm.RIGID_FACE[::2], *lm.FACE_OUTLINE, *lm.OUTER_LIPS[::2], *lm.PUPILS})
 FACE_GUIDES += [1, 9, 50, 280, 105, 334, 151, 199, 205, 425, 214, 434]
@@ -73,7 +74,7 @@ def _shift_by_face(
     distances = length(hands[:, :, :, None] - before[:, :, None]) / height[..., None]
     off_face = np.maximum(distances.min(-1) - 0.08, 0)
     from_nose = length(hands - source.face[:, None, None, lm.NOSE_TIP, :2]) / height
-    touching = softmax(_leading(source.hands) - off_face / 0.1 - from_nose / 0.25, -1)
+    touching = softmax(_leading(source.hands) + TIP_ODDS - off_face / 0.1 - from_nose / 0.15, -1)
 
     # Each point follows the features nearest to it.
     pull = 1 / np.square(np.square(distances) + 0.004)

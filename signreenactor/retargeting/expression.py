@@ -5,11 +5,12 @@ from scipy.optimize import nnls
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.face import EXPRESSIONS
-from signreenactor.retargeting.neutral import EYE_CORNERS, Measures, measure
+from signreenactor.retargeting.neutral import Measures, measure
 
 MOST = np.array([1.8 if name.startswith("brow") else 1.0 for name in EXPRESSIONS])
 BLINKS = [EXPRESSIONS.index(f"eyeBlink{side}") for side in ("Left", "Right")]
 STARES = [EXPRESSIONS.index(f"eyeWide{side}") for side in ("Left", "Right")]
+BROW_PEAKS = [334, 105]
 JAW = [152, 148, 377, 175, 199, 200, 18, 171, 396, 208, 428]
 CHEEKS = [205, 425, 206, 426, 216, 436, 50, 280, 129, 358]
 SHUT = 0.3  # tracked lids never quite meet: this share of the relaxed opening is a closed eye
@@ -18,14 +19,17 @@ SHUT = 0.3  # tracked lids never quite meet: this share of the relaxed opening i
 def _telling(moves: np.ndarray) -> np.ndarray:
     """The coordinates of (..., 478, 3) movements that show expression, weighted and flat."""
     inner = np.array(lm.INNER_LIPS)
-    eyes = moves[..., EYE_CORNERS, :].mean(-2, keepdims=True)
+    # The inner corners of the eyes are tied to the skull, so brows and lids are read against them.
+    eyes = moves[..., lm.INNER_EYE_CORNERS, :].mean(-2, keepdims=True)
     parts = [
         moves[..., np.ravel(lm.BROWS), :] - eyes,
+        3 * (moves[..., BROW_PEAKS, :] - moves[..., lm.INNER_EYE_CORNERS, :]),
         moves[..., np.ravel(lm.EYE_OUTLINES), :] - eyes,
         moves[..., lm.OUTER_LIPS + lm.INNER_LIPS, :],
         2.5 * (moves[..., inner[1:10], :] - moves[..., inner[:10:-1], :]),
         2.5 * (moves[..., lm.MOUTH_CORNERS[:1], :] - moves[..., lm.MOUTH_CORNERS[1:], :]),
         0.6 * moves[..., JAW + CHEEKS, :],
+        3 * moves[..., [lm.CHIN], :],
     ]
     return (np.concatenate(parts, -2) * [1, 1, 0.2]).reshape(*moves.shape[:-2], -1)
 

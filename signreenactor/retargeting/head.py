@@ -8,16 +8,27 @@ from signreenactor.motion.alignment import Similarity, procrustes
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.motion.face import face_template
 from signreenactor.motion.proportions import Proportions
-from signreenactor.retargeting.curves import chunks, length, limited, smoothed, without_habit
+from signreenactor.retargeting.curves import (
+    chunks,
+    excess,
+    length,
+    limited,
+    smoothed,
+    without_habit,
+)
 from signreenactor.retargeting.expression import fit_expressions, held_expression, set_eyelids
 from signreenactor.retargeting.neutral import at_ease, measure, typical_face
 from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
 
 HABITUAL_ANGLES = np.radians([8, 5, 4])  # of nod, turn and tilt, from posture or the camera
 NECK_TRAVEL = np.array([0.2, 0.12])  # across and up, in shoulder widths
+HEADROOM = 0.03  # of the picture
 CAUTION = 0.012  # face heights
-GAZE_GAIN = 1.3  # the iris network understates how far the eyes turn
+# The face network understates movement; these undo what it loses on rendered faces of known pose.
+BROW_GAIN = 1.4
+GAZE_GAIN = np.array([1.1, 1.6])
 GAZE_TRAVEL = np.array([0.04, 0.022])  # face heights
+BROW_POINTS = np.ravel(lm.BROWS)
 SAMPLES = 1500  # of a long shot's frames, from which the relaxed face is judged
 
 
@@ -30,6 +41,11 @@ def place_head(source: Motion, target: Proportions, output: Motion) -> None:
     rest = target.rest_points[lm.FACE]
     rest_fit = to_template(rest)
     turn, neck = _head_pose(source, target, output)
+    # A signer who rises, or a camera that dips, must not take the head out of the picture.
+    crown = neck[:, 1] - target.neck[1] + target.head_surface[:, 1].min()
+    too_high = excess(HEADROOM * target.picture[1] - crown, 5)
+    neck[:, 1] += too_high
+    output.points[:, lm.SHOULDERS + lm.ELBOWS + lm.HIPS, 1] += too_high[:, None]
     shapes = target.expressions @ (rest_fit.scale * rest_fit.rotation)
 
     sample = _seen_frames(source)
@@ -42,7 +58,10 @@ def place_head(source: Motion, target: Proportions, output: Motion) -> None:
     for frames in chunks(len(source)):
         faces = to_template(source.face[frames])(source.face[frames])
         seen = measure(faces)
-        amounts = fit_expressions(faces - neutral, shapes, CAUTION)
+        moves = faces - neutral
+        eyes = moves[:, lm.INNER_EYE_CORNERS].mean(1, keepdims=True)
+        moves[:, BROW_POINTS] = eyes + BROW_GAIN * (moves[:, BROW_POINTS] - eyes)
+        amounts = fit_expressions(moves, shapes, CAUTION)
         set_eyelids(amounts, seen.eye_opening / relaxed.eye_opening)
         face = rest + np.tensordot(amounts, target.expressions, 1)
         gaze = limited(GAZE_GAIN * (seen.gaze - relaxed.gaze), GAZE_TRAVEL) / rest_fit.scale

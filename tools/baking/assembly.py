@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from baking import atlas, eyes, garment, hair, makehuman, mouth, skin, studio
+from baking import atlas, expressions, eyes, garment, hair, mouth, skin, studio
 from baking.atlas import Piece
 from baking.body import Body
 from signreenactor.motion import landmarks as lm
@@ -28,21 +28,24 @@ def into_picture(body: Body) -> tuple[float, np.ndarray]:
 
 
 def _pieces(body: Body) -> list[Piece]:
+    bare = hair.uncovered(body, garment.bare_skin(body))
+    on_hand = body.share(bare, *garment.ARM) > 0.5
     lashes = [face for side in "lr" for face in eyes.make_lashes(body, side)]
     return [
         *(
             Piece(eyes.make_eyeball(body, s), partial(eyes.paint_eyeball, body), "eye", 1500, 20)
             for s in "lr"
         ),
-        Piece(garment.bare_skin(body), partial(skin.paint_skin, body), "skin", 900),
-        Piece(garment.make_top(body), partial(garment.paint_top, body), "cloth", 480),
-        Piece(hair.make_hair(body), partial(skin.paint_skin, body), "hair", 750),
+        Piece(bare.touching(~on_hand), partial(skin.paint_skin, body), "skin", 900),
+        Piece(bare.touching(on_hand), partial(skin.paint_skin, body), "hand", 900),
+        Piece(garment.make_top(body), partial(garment.paint_top, body), "cloth", 420),
+        Piece(hair.make_hair(body), partial(skin.paint_skin, body), "hair", 680),
         *(Piece(face, partial(eyes.paint_lashes, body), "cloth", 600) for face in lashes),
         *(
             Piece(mouth.make_teeth(body, jaw), partial(mouth.paint_teeth, jaw), "mouth", 1200)
             for jaw in mouth.GAPS
         ),
-        Piece(body.surface("helper-tongue"), mouth.paint_tongue, "mouth", 400),
+        Piece(mouth.make_tongue(body), mouth.paint_tongue, "mouth", 400),
     ]
 
 
@@ -61,9 +64,11 @@ def assemble(body: Body) -> Figure:
     scale, shift = into_picture(body)
     vertices = np.vstack([surface.vertices for surface in surfaces]) * scale + shift
     points = body.points * scale + shift
-    shapes = np.array([origins @ makehuman.face_unit(name) for name in EXPRESSIONS]) * scale
+    shapes = np.array([origins @ expressions.shape(body, name) for name in EXPRESSIONS]) * scale
+    in_mouth = materials == list(studio.MATERIALS).index("mouth")
+    creases = expressions.creasing(body, (vertices - shift) / scale, in_mouth)
     weights = origins @ body.weights
-    face_vertices = np.flatnonzero(abs(shapes).max((0, 2)) > 0.05)
+    face_vertices = np.flatnonzero((abs(shapes).max((0, 2)) > 0.05) | (creases.max(0) > 0.05))
     bones = np.argsort(-weights, axis=1)[:, :4]
     bone_weights = np.take_along_axis(weights, bones, 1)
     bone_weights /= bone_weights.sum(1, keepdims=True)
@@ -88,6 +93,7 @@ def assemble(body: Body) -> Figure:
         pivots=_pivots(vertices, points, bones, bone_weights),
         face_vertices=face_vertices,
         face_shapes=shapes[:, face_vertices],
+        face_creases=creases[:, face_vertices],
         gaze_shift=gaze_shift,
         texture=atlas.paint(pieces, layouts),
         materials=materials,
@@ -148,9 +154,12 @@ def _exposure(
     )
     staring = with_face(eyeWideLeft=1, eyeWideRight=1)
     # Skin that an expression uncovers must not come out black.
-    exposure = np.maximum(at_rest, 0.3 * at_rest + 0.7 * talking)
+    uncovered = np.maximum(talking - at_rest, 0)
+    on_lids = abs(shapes[[name.startswith("eyeBlink") for name in EXPRESSIONS]]).max((0, 2)) > 0.1
+    exposure = at_rest**1.3 + uncovered * np.where(on_lids, 0.85, 0.4)[:, None]
     material = np.array(list(studio.MATERIALS))[materials]
-    exposure[material == "mouth"] = np.sqrt(talking[material == "mouth"])
+    depth = vertices[material == "mouth", 2:]
+    exposure[material == "mouth"] = 0.08 + 0.7 * np.exp((depth.min() - depth) / 7)
     exposure[material == "eye"] = 0.2 + 0.8 * staring[material == "eye"] ** 1.3
     links = sparse.csr_array(
         (np.ones(triangles.size), (triangles.ravel(), np.roll(triangles, 1, 1).ravel()))

@@ -63,15 +63,16 @@ def lay_out(pieces: list[Piece]) -> list[np.ndarray]:
 
 
 def paint(pieces: list[Piece], layouts: list[np.ndarray]) -> np.ndarray:
-    """The RGB and gloss texture, with each island's edge colours spread around it."""
+    """The texture, with each island's edge colours spread around it."""
     height = (
         int(max(layout[..., 1].max() + p.margin for p, layout in zip(pieces, layouts, strict=True)))
         + 2
     )
-    canvas = np.full((height * OVERSAMPLING, WIDTH * OVERSAMPLING, 4), np.nan, np.float32)
+    canvas = np.full((height * OVERSAMPLING, WIDTH * OVERSAMPLING, 5), np.nan, np.float32)
     for piece, layout in zip(pieces, layouts, strict=True):
         where, texels = _texels(piece.surface, (layout + 0.5) * OVERSAMPLING)
-        canvas[where] = piece.painter(texels) * [1, 1, 1, 255]
+        colours = piece.painter(texels)
+        canvas[where] = np.pad(colours, ((0, 0), (0, 5 - colours.shape[1]))) * [1, 1, 1, 255, 255]
     _, nearest = ndimage.distance_transform_edt(np.isnan(canvas[..., 0]), return_indices=True)
     texture = cv2.resize(canvas[tuple(nearest)], (WIDTH, height), interpolation=cv2.INTER_AREA)
     return texture.round().clip(0, 255).astype(np.uint8)

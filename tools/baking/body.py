@@ -10,10 +10,16 @@ from baking.characters import Character
 from signreenactor.retargeting.curves import ramp
 from baking.surface import Surface, from_quads
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.alignment import unit
+from signreenactor.motion.alignment import axes, unit
 from signreenactor.rendering.rig import BONES
 
 SIDES = (("left", "l"), ("right", "r"))
+# MediaPipe marks a body a little away from MakeHuman's joints. For a hand, in palm lengths along
+# it, toward the thumb and toward its back: the wrist, the thumb, then each finger from its knuckle.
+_THUMB = [[0, 0, 0], [-0.015, 0, 0.02], [-0.025, 0, 0.03], [-0.04, 0, 0.035]]
+_FINGER = [[-0.1, 0.04, -0.03], [-0.07, 0.02, -0.02], [-0.045, 0.015, 0], [-0.01, 0.015, 0]]
+HAND_MARKS = np.array([[0.05, 0.005, 0], *_THUMB, *_FINGER * 4])
+SHOULDER_MARK = np.array([-0.004, -0.018, 0])  # of the left one
 
 
 class Body:
@@ -21,6 +27,9 @@ class Body:
         self.character = character
         self.vertices = makehuman.shaped(character.morphs)
         self._relax_shoulders()
+        self.vertices += 0.04 * makehuman.face_unit("mouthClose")
+        for side in ("Left", "Right"):  # lids at ease, not staring
+            self.vertices += 0.04 * makehuman.face_unit(f"eyeBlink{side}")
         self.eye = self.joint("l-eye")
         self.skin = self.surface("body")
         # Faces are painted and dressed in millimetres, as if the eyes were 60 apart.
@@ -32,7 +41,7 @@ class Body:
         on_girdle = np.maximum(ramp(y, shoulder[1] + 0.3, shoulder[1] + 0.1), abs(x) > 0.23)
         below_head = ramp(y, self.joint("neck")[1] - 0.03, self.joint("neck")[1])
         self.vertices[:, 1] += (
-            0.016 * ramp(abs(x), 0.03, 1.15 * shoulder[0]) * on_girdle * below_head
+            0.009 * ramp(abs(x), 0.02, 0.7 * shoulder[0]) * on_girdle * below_head
         )
 
     def joint(self, name: str) -> np.ndarray:
@@ -48,6 +57,11 @@ class Body:
         return (points - self.eye * [0, 1, 1]) / self.millimetre
 
     @cached_property
+    def mouth_height(self) -> float:
+        """In head millimetres."""
+        return self.on_head(self.surface("helper-upper-teeth").vertices)[:, 1].max()
+
+    @cached_property
     def points(self) -> np.ndarray:
         """(529, 3) with the hands and torso filled in."""
         points = np.zeros((lm.POINT_COUNT, 3))
@@ -56,12 +70,17 @@ class Body:
                 f"{s}-finger-{finger}-{joint}" for finger in range(1, 6) for joint in range(1, 5)
             ]
             hand = np.array([self.joint(name) for name in [f"{s}-hand", *fingers]])
-            # MediaPipe marks the pad of a fingertip, not its very end.
+            frame = axes(hand[9] - hand[0], hand[5] - hand[17]) * [[1], [1], [2 * side - 1]]
+            hand += np.linalg.norm(hand[9] - hand[0]) * HAND_MARKS @ frame
             tips = np.array(lm.FINGERTIPS)
             hand[tips] -= 0.004 * unit(hand[tips] - hand[tips - 1])
             points[lm.HANDS[side]] = hand
             points[lm.WRISTS[side]] = hand[lm.WRIST]
-            points[lm.SHOULDERS[side]] = self.joint(f"{s}-shoulder")
+            points[lm.SHOULDERS[side]] = self.joint(f"{s}-shoulder") + SHOULDER_MARK * [
+                1 - 2 * side,
+                1,
+                1,
+            ]
             points[lm.ELBOWS[side]] = self.joint(f"{s}-elbow")
             points[lm.HIPS[side]] = self.joint(f"{s}-upper-leg")
         return points

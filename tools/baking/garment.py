@@ -68,8 +68,8 @@ def _stretch_over(cloth: Surface, padded: np.ndarray, pinned: np.ndarray) -> Sur
     # Anatomy does not show through: where the mesh is finest, it is smoothed most.
     spacing = KDTree(padded).query(padded, 20)[0][:, -1]
     fine = padded[(spacing < 0.012) & ~pinned]
-    near_fine = ramp(KDTree(fine).query(padded)[0], 0.06, 0.015)
-    padded = _smoothed(cloth, padded, near_fine * ~pinned, 70)
+    near_fine = ramp(KDTree(fine).query(padded)[0], 0.08, 0.03)
+    padded = _smoothed(cloth, padded, near_fine * ~pinned, 400)
     padded = _smoothed(cloth, padded, ~pinned, 3)
     cloth = cloth.moved(padded)
     tree, normals = KDTree(padded), cloth.normals

@@ -58,6 +58,12 @@ def make_hair(body: Body) -> Surface:
     return scalp.moved(scalp.vertices + scalp.normals * (thickness * body.millimetre)[:, None])
 
 
+def uncovered(body: Body, skin: Surface) -> Surface:
+    """Without the scalp that lies well under the hair."""
+    deep = (above_hairline(body, skin.vertices) > 12) & (body.share(skin, "head") > 0.4)
+    return skin.only(~deep[skin.triangles].all(1) | on_ear(skin.corner_uvs.mean(1)))
+
+
 def on_ear(uv: np.ndarray) -> np.ndarray:
     return sample(makehuman.mask("ears", 1024), uv) > 0.5
 

@@ -20,7 +20,7 @@ def make_teeth(body: Body, jaw: str) -> Surface:
     cage = body.surface(f"helper-{jaw}-teeth")
     low, high = cage.vertices.min(0), cage.vertices.max(0)
     bearing, height = np.meshgrid(np.linspace(-1.5, 1.5, 25), np.array([0, 1.5, 5, 10, 16]))
-    edge, toward_gum = (high[1] + 0.0042, -1) if jaw == "upper" else (low[1] + 0.0075, 1)
+    edge, toward_gum = (high[1] + 0.0042, -1) if jaw == "upper" else (low[1] + 0.0055, 1)
     x = 0.88 * high[0] * np.sin(bearing)
     y = edge + toward_gum * height / 1000 - 0.003 * (1 - np.cos(bearing))
     z = low[2] + 0.0015 + 0.034 * (1 - np.cos(bearing)) + 1e-5 * (height - 5) ** 2
@@ -37,9 +37,15 @@ def paint_teeth(jaw: str, texels: Texels) -> np.ndarray:
     colour = blend(colour, (130, 108, 92), 0.5 * ramp(from_gap, 0.8, 0))
     colour = blend(colour, (60, 28, 28), ramp(height + 0.7 * np.minimum(from_gap, 1.6), 1.2, 0.3))
     colour = blend(colour, (186, 100, 102), ramp(height - np.minimum(from_gap, 2.5), 7.5, 9))
-    return np.column_stack([colour, np.full(len(along), 0.4)])
+    return np.column_stack([colour, np.tile([0.4, 0.8], (len(along), 1))])
+
+
+def make_tongue(body: Body) -> Surface:
+    """Lying low, so that an open mouth shows a dark gap."""
+    tongue = body.surface("helper-tongue")
+    return tongue.moved(tongue.vertices + [0, 0.006, 0.003])
 
 
 def paint_tongue(texels: Texels) -> np.ndarray:
     shade = 1 + 0.03 * noise(texels.position, 0.003)
-    return np.column_stack([np.outer(shade, (186, 92, 94)), np.full(len(shade), 0.5)])
+    return np.column_stack([np.outer(shade, (150, 70, 74)), np.tile([0.5, 0.6], (len(shade), 1))])

@@ -5,6 +5,7 @@ import numpy as np
 
 from baking import hair, makehuman
 from baking.body import Body
+from baking.expressions import paint_creases
 from baking.eyes import eyeball_radius
 from baking.patterns import blend, noise, sample, spot
 from signreenactor.retargeting.curves import ramp
@@ -26,7 +27,7 @@ def paint_skin(body: Body, texels: Texels) -> np.ndarray:
     for region, painter in ((on_hand, _hand), (~on_hand, _head)):
         part = Texels(at[region], texels.normal[region], texels.uv[region])
         paint[region] = painter(body, part, paint[region, :3], paint[region, 3])
-    return paint
+    return np.column_stack([paint, paint_creases(body, at) * (1 - hair.hair_cover(body, at))])
 
 
 def _tinted(colour: np.ndarray, tint: np.ndarray | list[float], amount: np.ndarray) -> np.ndarray:
@@ -39,14 +40,14 @@ def _head(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
     lips, ears, inner = (
         sample(makehuman.mask(n, 2048), texels.uv) for n in ("lips", "ears", "inside-mouth")
     )
-    mouth = body.on_head(body.surface("helper-upper-teeth").vertices).max(0)
+    mouth = body.mouth_height
 
     flush = (
         0.5 * spot(half, [42, 30, -12], [22, 18, 30])
         + 0.4 * spot(half, [0, 28, -42], 16)
         + 0.5 * ears
     )
-    colour = _tinted(colour, FLUSH, flush + 0.2 * spot(half, [0, mouth[1] + 28, -24], 16))
+    colour = _tinted(colour, FLUSH, flush + 0.2 * spot(half, [0, mouth + 28, -24], 16))
     sockets = 0.7 * spot(half, [31, -7, -14], [19, 8, 20]) + 0.5 * spot(
         half, [22, 8, -14], [14, 7, 20]
     )
@@ -55,14 +56,19 @@ def _head(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
         0.8 + 0.7 * spot(half, [0, 18, -40], [12, 26, 30]) + 0.3 * spot(half, [0, -45, -25], 35)
     )
 
-    beard = ramp(at[:, 1] + 0.4 * np.maximum(half[:, 0] - 30, 0), mouth[1] - 19, mouth[1] - 9)
-    beard *= ramp(at[:, 1] + 0.35 * at[:, 2], mouth[1] + 62, mouth[1] + 42) * ramp(at[:, 2], 62, 45)
-    beard *= 1 - 0.7 * spot(half, [24, mouth[1] + 6, -20], [22, 12, 40])
+    # The jaw's shadow, which keeps the chin apart from the neck whichever way the head turns.
+    jawline = at[:, 1] + 0.42 * at[:, 2] - mouth
+    under_jaw = ramp(jawline, 26, 42) * ramp(at[:, 1] - mouth, 85, 38) * ramp(at[:, 2], -18, 0)
+    colour = _tinted(colour, [0.76, 0.7, 0.68], under_jaw * ramp(at[:, 2], 90, 50))
+
+    beard = ramp(at[:, 1] + 0.4 * np.maximum(half[:, 0] - 30, 0), mouth - 19, mouth - 9)
+    beard *= ramp(at[:, 1] + 0.35 * at[:, 2], mouth + 62, mouth + 42) * ramp(at[:, 2], 62, 45)
+    beard *= 1 - 0.7 * spot(half, [24, mouth + 6, -20], [22, 12, 40])
     colour = blend(colour, look.hair, look.stubble * beard * (0.7 + 0.3 * noise(at, 1.4)))
 
     creases = 1 + 0.035 * noise(at, [1.6, 12, 12])
     colour = blend(colour, np.outer(creases, look.lips), ramp(lips, 0.15, 0.85))
-    colour = blend(colour, (132, 52, 56), inner)
+    colour = blend(colour, (104, 40, 44), inner)
     gloss = gloss + 0.3 * lips
 
     # The rims of the lids are the skin that lies on the eyeball.
@@ -123,7 +129,7 @@ def _hand(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
     for finger in lm.FINGERS:
         colour = _tinted(colour, FLUSH, 0.45 * spot(at, hand[finger[-1]], 0.016))
         for place, joint in enumerate(finger[:-1]):
-            along = (at - hand[joint]) @ unit(hand[joint + 1] - hand[joint])
+            along = (at - hand[joint]) @ unit(hand[joint + 1] - hand[joint]) - 0.002
             near = ramp(np.linalg.norm(at - hand[joint], axis=1), 0.0155, 0.012)
             knuckle = spot(at, hand[joint], 0.014) * (1 - palm)
             colour = _tinted(colour, [0.9, 0.8, 0.78], knuckle * (0.9 if place else 0.6))
@@ -132,7 +138,7 @@ def _hand(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
                 wrinkles = np.cos(along / 0.0022 * np.pi) ** 2 * np.exp(-np.square(along / 0.004))
                 creases += 0.45 * wrinkles * near * (1 - palm)
             elif finger[0] in lm.KNUCKLES:
-                base = hand[joint] + 0.45 * (hand[joint + 1] - hand[joint])
+                base = hand[joint] + 0.6 * (hand[joint + 1] - hand[joint])
                 along = (at - base) @ unit(hand[joint + 1] - hand[joint])
                 creases += np.exp(-np.square(along / 0.0009)) * spot(at, base, 0.02) * palm
     colour = _tinted(colour, [0.78, 0.66, 0.63], 0.7 * creases)

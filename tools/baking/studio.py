@@ -6,7 +6,7 @@ from baking.characters import Colour
 from signreenactor.motion.alignment import axes, unit
 from signreenactor.rendering.raster import rasterise
 
-KEY = unit(np.array([-0.36, -0.42, -0.83]))
+KEY = unit(np.array([-0.36, -0.47, -0.8]))
 SIDE_FILL = unit(np.array([0.6, -0.05, -0.8]))
 RIM = unit(np.array([0.75, -0.5, 0.42]))
 CAMERA = np.array([0, 0, -1])
@@ -16,6 +16,7 @@ MAP_SIZE = 64
 # sheen at grazing angles; and the light that scatters into shadows.
 MATERIALS = {
     "skin": ((0.3, 0.16, 0.12), 0.115, 22, 0.05, (0.3, 0.13, 0.08)),
+    "hand": ((0.22, 0.1, 0.07), 0.1, 22, 0, (0.3, 0.13, 0.08)),
     "cloth": ((0.25, 0.25, 0.25), 0, 1, 0, (0.12, 0.12, 0.12)),
     "hair": ((0.3, 0.3, 0.3), 0.11, 18, 0.04, (0.1, 0.1, 0.1)),
     "eye": ((0.9, 0.9, 0.9), 1.1, 260, 0, (0.3, 0.26, 0.24)),
@@ -36,6 +37,9 @@ def light_maps() -> np.ndarray:
         fill = lamp(SIDE_FILL, np.array(wrap)) * [0.25, 0.26, 0.28]
         fill += (0.14 - 0.04 * normals[..., 1:2]) + 0.3 * lamp(RIM, np.zeros(3))
         grazing = (1 + normals[..., 2]) ** 3
+        if name == "hand":  # brighter, with darker edges, so that a finger stands out on the face
+            relief = 1.12 - (1 + normals[..., 2:]) ** 1.6 * [0.55, 0.66, 0.7]
+            key, fill = key * relief, fill * relief
         # An eye's catchlight comes from a lamp by the camera, so that it lands on the iris.
         glint = unit(KEY + CAMERA * (2.2 if name == "eye" else 1))
         shine = np.maximum(normals @ glint, 0) ** tightness

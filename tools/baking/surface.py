@@ -19,7 +19,7 @@ class Texels:
 
 
 Painter = Callable[[Texels], np.ndarray]
-"""Gives (n, 4): RGB from 0 to 255, and gloss from 0 to 1."""
+"""Gives (n, 4 or 5): RGB from 0 to 255, then gloss and any creases from 0 to 1."""
 
 
 @dataclass(frozen=True)
