@@ -34,7 +34,7 @@ def read(path: Path) -> tuple[np.ndarray, list[np.ndarray]]:
     with VideoReader(path) as video:
         times, frames = zip(*video, strict=True)
         assert {rgb.shape for rgb in frames} == {(*video.size[::-1], 3)}
-        assert video.frame_count == len(frames)
+        assert video.frame_count == len(frames) and 0 < video.end - times[-1] < 0.07
     return np.array(times), list(frames)
 
 
@@ -54,11 +54,12 @@ def test_each_form_gives_the_pictures_and_times_that_a_player_shows(form, tmp_pa
     np.testing.assert_allclose(times, wanted, atol=1e-6)
 
 
-def test_interlaced_video_has_no_combing(tmp_path):
+@pytest.mark.parametrize("form", ["interlaced", "interlaced, unmarked"])
+def test_interlaced_video_has_no_combing(form, tmp_path):
     def combing(rgb):
         return np.abs(np.diff(rgb[52:84, :, 0].astype(int), axis=0)).mean()
 
-    path = SAME_PICTURES["interlaced"](tmp_path, scene())
+    path = SAME_PICTURES[form](tmp_path, scene())
     with av.open(path) as container:
         stored = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
     assert combing(read(path)[1][3]) < combing(stored[3]) / 5
@@ -70,6 +71,18 @@ def test_a_size_change_midway_keeps_the_first_size(tmp_path):
     (tmp_path / "both.h264").write_bytes(large.read_bytes() + small.read_bytes())
     times, frames = read(tmp_path / "both.h264")
     assert len(frames) == 16 and (np.diff(times) > 0).all()
+
+
+def test_a_rare_colour_matrix_is_read(tmp_path):
+    def constant_luminance(stream):
+        stream.codec_context.colorspace = 10
+
+    _, frames = read(encode(tmp_path / "a.mp4", scene(), adjust=constant_luminance))
+    assert np.abs(frames[0][12, 20].astype(int) - CLOTH).max() < 12
+
+
+def test_a_tiny_picture_is_read(tmp_path):
+    assert len(read(encode(tmp_path / "dot.mp4", np.zeros((3, 2, 2, 3), np.uint8)))[1]) == 3
 
 
 def test_repeated_timestamps_still_increase(tmp_path):

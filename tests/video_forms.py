@@ -102,15 +102,15 @@ def anamorphic(folder: Path, frames: list[np.ndarray]) -> Path:
 
 
 def woven(frames: list[np.ndarray]) -> Iterable[np.ndarray]:
-    """Odd lines come from the next frame: twice the combing of real interlaced video."""
+    """Even lines come from the next frame: twice the combing of real interlaced video."""
     for now, later in zip(frames, [*frames[1:], frames[-1]], strict=True):
         both = now.copy()
-        both[1::2] = later[1::2]
+        both[::2] = later[::2]
         yield both
 
 
 def interlaced(folder: Path, frames: list[np.ndarray]) -> Path:
-    return encode(folder / "camcorder.MTS", woven(frames), options={"x264-params": "tff=1"})
+    return encode(folder / "camcorder.MTS", woven(frames), options={"x264-params": "bff=1"})
 
 
 def gif(folder: Path, frames: list[np.ndarray]) -> Path:
@@ -149,6 +149,7 @@ SAME_PICTURES: dict[str, Callable[[Path, list[np.ndarray]], Path]] = {
     "HDR, PQ": lambda d, f: hdr(d, f, ColorTrc.SMPTE2084),
     "non-square pixels": anamorphic,
     "interlaced": interlaced,
+    "interlaced, unmarked": lambda d, f: encode(d / "combed.mp4", woven(f)),
     "odd size": lambda d, f: encode(d / "odd.webm", [rgb[:-1, :-1] for rgb in f], "libvpx-vp9"),
     "4K": four_k,
     "60 fps": lambda d, f: encode(d / "fast.mp4", f, rate=60),

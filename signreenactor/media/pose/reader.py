@@ -16,6 +16,7 @@ from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
 
 LEAST_CONFIDENCE = 0.2  # OpenPose reports hands that it does not see, with less than this
 FACE_DEPTH = 0.3  # the spread of a face's outline in depth, over its spread in the picture
+FARTHEST = 1e6  # pixels; anything beyond is damage
 SMALLEST_SHOULDERS = 8  # pixels; narrower ones mean that the file was normalised
 
 
@@ -68,7 +69,7 @@ def _by_name(path: Path, pose: Pose) -> tuple[np.ndarray, np.ndarray]:
     confidence = np.zeros(points.shape[:3], np.float32)
     points[:, :, places[wanted], : coordinates.shape[-1]] = coordinates
     confidence[:, :, places[wanted]] = pose.body.confidence[:, :, wanted]
-    absent = ~(confidence > 0) | ~np.isfinite(points).all(-1)
+    absent = ~(confidence > 0) | ~(np.abs(points) < FARTHEST).all(-1)
     points[absent], confidence[absent] = np.nan, 0
     return points, confidence
 

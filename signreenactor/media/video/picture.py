@@ -3,13 +3,16 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
 
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorTrc, VideoReformatter
+from av.video.reformatter import Colorspace, ColorTrc, VideoReformatter
 
 WORKING_PIXELS = 1920 * 1080  # the tracker's crops gain nothing from more
+SMALLEST_FILTERED = 8  # pixels
+RARE_MATRICES = {8, *range(10, 18)}  # ITU-T H.273 codes that FFmpeg will not convert
 REFERENCE_WHITE = 203  # nits, ITU-R BT.2408
 # ITU-R BT.2087
 BT2020_TO_BT709 = np.array(
@@ -35,7 +38,8 @@ class Display:
         self.size = self._stored[::-1] if sideways else self._stored
 
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
-        scaled = self._reformatter.reformat(frame, *self._stored, "rgb24", threads=1)
+        matrix = Colorspace.BT2020 if frame.colorspace in RARE_MATRICES else None
+        scaled = self._reformatter.reformat(frame, *self._stored, "rgb24", matrix, threads=1)
         rgb: np.ndarray = scaled.to_ndarray()
         if frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67):
             rgb = cv2.transform(cv2.LUT(rgb, _tone_curve(frame.color_trc)), BT2020_TO_BT709)
@@ -72,26 +76,27 @@ def _tone_curve(transfer: int) -> np.ndarray:
 
 
 def deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
-    """One progressive frame for each frame, from the first that is marked interlaced onward."""
-    graph, shape = None, None
-    for frame in frames:
-        if graph is not None and shape != (frame.width, frame.height, frame.format.name):
+    """One progressive frame for each. Combing is looked for, since converters drop its flag."""
+    for (width, height, _), run in groupby(frames, lambda f: (f.width, f.height, f.format.name)):
+        if min(width, height) < SMALLEST_FILTERED:
+            yield from run
+            continue
+        graph = None
+        for frame in run:
+            graph = graph or _deinterlacer(frame)
+            yield from _filtered(graph, frame)
+        if graph:
             yield from _filtered(graph, None)
-            graph = None
-        if graph is None and frame.interlaced_frame:
-            graph, shape = _deinterlacer(frame), (frame.width, frame.height, frame.format.name)
-        yield from [frame] if graph is None else _filtered(graph, frame)
-    if graph is not None:
-        yield from _filtered(graph, None)
 
 
 def _deinterlacer(like: av.VideoFrame) -> av.filter.Graph:
     graph = av.filter.Graph()
+    graph.threads = 1
     source = graph.add_buffer(
         width=like.width, height=like.height, format=like.format, time_base=like.time_base
     )
     bwdif = graph.add("bwdif", "mode=send_frame:deint=interlaced")
-    graph.link_nodes(source, bwdif, graph.add("buffersink")).configure()
+    graph.link_nodes(source, graph.add("idet"), bwdif, graph.add("buffersink")).configure()
     return graph
 
 

@@ -75,22 +75,24 @@ class VideoReader:
             except av.FFmpegError:
                 frames = []
                 if started or packet.is_keyframe:
-                    self._note_damage()
+                    self._note_damage(packet.pts)
             for frame in frames:
                 started = True
                 if slots:
                     frame.pts = slots.popleft()
                 limits.check_pixels(self.path, frame.width, frame.height)
                 if frame.is_corrupt:
-                    self._note_damage()
+                    self._note_damage(frame.pts)
                 yield frame
 
-    def _note_damage(self) -> None:
-        self.damage.append(self.end)
+    def _note_damage(self, stamp: int | None) -> None:
+        tick = float(self._stream.time_base or 0)
+        self.damage.append(self.end if stamp is None else stamp * tick - self._timeline.origin)
         if len(self.damage) > TOLERATED_DAMAGE * self.frame_count:
             raise self._damaged()
 
     def _damaged(self) -> InputError:
+        seconds = self.damage[0] if self.damage else self.end
         return InputError(
-            f"{self.path}: the video is damaged near {self.end:.1f} s; copy or export it again"
+            f"{self.path}: the video is damaged near {seconds:.1f} s; copy or export it again"
         )
