@@ -12,7 +12,7 @@ _UPPER_LID_SHARE = 0.85
 
 
 def close_blinks(faces: np.ndarray, rate: float) -> None:
-    """In place: deepen each brief dip of both eyes of (frames, 478, 3) faces until the lids meet."""
+    """In place: deepen each brief dip of both eyes of (frames, 478, 3) faces until they shut."""
     gaps = faces[:, landmarks.LOWER_LIDS] - faces[:, landmarks.UPPER_LIDS]
     widths = faces[:, landmarks.INNER_EYE_CORNERS] - faces[:, landmarks.OUTER_EYE_CORNERS]
     opening = np.linalg.norm(gaps[:, :, 2:5, :2], axis=-1).mean(-1) / np.linalg.norm(

@@ -30,7 +30,7 @@ def cover(faces: np.ndarray, hands: np.ndarray, height: np.ndarray) -> np.ndarra
 
 
 def steady_covered(shapes: np.ndarray, hidden: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """Hidden regions of (frames, 478, 3) faces, in the template's frame, follow the clear frames."""
+    """Hidden regions of faces in the template's frame follow the frames that show them."""
     for amount, members in zip(hidden.T, _memberships(), strict=True):
         if amount.any():
             calm = Smoother(times, 0.15, trust=1.02 - amount)(shapes)

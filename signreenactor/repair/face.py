@@ -23,7 +23,7 @@ from signreenactor.repair.series import (
 from signreenactor.repair.torso import NOSE, Torso
 
 _CHUNK = 512
-_JITTER = 0.002  # face heights
+_JITTER = 0.0015  # face heights
 _HEIGHT = 0.55  # shoulder widths, for a face that is never seen
 _RELAX_FROM, _RELAXED_BY = 0.25, 0.8  # seconds from the nearest seen face
 
@@ -119,7 +119,7 @@ def _steady(motion: Motion, seen: np.ndarray) -> None:
         hidden = cover(faces, motion.hands[read], poses.scale[:, 0, 0]) * seen[read, None]
         shapes = remove_jitter(steady_covered(shapes, hidden, times), times, _JITTER)
         markers = poses(face_template()[landmarks.RIGID_FACE[::6]])
-        noise = _JITTER * poses.scale * (1 + 8 * hidden.max(1))[:, None, None]
+        noise = _JITTER * poses.scale * (1 + 10 * hidden.max(1))[:, None, None]
         poses = procrustes(
             face_template()[landmarks.RIGID_FACE[::6]], remove_jitter(markers, times, noise)
         )

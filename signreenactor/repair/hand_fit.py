@@ -59,7 +59,7 @@ def _slack(in_depth: float) -> np.ndarray:
 
 
 def _steady(points: np.ndarray, times: np.ndarray, noise: np.ndarray) -> np.ndarray:
-    """Steady the hand's place and its shape apart, so that fingers do not shake in a moving hand."""
+    """Steady place and shape apart, so that fingers do not shake in a moving hand."""
     centre, noise = points.mean(1, keepdims=True), noise[:, None, None]
     return remove_jitter(centre, times, noise / 2) + remove_jitter(points - centre, times, noise)
 
@@ -117,7 +117,7 @@ def _rescaled_depth(points: np.ndarray) -> np.ndarray:
 
 
 def _depth_from_palm(points: np.ndarray) -> np.ndarray:
-    """For flat points: the depth of a relaxed hand whose palm is tilted so as to look like theirs."""
+    """For flat points: the depth of a relaxed hand whose palm is tilted to look like theirs."""
     depth = np.tile(np.linspace(0.1, -0.1, 21), (len(points), 1)) * points[..., :2].std(1).mean(
         1, keepdims=True
     )

@@ -28,7 +28,7 @@ def repair_hands(motion: Motion, torso: Torso) -> None:
 
 
 def _least_palm(motion: Motion, torso: Torso) -> np.ndarray:
-    """(frames,): a hand may come near the camera and grow, but it cannot get far behind the body."""
+    """(frames,): a hand may come near the camera and grow, but cannot get far behind the body."""
     palms = (palm_length(motion.hands) / torso.spans[:, None])[motion.seen[:, :2]]
     usual = np.percentile(palms, 65) if len(palms) else 0
     return min(0.8 * usual, 0.28) * torso.spans

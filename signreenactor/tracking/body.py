@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from signreenactor.tracking.crop import Crop, upright_angle
+from signreenactor.tracking.model_files import model_file
 from signreenactor.tracking.networks import Network, sigmoid
 
 _SIZE = 256
@@ -52,7 +53,7 @@ class BodyReader:
     def __init__(self) -> None:
         # Without its segmentation mask, the network takes three fifths of the time.
         outputs = ("Identity", "Identity_1", "Identity_3")
-        self._network = Network("pose_landmark/pose_landmark_full", outputs)
+        self._network = Network(model_file("pose_landmark/pose_landmark_full", outputs=outputs))
 
     def __call__(self, picture: np.ndarray, crop: Crop) -> Body | None:
         values, presence, heat = self._network(crop.tensor(picture, _SIZE))

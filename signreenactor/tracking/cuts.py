@@ -9,7 +9,7 @@ import numpy as np
 
 _AHEAD, _BEHIND = 2, 4
 _LEAST_CHANGE = 0.012  # of the thumbnail's pixels
-_SUDDEN = 4  # times the change in any frame nearby
+_SUDDEN = 3  # times the change in any frame nearby
 
 
 def mark_cuts(
@@ -17,13 +17,13 @@ def mark_cuts(
 ) -> Iterator[tuple[float, np.ndarray, bool]]:
     """Each frame, and whether it begins a new shot: a change far above those on either side."""
     waiting: deque[tuple[float, np.ndarray, float]] = deque()
-    past: deque[float] = deque(maxlen=_BEHIND)
+    past: deque[float] = deque([1.0], maxlen=_BEHIND)  # what is usual is not yet known
     for entry in chain(_changes(frames), [None] * _AHEAD):
         if entry is not None:
             waiting.append(entry)
         if waiting and (entry is None or len(waiting) > _AHEAD):
             seconds, picture, change = waiting.popleft()
-            usual = max([*past, *(later for _, _, later in waiting)], default=1)
+            usual = max([*past, *(later for _, _, later in waiting)])
             yield seconds, picture, change > max(_LEAST_CHANGE, _SUDDEN * usual)
             past.append(change)
 

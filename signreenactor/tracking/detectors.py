@@ -3,6 +3,7 @@
 import numpy as np
 
 from signreenactor.tracking.crop import Crop, upright_angle
+from signreenactor.tracking.model_files import model_file
 from signreenactor.tracking.networks import Network, sigmoid
 
 
@@ -10,7 +11,7 @@ class Detector:
     """`layers` gives each feature map's stride and its anchors a cell."""
 
     def __init__(self, name: str, size: int, layers: list[tuple[int, int]]):
-        self._network = Network(name)
+        self._network = Network(model_file(name))
         self._size = size
         self._anchors = np.concatenate(
             [

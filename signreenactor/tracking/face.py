@@ -11,7 +11,8 @@ import numpy as np
 from signreenactor.motion import landmarks
 from signreenactor.tracking.body import Body
 from signreenactor.tracking.crop import Crop, crop_axes, level_angle
-from signreenactor.tracking.networks import Network, custom_options
+from signreenactor.tracking.model_files import custom_options, model_file
+from signreenactor.tracking.networks import Network
 
 _NAME = "face_landmark/face_landmark_with_attention"
 _SIZE, _FEATURE_STRIDE, _PATCH = 192, 4, 16
@@ -22,8 +23,10 @@ _DETAILS = ("conv_lips", "conv_left_eye", "conv_right_eye", "conv_left_iris", "c
 
 class FaceReader:
     def __init__(self) -> None:
-        self._mesh = Network(_NAME, ("output_mesh", "conv_faceflag", "p_re_lu_3"))
-        self._details = Network(_NAME, _DETAILS, inputs=_PATCHES)
+        self._mesh = Network(
+            model_file(_NAME, outputs=("output_mesh", "conv_faceflag", "p_re_lu_3"))
+        )
+        self._details = Network(model_file(_NAME, _PATCHES, _DETAILS))
         self._regions = custom_options(_NAME, "Landmarks2TransformMatrix")
 
     def follow(

@@ -11,6 +11,7 @@ from signreenactor.motion import landmarks
 from signreenactor.tracking.body import Body
 from signreenactor.tracking.crop import Crop, as_tensor, upright_angle
 from signreenactor.tracking.detectors import PalmDetector
+from signreenactor.tracking.model_files import model_file
 from signreenactor.tracking.networks import Network
 
 _SIZE, _RECROP_SIZE = 224, 256
@@ -33,10 +34,10 @@ class Sighting:
 
     def still_holds(self, picture: np.ndarray) -> bool:
         """Whether nothing in its crop has moved, so that the network would only say the same."""
-        if self.presence < 0.9 or self.misfit > 0.2:
+        if self.presence < 0.8 or self.misfit > 0.35:
             return False
         now = _thumbnail(self.crop.pixels(picture, _SIZE))
-        return cv2.norm(now, self.thumbnail, cv2.NORM_INF) < 0.06 * np.ptp(self.thumbnail)
+        return cv2.norm(now, self.thumbnail, cv2.NORM_INF) < 0.1 * np.ptp(self.thumbnail)
 
     @cached_property
     def size(self) -> float:
@@ -61,8 +62,8 @@ def hand_crop(points: np.ndarray) -> Crop:
 
 class HandReader:
     def __init__(self) -> None:
-        self._network = Network("hand_landmark/hand_landmark_full")
-        self._recrop = Network("holistic_landmark/hand_recrop")
+        self._network = Network(model_file("hand_landmark/hand_landmark_full", quantised=True))
+        self._recrop = Network(model_file("holistic_landmark/hand_recrop"))
         self.palms = PalmDetector()
 
     def __call__(self, picture: np.ndarray, crop: Crop, hiding: Sighting | None = None) -> Sighting:

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,8 +20,10 @@ KEPT_PICTURES = 14
 _BODY_INTERVAL = 0.15  # seconds between readings of a body whose hands are calm
 _HAND_TRAVEL = 0.35  # shoulder widths that a hand may move before the body is read again
 _MEMORY = 0.13  # seconds for which a lost hand is still expected on its path
+_FAST = 0.3  # of its own size that a hand moves in a frame before its crop is sent ahead
 _IDLE_FRAMES = 7  # between searches for a lowered hand; going back makes up for the wait
 _MOST_MISSES = 2  # frames in a row that going back may fail on
+_VARIATIONS = [(1.4, 0), (1, 0.7), (1, -0.7)]  # scales and turns of a crop
 
 
 class Readers:
@@ -89,7 +91,10 @@ class Person:
             return None
         (earlier, start), (later, end) = seen[max(len(seen) - 2, 0)], seen[-1]
         ahead = min((seconds - later) / max(later - earlier, 1e-3), 1.5)
-        return end + 0.7 * ahead * (end - start).mean(0)
+        travel = ahead * (end - start)[:, :2].mean(0)
+        # A slow hand stays well inside its crop, and guessing ahead would only feed jitter back.
+        is_fast = np.hypot(*travel) > _FAST * np.ptp(end[:, :2], axis=0).max()
+        return end + np.append(0.7 * travel, 0) * is_fast
 
     def _first_look(self, search: HandSearch, side: int) -> Sighting | None:
         expected = search.expected[side]
@@ -98,20 +103,26 @@ class Person:
         before = self._recent[-1].search.hands[side]
         if before is None or not before.still_holds(search.picture):
             return search.look(search.crop_for(expected))
-        search.add(before)
-        return before
+        unmoved = replace(before, points=self._recent[-1].search.best_points(side))
+        search.add(unmoved)
+        return unmoved
 
     def _body_is_due(self, search: HandSearch, seconds: float) -> bool:
         far = _HAND_TRAVEL * search.body.span
         pairs = zip(search.hands, self._hands_at_body_time, strict=True)
         return (
             seconds - self._body_time > _BODY_INTERVAL
-            or any(search.expected[side] is not None and not search.settled(side) for side in SIDES)
+            or any(self._just_lost(search, side) for side in SIDES)
             or any(
                 now and then and math.dist(now.points[0], then.points[0]) > far
                 for now, then in pairs
             )
         )
+
+    def _just_lost(self, search: HandSearch, side: int) -> bool:
+        seen_lately = any(frame.search.hands[side] for frame in self._recent)
+        due = search.expected[side] is not None or (seen_lately and search.raised(side))
+        return due and not search.settled(side)
 
     def _read_body(self, search: HandSearch) -> bool:
         """Bring a search's body up to date, if it is still there."""
@@ -131,6 +142,8 @@ class Person:
             search.pursue(side, search.arm_crops(side))
         else:
             search.pursue(side, iter(()))
+        if search.raised(side):
+            search.double_check(side)
 
     def _go_back(self, side: int) -> None:
         """Follow a hand that has just been found back through the frames that lost it."""
@@ -152,7 +165,7 @@ class Person:
         self._read_body(search)
         yield from search.arm_crops(side)
         if search.raised(side):
-            yield from (crop.varied(scale=1.4), crop.varied(turn=0.7), crop.varied(turn=-0.7))
+            yield from (crop.varied(scale, turn) for scale, turn in _VARIATIONS)
 
     def _write_down(self, keep: int) -> None:
         """Record all but the last `keep` frames, and let go of their pictures."""
@@ -162,7 +175,9 @@ class Person:
                 if hand is not None:
                     first = hand is frame.first_looks[side]
                     evidence = Evidence.TRACKED if first else Evidence.RECOVERED
-                    self.record.write(frame.number, Part(side), hand.points, evidence)
+                    self.record.write(
+                        frame.number, Part(side), frame.search.best_points(side), evidence
+                    )
             if frame.face is not None:
                 self.record.write(frame.number, Part.FACE, frame.face, Evidence.TRACKED)
             self.record.write_torso(

@@ -16,6 +16,7 @@ from signreenactor.tracking.hand import HandReader, Sighting, arm_end_crop, hand
 
 SIDES = (0, 1)
 _PRESENT = 0.5  # MediaPipe's own threshold
+_SURE = 0.99  # above this, one reading is enough
 _GLIMPSED = 0.1  # below this, a sighting's points do not even say where to look again
 _CONVINCING = 1.0  # the affinity at which a side stops looking
 _MOST_LOOKS_PAST = 3
@@ -76,6 +77,35 @@ class HandSearch:
         hand = self.hands[side]
         if hand is not None and hand.crop.mismatch(snug := self.crop_for(hand.points)) > 0.4:
             self.look(snug)  # a bad crop distorts the fingers
+
+    def double_check(self, side: int) -> None:
+        """Read an unsure hand from a second crop: one that follows a misreading keeps it up."""
+        hand = self.hands[side]
+        if hand is None or hand.presence > _SURE or self._is_confirmed(side):
+            return
+        rough = arm_end_crop(self.body, side) if self.body_is_fresh else hand.snug.varied(1.4)
+        crop = self._reader.recrop(self.picture, rough)
+        if crop.mismatch(hand.crop) > 0.2:
+            self.look(crop)
+
+    def best_points(self, side: int) -> np.ndarray:
+        """A found hand's points, averaged over the sightings that agree, which calms them."""
+        agreeing = self._agreeing(side)
+        weights = [math.exp(2 * self._affinity(sighting, side)) for sighting in agreeing]
+        return np.average([sighting.points for sighting in agreeing], 0, weights)
+
+    def _is_confirmed(self, side: int) -> bool:
+        """Whether a hand was read twice, or else carried over from an earlier picture."""
+        agreeing = self._agreeing(side)
+        return len(agreeing) > 1 or all(agreeing[0].crop is not crop for crop in self._tried)
+
+    def _agreeing(self, side: int) -> list[Sighting]:
+        hand = self.hands[side]
+        return [
+            other
+            for other in self._pool
+            if hand and _same_hand(other, hand) and abs(other.rightness - hand.rightness) < 0.6
+        ]
 
     def follow_up(self, side: int, glimpse: Sighting) -> None:
         """Look where a glimpse points; or, if it showed the other hand, with that painted out."""

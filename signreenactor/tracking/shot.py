@@ -14,7 +14,7 @@ from signreenactor.tracking.person import Person, Readers
 from signreenactor.tracking.record import Record
 
 _MOST_PEOPLE = 4
-_SCAN_INTERVAL = 0.5  # seconds between looks for newcomers, once somebody is being followed
+_SCAN_INTERVAL = 0.7  # seconds between looks for newcomers, once somebody is being followed
 
 
 class Shot:
@@ -27,9 +27,9 @@ class Shot:
         height, width = picture.shape[:2]
         whole = Crop(np.array([width, height]) / 2, max(width, height))
         squares = _tiles(width, height, min(width, height)) if width != height else []
-        self._first_windows = [whole, *squares]
         # The detector misses people who are small in its window, such as an inset interpreter.
         tiles = squares + _tiles(width, height, 0.6 * min(width, height))
+        self._first_windows = [whole, *tiles]
         self._windows = cycle([window for tile in tiles for window in (whole, tile)])
 
     def follow(self, number: int, seconds: float, picture: np.ndarray) -> None:
