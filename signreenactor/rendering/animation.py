@@ -12,7 +12,7 @@ from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.skinning import skin
 from signreenactor.retargeting.curves import chunks
-from signreenactor.retargeting.expression import fit_expressions
+from signreenactor.retargeting.expression import exact_expressions
 
 SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [
     1,
@@ -54,7 +54,7 @@ class Animation:
             run = points[chunk]
             to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
             moves = to_rest(run[:, lm.FACE]) - self.rest
-            amounts = fit_expressions(moves, self.expressions, caution=0.02).astype(np.float32)
+            amounts = exact_expressions(moves, self.expressions).astype(np.float32)
             left_over = moves - np.tensordot(amounts, self.expressions, 1)
             bones = pose_bones(run, self.figure.rest_points)
             for frame in zip(amounts, left_over, bones, run[:, LIMBS], strict=True):

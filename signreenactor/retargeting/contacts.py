@@ -74,7 +74,9 @@ def _shift_by_face(
     distances = length(hands[:, :, :, None] - before[:, :, None]) / height[..., None]
     off_face = np.maximum(distances.min(-1) - 0.08, 0)
     from_nose = length(hands - source.face[:, None, None, lm.NOSE_TIP, :2]) / height
-    touching = softmax(_leading(source.hands) + TIP_ODDS - off_face / 0.1 - from_nose / 0.15, -1)
+    touching = softmax(
+        2.5 * _leading(source.hands) + TIP_ODDS - off_face / 0.05 - from_nose / 0.2, -1
+    )
 
     # Each point follows the features nearest to it.
     pull = 1 / np.square(np.square(distances) + 0.004)

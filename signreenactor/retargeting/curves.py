@@ -39,8 +39,14 @@ def envelope(values: np.ndarray, seconds: float, rate: float) -> np.ndarray:
     return np.maximum(smoothed(widened, seconds, rate), values)
 
 
-def without_habit(values: np.ndarray, habit: float | np.ndarray) -> np.ndarray:
-    """Less the clip's median, as far as posture or the camera could explain it; the rest is meant."""
+def without_habit(values: np.ndarray, idle: np.ndarray, habit: float | np.ndarray) -> np.ndarray:
+    """Less the part that is the signer's posture or the camera's angle.
+
+    A pause shows that part. With none, the clip's median counts only up to the size of a habit,
+    and the rest is taken as meant.
+    """
+    if idle.any():
+        return values - np.clip(np.median(values[idle], 0), -2.5 * habit, 2.5 * habit)
     return values - np.clip(np.median(values, 0), -habit, habit)
 
 

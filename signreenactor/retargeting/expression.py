@@ -5,14 +5,24 @@ from scipy.optimize import nnls
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.retargeting.curves import ramp
 from signreenactor.retargeting.neutral import Measures, measure
 
-MOST = np.array([1.8 if name.startswith("brow") else 1.0 for name in EXPRESSIONS])
-BLINKS = [EXPRESSIONS.index(f"eyeBlink{side}") for side in ("Left", "Right")]
-STARES = [EXPRESSIONS.index(f"eyeWide{side}") for side in ("Left", "Right")]
+
+def _named(*stems: str) -> np.ndarray:
+    return np.array([name.startswith(stems) for name in EXPRESSIONS])
+
+
+MOST = np.select([_named("brow"), _named("mouthPucker")], [1.8, 1.4], 1.0)
+BLINKS, STARES = _named("eyeBlink"), _named("eyeWide")
+SIDEWAYS = _named("jawLeft", "jawRight", "mouthLeft", "mouthRight")
+RARE = _named(
+    "cheek", "nose", "mouthFrown", "mouthPress", "mouthRoll", "mouthShrug", "mouthStretch"
+)
 BROW_PEAKS = [334, 105]
 JAW = [152, 148, 377, 175, 199, 200, 18, 171, 396, 208, 428]
 CHEEKS = [205, 425, 206, 426, 216, 436, 50, 280, 129, 358]
+NOISE = 0.005  # the tracker's, in face heights
 SHUT = 0.3  # tracked lids never quite meet: this share of the relaxed opening is a closed eye
 
 
@@ -22,34 +32,48 @@ def _telling(moves: np.ndarray) -> np.ndarray:
     # The inner corners of the eyes are tied to the skull, so brows and lids are read against them.
     eyes = moves[..., lm.INNER_EYE_CORNERS, :].mean(-2, keepdims=True)
     parts = [
-        moves[..., np.ravel(lm.BROWS), :] - eyes,
-        3 * (moves[..., BROW_PEAKS, :] - moves[..., lm.INNER_EYE_CORNERS, :]),
+        (moves[..., np.ravel(lm.BROWS), :] - eyes) * [0.4, 1, 1],
+        (moves[..., BROW_PEAKS, :] - moves[..., lm.INNER_EYE_CORNERS, :]) * [0, 3, 0],
         moves[..., np.ravel(lm.EYE_OUTLINES), :] - eyes,
         moves[..., lm.OUTER_LIPS + lm.INNER_LIPS, :],
         2.5 * (moves[..., inner[1:10], :] - moves[..., inner[:10:-1], :]),
         2.5 * (moves[..., lm.MOUTH_CORNERS[:1], :] - moves[..., lm.MOUTH_CORNERS[1:], :]),
         0.6 * moves[..., JAW + CHEEKS, :],
-        3 * moves[..., [lm.CHIN], :],
+        2 * moves[..., [lm.CHIN], :],
     ]
     return (np.concatenate(parts, -2) * [1, 1, 0.2]).reshape(*moves.shape[:-2], -1)
 
 
-def fit_expressions(moves: np.ndarray, expressions: np.ndarray, caution: float) -> np.ndarray:
-    """(frames, E) amounts that best explain (frames, 478, 3) movements from the neutral face.
+def _solve(moves: np.ndarray, basis: np.ndarray, prior: np.ndarray, toll: np.ndarray) -> np.ndarray:
+    """Non-negative least squares, with a quadratic prior and a toll on each amount."""
+    factor = np.linalg.cholesky(basis @ basis.T + prior)
+    goals = np.linalg.solve(factor, (_telling(moves) @ basis.T - toll).T).T
+    return np.minimum([nnls(factor.T, goal, maxiter=1000)[0] for goal in goals], MOST)
 
-    `caution`, a length, is the cost of using an expression, and of using it on one side only.
+
+def exact_expressions(moves: np.ndarray, expressions: np.ndarray) -> np.ndarray:
+    """(frames, E) amounts that best make (frames, 478, 3) movements from the neutral face."""
+    basis = _telling(expressions)
+    return _solve(moves, basis, 1e-3 * np.eye(len(basis)), np.zeros(len(basis)))
+
+
+def likely_expressions(moves: np.ndarray, expressions: np.ndarray) -> np.ndarray:
+    """The same for a tracked face, whose errors must not turn into a frown or a sneer.
+
+    Plain, symmetric explanations are preferred. Lengths are in face heights.
     """
     basis = _telling(expressions)
-    lopsided = np.zeros((len(EXPRESSIONS),) * 2)
+    sizes = np.linalg.norm(basis, axis=1)
+    lopsided = np.zeros((len(basis),) * 2)
     for left, name in enumerate(EXPRESSIONS):
-        if name.endswith("Left"):
-            lopsided[left, left : left + 2] = (
-                (2, 2) if name in ("jawLeft", "mouthLeft") else (2, -2)
-            )
-    prior = caution**2 * (np.eye(len(basis)) + lopsided.T @ lopsided)
-    factor = np.linalg.cholesky(basis @ basis.T + prior)
-    goals = _telling(moves) @ np.linalg.solve(factor, basis).T
-    return np.minimum([nnls(factor.T, goal, maxiter=1000)[0] for goal in goals], MOST)
+        if name.endswith("Left") and not SIDEWAYS[left]:
+            lopsided[left, left : left + 2] = 0.9 * sizes[left], -0.9 * sizes[left]
+    prior = np.diag(np.square(sizes) * np.select([SIDEWAYS, RARE], [1, 0.3], 0.004))
+    # A brow is either raised or lowered: the two must not be used to cancel each other.
+    rising = measure(moves).brow_height[:, None] > 0
+    barred = np.where(rising, _named("browDown"), _named("browOuterUp"))
+    toll = sizes * (NOISE * np.where(RARE | SIDEWAYS, 3, 1) + barred)
+    return _solve(moves, basis, prior + lopsided.T @ lopsided, toll)
 
 
 def held_expression(typical: Measures, relaxed: Measures, expressions: np.ndarray) -> np.ndarray:
@@ -57,18 +81,21 @@ def held_expression(typical: Measures, relaxed: Measures, expressions: np.ndarra
     ways = {  # which expressions increase a measure, and which decrease it
         "brow_height": (("browInnerUp", "browOuterUp"), ("browDown",)),
         "mouth_gap": (("jawOpen", "mouthLowerDown"), ("jawOpen",)),
-        "mouth_width": (("mouthSmile",), ("mouthPucker",)),
+        "smile": (("mouthSmile",), ("mouthFrown",)),
+        "mouth_width": (("mouthStretch",), ("mouthPucker",)),
     }
     held = np.zeros_like(expressions[0])
     for name, (up, down) in ways.items():
         change = getattr(typical, name) - getattr(relaxed, name)
-        chosen = [expression.startswith(up if change > 0 else down) for expression in EXPRESSIONS]
-        move = expressions[chosen].sum(0)
+        move = expressions[_named(*(up if change > 0 else down))].sum(0)
         held += move * change / getattr(measure(move), name)
     return held
 
 
 def set_eyelids(amounts: np.ndarray, opening: np.ndarray) -> None:
     """From (frames, 2) shares of the relaxed opening, so that narrow and wide eyes close alike."""
+    both = opening.mean(1, keepdims=True)
+    winking = ramp(np.ptp(opening, axis=1, keepdims=True), 0.3, 0.6)
+    opening = both + winking * (opening - both)
     amounts[:, BLINKS] = np.clip((1 - opening) / (1 - SHUT), 0, 1)
     amounts[:, STARES] = np.clip((opening - 1) / 0.3, 0, 1)

@@ -16,14 +16,14 @@ from signreenactor.retargeting.curves import (
     smoothed,
     without_habit,
 )
-from signreenactor.retargeting.expression import fit_expressions, held_expression, set_eyelids
+from signreenactor.retargeting.dither import Dither, dither
+from signreenactor.retargeting.expression import held_expression, likely_expressions, set_eyelids
 from signreenactor.retargeting.neutral import at_ease, measure, typical_face
-from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
+from signreenactor.retargeting.torso import body_scale, idle_frames, shoulder_centre, shoulder_line
 
 HABITUAL_ANGLES = np.radians([8, 5, 4])  # of nod, turn and tilt, from posture or the camera
 NECK_TRAVEL = np.array([0.2, 0.12])  # across and up, in shoulder widths
 HEADROOM = 0.03  # of the picture
-CAUTION = 0.012  # face heights
 # The face network understates movement; these undo what it loses on rendered faces of known pose.
 BROW_GAIN = 1.4
 GAZE_GAIN = np.array([1.1, 1.6])
@@ -40,7 +40,8 @@ def to_template(faces: np.ndarray) -> Similarity:
 def place_head(source: Motion, target: Proportions, output: Motion) -> None:
     rest = target.rest_points[lm.FACE]
     rest_fit = to_template(rest)
-    turn, neck = _head_pose(source, target, output)
+    resting = dither(source)
+    turn, neck = _head_pose(source, target, output, resting)
     # A signer who rises, or a camera that dips, must not take the head out of the picture.
     crown = neck[:, 1] - target.neck[1] + target.head_surface[:, 1].min()
     too_high = excess(HEADROOM * target.picture[1] - crown, 5)
@@ -50,9 +51,9 @@ def place_head(source: Motion, target: Proportions, output: Motion) -> None:
 
     sample = _seen_frames(source)
     faces = to_template(source.face[sample])(source.face[sample])
-    idle = _hands_down(source)[sample]
+    idle = idle_frames(source)[sample]
     typical = typical_face(faces, idle)
-    relaxed = at_ease(faces, typical, idle.mean())
+    relaxed = at_ease(faces, typical, idle.any())
     neutral = typical - held_expression(measure(typical), relaxed, shapes)
 
     for frames in chunks(len(source)):
@@ -61,12 +62,18 @@ def place_head(source: Motion, target: Proportions, output: Motion) -> None:
         moves = faces - neutral
         eyes = moves[:, lm.INNER_EYE_CORNERS].mean(1, keepdims=True)
         moves[:, BROW_POINTS] = eyes + BROW_GAIN * (moves[:, BROW_POINTS] - eyes)
-        amounts = fit_expressions(moves, shapes, CAUTION)
-        set_eyelids(amounts, seen.eye_opening / relaxed.eye_opening)
+        amounts = likely_expressions(moves, shapes)
+        amounts += resting.amounts
+        set_eyelids(amounts, resting.eye_opening * seen.eye_opening / relaxed.eye_opening)
         face = rest + np.tensordot(amounts, target.expressions, 1)
-        gaze = limited(GAZE_GAIN * (seen.gaze - relaxed.gaze), GAZE_TRAVEL) / rest_fit.scale
+        gaze = (
+            limited(GAZE_GAIN * (seen.gaze - relaxed.gaze) + resting.gaze, GAZE_TRAVEL)
+            / rest_fit.scale
+        )
         face[:, np.ravel(lm.IRISES), :2] += gaze[:, None]
-        output.face[frames] = (face - target.neck) @ turn[frames] + neck[frames, None]
+        output.face[frames] = (face - target.neck) * resting.stretch @ turn[frames] + neck[
+            frames, None
+        ]
     output.points[:, lm.NOSE] = output.face[:, lm.NOSE_TIP]
 
 
@@ -76,23 +83,20 @@ def _seen_frames(source: Motion) -> np.ndarray:
     return frames[:: len(frames) // SAMPLES + 1]
 
 
-def _hands_down(source: Motion) -> np.ndarray:
-    drop = source.hands[..., 1].mean(2).min(1) - shoulder_centre(source.points)[:, 1]
-    return drop > 1.1 * length(shoulder_line(source.points)[:, :2])
-
-
 def _head_pose(
-    source: Motion, target: Proportions, output: Motion
+    source: Motion, target: Proportions, output: Motion, resting: Dither
 ) -> tuple[np.ndarray, np.ndarray]:
     """The (frames, 3, 3) turn of the target's head, and where its (frames, 3) pivot goes."""
     pivot = to_template(target.rest_points[lm.FACE])(target.neck[None])
     poses = [to_template(source.face[frames]).inverse() for frames in chunks(len(source))]
     turn = Rotation.from_matrix(np.concatenate([pose.rotation for pose in poses]))
-    turn = Rotation.from_rotvec(without_habit(turn.as_rotvec(), HABITUAL_ANGLES))
+    angles = without_habit(turn.as_rotvec(), idle_frames(source), HABITUAL_ANGLES)
+    turn = Rotation.from_rotvec(angles + resting.head_turn)
 
     necks = np.concatenate([pose(pivot)[:, 0] for pose in poses]) - shoulder_centre(source.points)
     travel = necks[:, :2] * body_scale(source, output)[:, None]
     travel = smoothed(travel - np.median(travel, 0), 0.03, source.rate)
-    travel = limited(travel, NECK_TRAVEL * length(shoulder_line(target.rest_points)))
+    width = length(shoulder_line(target.rest_points))
+    travel = limited(travel, NECK_TRAVEL * width) + resting.neck * width
     neck = target.neck - shoulder_centre(target.rest_points) + shoulder_centre(output.points)
     return turn.as_matrix(), neck + np.pad(travel, ((0, 0), (0, 1)))

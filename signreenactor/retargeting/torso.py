@@ -20,6 +20,13 @@ def shoulder_line(points: np.ndarray) -> np.ndarray:
     return points[..., lm.SHOULDERS[0], :] - points[..., lm.SHOULDERS[1], :]
 
 
+def idle_frames(source: Motion) -> np.ndarray:
+    """(frames,) bool: the pauses, when both hands are down. A moment's dip does not count."""
+    drop = source.hands[..., 1].mean(2).min(1) - shoulder_centre(source.points)[:, 1]
+    idle = drop > 1.1 * length(shoulder_line(source.points)[:, :2])
+    return idle & (idle.sum() > 0.15 * source.rate)
+
+
 def body_scale(source: Motion, output: Motion) -> np.ndarray:
     """(frames,) target pixels to a source pixel. It follows a zoom, but not a single sign."""
     before, after = (length(shoulder_line(m.points)[:, :2]) for m in (source, output))
@@ -30,9 +37,11 @@ def place_torso(source: Motion, target: Proportions, output: Motion) -> None:
     """Set the shoulders and hips, and start the elbows where the source has them."""
     rest, line = target.rest_points, shoulder_line(source.points)
     width, across = length(shoulder_line(rest)), length(line[:, :2])
-    roll = without_habit(np.arctan2(line[:, 1], abs(line[:, 0])), np.radians(5))
+    idle = idle_frames(source)
+    roll = without_habit(np.arctan2(line[:, 1], abs(line[:, 0])), idle, np.radians(5))
     turn = smoothed(np.arctan2(DEPTH_TRUST * line[:, 2], across), 0.12, source.rate)
-    roll, turn = limited(roll, np.radians(25)), limited(without_habit(turn, np.radians(10)), 0.8)
+    turn = without_habit(turn, idle, np.radians(10))
+    roll, turn = limited(roll, np.radians(25)), limited(turn, np.radians(45))
 
     centre = shoulder_centre(source.points)[:, :2]
     sway = (centre - smoothed(centre, 5.0, source.rate)) / np.median(across).clip(1e-3)

@@ -7,11 +7,11 @@ from scipy import sparse
 
 from baking import makehuman
 from baking.characters import Character
-from signreenactor.retargeting.curves import ramp
 from baking.surface import Surface, from_quads
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
 from signreenactor.rendering.rig import BONES
+from signreenactor.retargeting.curves import ramp
 
 SIDES = (("left", "l"), ("right", "r"))
 # MediaPipe marks a body a little away from MakeHuman's joints. For a hand, in palm lengths along

@@ -5,9 +5,9 @@ from scipy.spatial import ConvexHull, KDTree
 
 from baking.body import Body
 from baking.patterns import noise, spot
-from signreenactor.retargeting.curves import ramp
 from baking.surface import Surface, Texels
 from signreenactor.motion.alignment import unit
+from signreenactor.retargeting.curves import ramp
 
 SLEEVE_END = 0.83  # of the way from elbow to wrist
 ARM = ("arm", "cuff", "palm", "hand")

@@ -5,8 +5,8 @@ import numpy as np
 from baking import makehuman
 from baking.body import Body
 from baking.patterns import noise, sample, spot
-from signreenactor.retargeting.curves import ramp
 from baking.surface import Surface
+from signreenactor.retargeting.curves import ramp
 
 # The hairline's height at each bearing from the nose, in degrees and head millimetres.
 HAIRLINES = {

@@ -5,8 +5,8 @@ from scipy import sparse
 
 from baking.body import Body
 from baking.patterns import blend, noise
-from signreenactor.retargeting.curves import ramp
 from baking.surface import Surface, Texels, from_grid
+from signreenactor.retargeting.curves import ramp
 
 # Where one tooth meets the next, in millimetres along the arch from its middle.
 GAPS = {

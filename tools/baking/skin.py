@@ -8,10 +8,10 @@ from baking.body import Body
 from baking.expressions import paint_creases
 from baking.eyes import eyeball_radius
 from baking.patterns import blend, noise, sample, spot
-from signreenactor.retargeting.curves import ramp
 from baking.surface import Texels
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
+from signreenactor.retargeting.curves import ramp
 
 FLUSH = np.array([1.0, 0.84, 0.84])
 

@@ -1,0 +1,106 @@
+"""What the built-in targets look like when drawn."""
+
+import numpy as np
+import pytest
+from performer import Build, point_at, standing
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.rendering.raster import rasterise
+from signreenactor.rendering.rig import pose_bones
+from signreenactor.rendering.skinning import skin
+from signreenactor.retargeting import retarget
+from signreenactor.target.store import load_target, targets
+from signreenactor.tracking import track_frames
+
+
+@pytest.fixture(scope="module", params=[info.name for info in targets()])
+def puppet(request):
+    return load_target(request.param)
+
+
+@pytest.fixture
+def pointing(puppet):
+    source = standing(frames=4)
+    point_at(source, Build(), 1, (230, 170))
+    return retarget(source, puppet.proportions)
+
+
+def neutral(puppet, motion, **expressions):
+    """One frame with the head at rest, making these expressions."""
+    motion = motion[:1]
+    motion.face[:] = puppet.proportions.rest_points[lm.FACE]
+    for name, amount in expressions.items():
+        motion.face[:] += amount * puppet.proportions.expressions[EXPRESSIONS.index(name)]
+    return motion
+
+
+def around(puppet, motion, point, radius):
+    x, y = np.round(point[:2]).astype(int)
+    picture = next(puppet.render(motion)).astype(float)
+    return picture[y - radius[1] : y + radius[1] + 1, x - radius[0] : x + radius[0] + 1]
+
+
+def test_the_tracker_finds_what_was_drawn(puppet, pointing):
+    seen = track_frames(zip(pointing.times, puppet.render(pointing), strict=True))
+    errors = np.linalg.norm(seen.points[-1, :, :2] - pointing.points[-1, :, :2], axis=-1)
+    assert errors[lm.RIGHT_HAND].mean() < 5
+    assert errors[lm.FACE].mean() < 2
+
+
+def test_the_bind_pose_leaves_the_mesh_where_it_is(puppet):
+    figure = puppet.figure
+    bones = pose_bones(figure.rest_points[None], figure.rest_points)[0]
+    posed = skin(figure.vertices, figure.pivots, figure.bones, figure.bone_weights, bones)
+    np.testing.assert_allclose(posed, figure.vertices, atol=0.05)
+
+
+def test_a_blink_hides_the_white_of_the_eye(puppet, pointing):
+    pupil = puppet.proportions.rest_points[lm.PUPILS[0]]
+
+    def greyest(**expression):
+        eye = around(puppet, neutral(puppet, pointing, **expression), pupil, (7, 2))
+        return (eye[..., 2] / (eye[..., 0] + 40)).max()
+
+    assert greyest(eyeBlinkLeft=1) < 0.62 < greyest()
+
+
+def test_the_iris_follows_the_pupil(puppet, pointing):
+    pupil = puppet.proportions.rest_points[lm.PUPILS[0]]
+    darkest = []
+    for shift in (-3, 3):
+        motion = neutral(puppet, pointing)
+        motion.face[:, np.ravel(lm.IRISES), 0] += shift
+        darkest.append(around(puppet, motion, pupil, (5, 1)).sum((0, 2)).argmin())
+    assert darkest[1] - darkest[0] >= 4
+
+
+def test_an_open_mouth_shows_teeth_and_a_dark_gap(puppet, pointing):
+    motion = neutral(puppet, pointing, jawOpen=0.6)
+    middle = motion.face[0, [lm.UPPER_LIP, lm.LOWER_LIP]].mean(0)
+    blue = around(puppet, motion, middle, (4, 6))[..., 2]
+    assert blue.max() > 150
+    assert blue.min() < 45
+
+
+def test_the_papers_retargeting_draws_the_sources_chin(puppet):
+    def chin(factor):
+        motion = retarget(standing(Build(chin=factor), 4), puppet.proportions, "paper")
+        face = track_frames(zip(motion.times, puppet.render(motion), strict=True)).face[-1]
+        return (face[lm.CHIN, 1] - face[17, 1]) / (face[17, 1] - face[lm.FOREHEAD, 1])
+
+    assert chin(1.3) > chin(0.7) + 0.04
+
+
+def test_triangles_meet_without_pinholes_and_the_nearest_wins():
+    corners = np.float32([[1.3, 1.2, 5], [1.1, 14.6, 5], [14.7, 14.2, 5], [14.4, 1.5, 5]])
+    vertices = np.vstack([corners, np.float32([[4, 4, 1], [4, 12, 1], [12, 12, 1]])])
+    owner, depth, _ = rasterise(
+        vertices, np.int32([[4, 5, 6], [0, 1, 2], [0, 2, 3], [6, 5, 4]]), 16
+    )
+    owner = owner.reshape(16, 16, 4)
+    assert (owner[2:14, 2:14] >= 0).all()
+    assert (owner[10, 6] == 0).all()
+    assert depth[10, 24] == 1
+    assert 3 not in owner  # it faces away
+    assert 0 < (owner[7, 14] >= 0).sum() < 4  # an edge covers part of its pixel

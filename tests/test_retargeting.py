@@ -1,0 +1,297 @@
+"""What must survive retargeting, whatever the source's build, and what must not."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from performer import INDEX_TIP, Build, face_height, point_at, standing
+from scipy.spatial.transform import Rotation
+
+from signreenactor.errors import InputError
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import geometric_median, procrustes
+from signreenactor.motion.proportions import hand_size
+from signreenactor.retargeting import retarget
+from signreenactor.retargeting.head import to_template
+from signreenactor.retargeting.neutral import measure
+from signreenactor.retargeting.paper import per_axis_scale
+from signreenactor.target.store import load_target, targets
+
+builds = st.builds(
+    Build,
+    shoulders=st.floats(150, 215),
+    face=st.floats(85, 110),
+    face_width=st.floats(0.9, 1.1),
+    chin=st.floats(0.75, 1.25),
+    neck=st.floats(92, 125),
+    palm=st.floats(42, 60),
+    centre=st.tuples(st.floats(200, 440), st.floats(180, 280)),
+)
+sides = st.sampled_from([0, 1])
+BROWS = np.ravel(lm.BROWS)
+
+
+@pytest.fixture(scope="module", params=[info.name for info in targets()])
+def target(request):
+    return load_target(request.param).proportions
+
+
+def distance(a, b):
+    return np.linalg.norm(a - b, axis=-1)
+
+
+def measured(motion):
+    return measure(to_template(motion.face)(motion.face))
+
+
+def signing(frames=12):
+    """A clip with no pause in it."""
+    motion = standing(frames=frames)
+    point_at(motion, Build(), 1, (250, 260))
+    return motion
+
+
+def turn_head(motion, frames, degrees):
+    centre = motion.face[0].mean(0) + [0, 30, 40]
+    turn = Rotation.from_rotvec(degrees, degrees=True).as_matrix()
+    motion.face[frames] = (motion.face[frames] - centre) @ turn + centre
+
+
+@given(
+    build=builds, side=sides, feature=st.sampled_from([lm.CHIN, lm.NOSE_TIP, 21, 251, 9, 205, 0])
+)
+def test_a_finger_on_the_face_touches_the_same_feature(target, build, side, feature):
+    source = standing(build)
+    point_at(source, build, side, source.face[0, feature])
+    output = retarget(source, target)
+    tip = output.hands[:, side, INDEX_TIP]
+    assert distance(tip[:, :2], output.face[:, feature, :2]).max() < 0.07 * face_height(output)
+    assert (tip[:, 2] < output.face[:, feature, 2]).all()
+
+
+@given(build=builds, side=sides, across=st.floats(-0.3, 0.3), down=st.floats(0.3, 0.6))
+def test_a_finger_on_the_chest_keeps_its_place(target, build, side, across, down):
+    source = standing(build)
+    point_at(
+        source,
+        build,
+        side,
+        build.centre + np.array([across, down]) * build.shoulders,
+        160 * side - 80,
+    )
+    output = retarget(source, target)
+    left, right = output.points[0, lm.SHOULDERS, :2]
+    place = (output.hands[0, side, INDEX_TIP, :2] - (left + right) / 2) / distance(left, right)
+    assert distance(place, np.array([across, down])) < 0.08
+
+
+@given(build=builds, front=sides, touched=st.sampled_from([0, 5, 8]), down=st.floats(-0.5, 0.6))
+def test_hands_that_touch_still_touch_in_the_same_order(target, build, front, touched, down):
+    source = standing(build)
+    point_at(
+        source, build, 1 - front, np.add(build.centre, (0, down * build.shoulders)), 40 - 80 * front
+    )
+    point_at(
+        source, build, front, source.hands[0, 1 - front, touched], 120 * front - 60, depth=-130
+    )
+    hands = retarget(source, target).hands
+    tip, under = hands[:, front, INDEX_TIP], hands[:, 1 - front, touched]
+    assert distance(tip[:, :2], under[:, :2]).max() < 2
+    assert (tip[:, 2] < under[:, 2]).all()
+
+
+@given(
+    build=builds, side=sides, x=st.floats(-2, 2), y=st.floats(-1.6, 0.6), lean=st.floats(-90, 90)
+)
+def test_any_reach_keeps_the_handshape_the_arm_and_the_picture(target, build, side, x, y, lean):
+    source = standing(build)
+    point_at(source, build, side, build.centre + np.array([x, y]) * build.shoulders, lean)
+    output = retarget(source, target)
+    before, after = (m.hands[0, side] - m.hands[0, side, 0] for m in (source, output))
+    np.testing.assert_allclose(after / hand_size(after), before / hand_size(before), atol=1e-5)
+    assert hand_size(after) == pytest.approx(hand_size(target.rest_points[lm.LEFT_HAND]), rel=0.01)
+    for upper, lower in ((lm.SHOULDERS, lm.ELBOWS), (lm.ELBOWS, lm.WRISTS)):
+        wanted = distance(target.rest_points[upper], target.rest_points[lower])
+        np.testing.assert_allclose(
+            distance(output.points[0, upper], output.points[0, lower]), wanted, rtol=0.01
+        )
+    assert output.hands[:, side, :, :2].min() > 0
+    assert output.hands[:, side, :, :2].max() < 512
+
+
+@given(build=builds)
+def test_the_output_has_the_targets_face_and_shoulders(target, build):
+    output, rest = retarget(standing(build), target), target.rest_points
+    face = procrustes(output.face[0], rest[lm.FACE])(output.face[0])
+    assert distance(face, rest[lm.FACE]).mean() < 0.012 * face_height(output)
+    assert distance(*output.points[0, lm.SHOULDERS]) == pytest.approx(
+        distance(*rest[lm.SHOULDERS]), rel=0.01
+    )
+
+
+def test_the_papers_method_lets_a_long_chin_through(target):
+    def chin(build, method):
+        output = retarget(standing(build), target, method)
+        return distance(output.face[0, 17], output.face[0, lm.CHIN]) / face_height(output)
+
+    long, short = Build(chin=1.25), Build(chin=0.75)
+    assert chin(long, "paper") - chin(short, "paper") > 0.05
+    assert abs(chin(long, "contact") - chin(short, "contact")) < 0.012
+
+
+@given(build=builds)
+def test_the_papers_method_matches_scale_position_and_face_width(target, build):
+    output, rest = retarget(standing(build), target, "paper"), target.rest_points
+    np.testing.assert_allclose(output.points[0, lm.SHOULDERS, :2], rest[lm.SHOULDERS, :2], atol=0.5)
+    np.testing.assert_allclose(
+        output.points[:, lm.NOSE_TIP, :2], output.points[:, lm.NOSE, :2], atol=0.01
+    )
+    aspects = [distance(f[234], f[454]) / distance(f[10], f[1]) for f in (output.face[0], rest)]
+    assert aspects[0] == pytest.approx(aspects[1], rel=0.06)
+
+
+@pytest.mark.parametrize("raised", [slice(None), slice(2, None)], ids=["whole clip", "most of it"])
+def test_a_held_brow_raise_survives(target, raised):
+    source = signing(25)
+    source.face[raised, BROWS, 1] -= 0.035 * Build().face
+    plain, held = (measured(retarget(m, target)).brow_height[-1] for m in (signing(25), source))
+    assert held - plain > 0.028
+
+
+def test_a_frown_held_through_the_whole_clip_partly_survives(target):
+    source = signing()
+    source.face[:, BROWS, 1] += 0.03 * Build().face
+    plain, held = (measured(retarget(m, target)).brow_height[0] for m in (signing(), source))
+    assert plain - held > 0.012
+
+
+def test_a_long_frown_after_a_pause_is_no_raise_in_the_pause(target):
+    source = signing(30)
+    source.points[:5] = standing(frames=5).points
+    source.face[5:, BROWS, 1] += 0.02 * Build().face
+    brows = measured(retarget(source, target)).brow_height
+    assert brows[0] == pytest.approx(
+        measured(retarget(standing(), target)).brow_height[0], abs=0.002
+    )
+    assert brows[0] - brows[-1] > 0.018
+
+
+@pytest.mark.parametrize("offset", [-0.015, 0.015])
+def test_naturally_high_or_low_brows_are_no_expression(target, offset):
+    source = standing()
+    source.face[:, BROWS, 1] += offset * Build().face
+    plain, other = (measured(retarget(m, target)).brow_height[0] for m in (standing(), source))
+    assert abs(plain - other) < 0.007
+
+
+def test_a_mouth_held_open_stays_open(target):
+    source = signing()
+    jaw = source.face[0, :, 1] > source.face[0, lm.UPPER_LIP, 1] + 0.1
+    source.face[:, jaw, 1] += 0.08 * Build().face
+    np.testing.assert_allclose(measured(retarget(source, target)).mouth_gap, 0.08, atol=0.015)
+
+
+@pytest.mark.parametrize("closing", [[0, 1], [0], [1]], ids=["blink", "left wink", "right wink"])
+def test_eyes_close(target, closing):
+    source = signing()
+    for eye in closing:
+        source.face[5, lm.UPPER_LIDS[eye]] = source.face[5, lm.LOWER_LIDS[eye]]
+    opening = measured(retarget(source, target)).eye_opening
+    for eye in range(2):
+        share = opening[5, eye] / opening[0, eye]
+        assert share < 0.15 if eye in closing else share > 0.8
+
+
+@pytest.mark.parametrize("shift", [(0.02, 0), (-0.02, 0), (0, -0.01)])
+def test_gaze_follows(target, shift):
+    source = signing()
+    source.face[8:, np.ravel(lm.IRISES), :2] += np.multiply(shift, Build().face)
+    gaze = measured(retarget(source, target)).gaze
+    np.testing.assert_allclose(gaze[-1] - gaze[0], shift, atol=0.005)
+
+
+@pytest.mark.parametrize("degrees", [(15, 0, 0), (0, -30, 0), (0, 0, 12)])
+def test_the_head_turns_as_far(target, degrees):
+    source = signing()
+    turn_head(source, slice(8, None), degrees)
+    poses = Rotation.from_matrix(to_template(retarget(source, target).face).rotation)
+    np.testing.assert_allclose(
+        (poses[0] * poses[-1].inv()).as_rotvec(degrees=True), degrees, atol=1.5
+    )
+
+
+def test_a_head_tilt_held_through_the_signing_survives(target):
+    source = signing()
+    turn_head(source, slice(None), (0, 0, 15))
+    roll = Rotation.from_matrix(to_template(retarget(source, target).face[0]).rotation).as_rotvec(
+        degrees=True
+    )[2]
+    assert -15 < roll < -9
+
+
+def test_the_head_stays_in_the_picture_when_the_camera_dips(target):
+    source = signing(50)
+    source.points[40:, :, 1] -= 150
+    source.face[40:, :, 1] -= 40
+    crown = target.rest_points[lm.FOREHEAD, 1] - target.head_surface[:, 1].min()
+    assert (retarget(source, target).face[:, lm.FOREHEAD, 1] - crown).min() > 5
+
+
+def test_mirror_swaps_the_hands_and_the_face(target):
+    source = signing()
+    source.face[5, lm.UPPER_LIDS[0]] = source.face[5, lm.LOWER_LIDS[0]]
+    plain, mirrored = retarget(source, target), retarget(source, target, mirror=True)
+    np.testing.assert_allclose(mirrored.hands[:, 0, :, 0], 512 - plain.hands[:, 1, :, 0], atol=2)
+    left, right = measured(mirrored).eye_opening[5]
+    assert right < 0.2 * left
+
+
+def test_each_shot_is_fitted_on_its_own(target):
+    near, far = (
+        standing(),
+        standing(Build(shoulders=90, face=48, neck=52, palm=25, centre=(100, 300))),
+    )
+    joined = replace(
+        standing(frames=24), points=np.concatenate([near.points, far.points]), cuts=(12,)
+    )
+    np.testing.assert_allclose(
+        retarget(joined, target).points[12:], retarget(far, target).points, atol=1e-2
+    )
+
+
+@pytest.mark.parametrize("method", ["contact", "paper"])
+@pytest.mark.parametrize("frames", [1, 300])
+def test_any_length_works_and_leaves_the_source_alone(target, method, frames):
+    source = signing(frames)
+    output = retarget(source, target, method)
+    assert np.isfinite(output.points).all()
+    np.testing.assert_allclose(output.points[-1], output.points[0], atol=0.05)
+    np.testing.assert_array_equal(source.points, signing(frames).points)
+
+
+def test_an_unknown_method_is_named(target):
+    with pytest.raises(InputError, match="magic"):
+        retarget(standing(), target, "magic")
+
+
+@given(seed=st.integers(0, 2**32), scale=st.floats(0.1, 10))
+def test_procrustes_undoes_a_similarity(seed, scale):
+    random = np.random.default_rng(seed)
+    points = random.normal(size=(20, 3))
+    moved = scale * Rotation.random(random_state=random).apply(points) + random.normal(size=3)
+    fit = procrustes(moved, points)
+    np.testing.assert_allclose(fit(moved), points, atol=1e-8)
+    np.testing.assert_allclose(fit.inverse()(points), moved, atol=1e-8)
+    assert np.linalg.det(procrustes(points * [-1, 1, 1], points).rotation) == pytest.approx(1)
+
+
+def test_the_geometric_median_ignores_an_outlier():
+    samples = np.array([[0, 0], [2, 0], [0, 2], [2, 2], [1, 1], [900, 900.0]])
+    np.testing.assert_allclose(geometric_median(samples), [1, 1], atol=0.1)
+
+
+def test_per_axis_scale_is_recovered():
+    points = np.random.default_rng(0).normal(size=(30, 3))
+    np.testing.assert_allclose(per_axis_scale(points, points * [1.2, 0.8, 1.1]), [1.2, 0.8, 1.1])

@@ -1,0 +1,96 @@
+"""Target folders open whole, or not at all."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from signreenactor.errors import InputError
+from signreenactor.rendering.puppet import Puppet
+from signreenactor.target.store import BUILT_IN, load_target, targets
+
+WEIGHTS = "diffusion_pytorch_model.safetensors"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(BUILT_IN / "navy", tmp_path / "mine")
+
+
+def test_the_built_ins_are_small_synthetic_and_licensed():
+    assert [info.name for info in targets()] == ["navy", "sky"]
+    assert sum(file.stat().st_size for file in BUILT_IN.parent.rglob("*")) < 25e6
+    for info in targets():
+        consent = json.loads(info.portrait.with_name("consent.json").read_text())
+        assert consent["kind"] == "synthetic"
+        assert {asset["licence"] for asset in consent["assets"]} == {"CC0-1.0"}
+        assert info.portrait.is_file()
+
+
+def test_a_saved_target_opens_the_same_here_and_in_diffusers(tmp_path):
+    original = load_target("sky")
+    original.save_pretrained(tmp_path)
+    plain = Puppet.from_pretrained(tmp_path, use_safetensors=True, low_cpu_mem_usage=False)
+    for copy in (load_target(tmp_path), plain):
+        for ours, theirs in zip(original.figure, copy.figure, strict=True):
+            np.testing.assert_array_equal(ours, theirs, strict=True)
+
+
+def test_an_unknown_name_lists_the_built_ins():
+    with pytest.raises(InputError, match="nvay: not a target.*navy or sky"):
+        load_target("nvay")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format_version": 2}, "newer.*upgrade"),
+        ({"format_version": "one"}, "damaged"),
+        ({"colour": "red"}, "unknown settings: colour"),
+        ({"_class_name": "UNet2DModel"}, "unknown renderer"),
+        ({"shapes": {}}, "not the sizes"),
+    ],
+)
+def test_a_wrong_config_is_refused(folder, change, message):
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | change))
+    with pytest.raises(InputError, match=message):
+        load_target(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil", "message"),
+    [
+        ("pivots", None, "unknown weights: pivots"),
+        ("triangles", lambda a: a + 1, "triangles points outside"),
+        ("bones", lambda a: a - 1, "bones points outside"),
+        ("exposure", lambda a: a[1:], "exposure has the wrong shape"),
+        ("vertices", lambda a: a * np.float32("nan"), "vertices is not finite"),
+    ],
+)
+def test_wrong_weights_are_refused(folder, name, spoil, message):
+    arrays = {key: array.copy() for key, array in load_file(folder / WEIGHTS).items()}
+    original = arrays.pop(name)
+    if spoil:
+        arrays[name] = spoil(original)
+    save_file(arrays, folder / WEIGHTS)
+    config = json.loads((folder / "config.json").read_text())
+    config["shapes"] = {key: array.shape for key, array in arrays.items()}
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(InputError, match=message):
+        load_target(folder)
+
+
+@pytest.mark.parametrize("file", [WEIGHTS, "config.json"])
+def test_a_cut_off_file_is_refused(folder, file):
+    (folder / file).write_bytes((folder / file).read_bytes()[:200])
+    with pytest.raises(InputError, match="damaged"):
+        load_target(folder)
+
+
+def test_a_pickle_is_never_opened(folder):
+    (folder / WEIGHTS).rename(folder / "diffusion_pytorch_model.bin")
+    with pytest.raises(InputError, match="damaged.*safetensors"):
+        load_target(folder)
