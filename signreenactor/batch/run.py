@@ -11,7 +11,7 @@ from signreenactor.batch.local import run_locally
 from signreenactor.batch.neutral_names import with_neutral_names
 from signreenactor.batch.plan import STATE_FOLDER, Job, plan
 from signreenactor.batch.summary import Summary
-from signreenactor.batch.worker import Orders
+from signreenactor.batch.worker import Orders, described
 from signreenactor.errors import InputError
 from signreenactor.media.files import refuse_existing
 from signreenactor.pipeline.progress import Progress
@@ -105,6 +105,6 @@ def _due(
                 )
             refuse_clashes(outputs, inputs if entry else inputs + sources, overwrite)
             due[job] = made_from
-        except InputError as error:
-            summary.failures[job.source] = str(error)
+        except (InputError, OSError) as error:
+            summary.failures[job.source] = described(error, job.source)
     return due

@@ -1,5 +1,6 @@
 """A warm process that does one clip after another, and can crash or be killed without harm."""
 
+import gc
 import os
 import pickle
 import subprocess
@@ -15,6 +16,7 @@ from typing import IO, Any
 
 from signreenactor.batch.plan import Job
 from signreenactor.errors import InputError
+from signreenactor.garbage import collect_seldom
 from signreenactor.pipeline.progress import Item
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task
@@ -110,6 +112,7 @@ class Worker:
 
 def serve() -> None:
     """The worker's side. It answers a job with each pass's frame count, and then the outcome."""
+    collect_seldom()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     requests: SimpleQueue[Any] = SimpleQueue()
@@ -124,13 +127,15 @@ def serve() -> None:
         orders.task.prepare()
         _send(replies, None)
     except Exception as error:
-        _send(replies, _described(error, "a worker"))
+        _send(replies, described(error, "a worker"))
+    gc.freeze()  # so that collecting after each clip is quick
     while job := requests.get():
         try:
             output = Path(tempfile.mkdtemp(dir=orders.scratch), Path(job.name).name)
             _send(replies, orders.task(job.source, output, False, announce))
         except Exception as error:
-            _send(replies, _described(error, job.source))
+            _send(replies, described(error, job.source))
+        gc.collect()
 
 
 def _listen(requests: SimpleQueue[Any]) -> None:
@@ -148,9 +153,9 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _described(error: Exception, subject: object) -> str:
+def described(error: Exception, subject: object) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
-        return f"{subject}: {error.strerror}; check the disk and run the command again"
+        return f"{subject}: {error.strerror}; check its name and the disk, and run again"
     return f"{subject}: stopped by an unexpected {type(error).__name__}; please report it: {error}"
