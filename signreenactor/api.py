@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 from signreenactor.batch.run import Batch
 from signreenactor.batch.summary import Summary
 from signreenactor.errors import InputError
+from signreenactor.identity.disguise import DEFAULT_STRENGTH
 from signreenactor.media.files import open_input
 from signreenactor.pipeline.first_pass import Tracking
 from signreenactor.pipeline.progress import Progress, bars, silent
 from signreenactor.pipeline.reenactment import Reenactment
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task, refuse_clashes
+from signreenactor.target.store import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from signreenactor.rendering.puppet import Puppet
@@ -60,7 +62,9 @@ def reenact(
     scheduler      the address of a Dask scheduler to run on instead
     """
     tiers = (redact_tiers,) if isinstance(redact_tiers, str) else tuple(redact_tiers)
-    task = Reenactment(target, mirror, keep_audio, label, disguise, retargeting, tiers, debug)
+    signer = DEFAULT_TARGET if target is None else target
+    strength = float(DEFAULT_STRENGTH if disguise is None else disguise)
+    task = Reenactment(signer, mirror, keep_audio, label, strength, retargeting, tiers, debug)
     batch = Batch(Path(neutral_names) if neutral_names else None, timeout, workers, scheduler)
     return _run(task, source, output, overwrite, progress, batch)
 

@@ -9,8 +9,6 @@ from typing import BinaryIO
 
 from signreenactor.errors import InputError
 
-PARTIAL_PREFIX = ".partial-"
-
 
 def open_input(path: Path) -> BinaryIO:
     """Open an ordinary file: never an address, a pipe or a device."""
@@ -34,9 +32,12 @@ def refuse_existing(path: Path, overwrite: bool) -> None:
 
 @contextmanager
 def new_file(path: str | Path, overwrite: bool = False) -> Iterator[Path]:
-    """Give a hidden path with the same suffix, which becomes `path` if the block succeeds."""
+    """Give a hidden path, which becomes `path` if the block succeeds.
+
+    It has no suffix, so that nothing takes what a kill leaves behind for a result.
+    """
     path = Path(path)
-    partial = path.parent / f"{PARTIAL_PREFIX}{secrets.token_hex(8)}{path.suffix}"
+    partial = path.parent / f".partial-{secrets.token_hex(8)}"
     try:
         refuse_existing(path, overwrite)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import DEFAULT_STRENGTH, disguise
+from signreenactor.identity.disguise import disguise
 from signreenactor.media.elan import Annotations, find_annotations
 from signreenactor.media.files import new_file
 from signreenactor.media.video import VIDEO_SUFFIXES
@@ -26,7 +26,7 @@ from signreenactor.repair import repair
 from signreenactor.retargeting import METHODS, retarget
 from signreenactor.review import page
 from signreenactor.review.report import Report, guessed_spans
-from signreenactor.target.store import BUILT_IN, DEFAULT_TARGET, find_target, load_target
+from signreenactor.target.store import BUILT_IN, find_target, load_target
 
 if TYPE_CHECKING:
     from signreenactor.rendering.puppet import Puppet
@@ -42,14 +42,14 @@ class Reenactment:
     suffix = VIDEO
     mark = ".reenacted"
 
-    target: "str | os.PathLike[str] | Puppet | None" = None
-    mirror: bool = False
-    keep_audio: bool = False
-    label: bool = True
-    disguise: float | None = None
-    retargeting: str = "contact"
-    redact_tiers: tuple[str, ...] = ()
-    debug: bool = False
+    target: "str | os.PathLike[str] | Puppet"
+    mirror: bool
+    keep_audio: bool
+    label: bool
+    disguise: float
+    retargeting: str
+    redact_tiers: tuple[str, ...]
+    debug: bool
     _puppet: "Future[Puppet] | None" = field(default=None, init=False, repr=False)
 
     def check(self, sources: Sequence[Path]) -> None:
@@ -57,7 +57,7 @@ class Reenactment:
             find_target(self.target)
         if self.retargeting not in METHODS:
             raise InputError(f"{self.retargeting}: no such retargeting; choose contact or paper")
-        if self.disguise is not None and not 0 <= self.disguise <= 3:
+        if not 0 <= self.disguise <= 3:
             raise InputError(f"{self.disguise}: not a disguise strength; give one from 0 to 3")
         for tier in self.redact_tiers:
             _require_tier(tier, sources)
@@ -85,8 +85,7 @@ class Reenactment:
             spans = guessed_spans(motion, end, self.mirror)
             repaired, puppet = motion if self.debug else None, self._loading().result()
             with naming(source):
-                strength = DEFAULT_STRENGTH if self.disguise is None else self.disguise
-                motion = disguise(motion, strength)
+                motion = disguise(motion, self.disguise)
                 motion = retarget(motion, puppet.proportions, self.retargeting, self.mirror)
             film = Film(motion, end, blanked)
             with prefetched(puppet.render(motion)) as drawn:
@@ -131,10 +130,10 @@ class Reenactment:
         return ["This clip lacks a tier that was to be redacted. Check that it names nobody."]
 
 
-def _load(target: "str | os.PathLike[str] | Puppet | None") -> "Puppet":
-    if not isinstance(target, str | os.PathLike | None):
+def _load(target: "str | os.PathLike[str] | Puppet") -> "Puppet":
+    if not isinstance(target, str | os.PathLike):
         return target
-    folder = find_target(DEFAULT_TARGET if target is None else target)
+    folder = find_target(target)
     return _load_built_in(folder) if folder.parent == BUILT_IN else load_target(folder)
 
 

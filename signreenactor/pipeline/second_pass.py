@@ -14,7 +14,6 @@ from signreenactor.rendering.label import Label, card
 
 SYNTHETIC = {
     "comment": "Synthetic video made by signreenactor. The signer shown did not sign this.",
-    "description": "http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia",
 }
 SHOWS_SOURCE = {"comment": "Shows the source signer. Do not share it as anonymised."}
 

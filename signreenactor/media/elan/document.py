@@ -18,6 +18,8 @@ UNREADABLE = (ElementTree.ParseError, ValueError, LookupError)
 
 def find_annotations(video: Path) -> Path | None:
     """The `.eaf` beside `video` that shares its name, or else the one that links to it."""
+    if (usual := video.with_suffix(".eaf")).is_file():  # spares listing a large folder
+        return usual
     beside = sorted(p for p in video.parent.glob("*.[eE][aA][fF]") if not p.name.startswith("._"))
     for stem in (video.name, video.stem):
         if named := [path for path in beside if _folded(path.stem) == _folded(stem)]:

@@ -6,8 +6,10 @@ from xml.etree.ElementTree import Element
 
 NO_DATE = "1970-01-01T00:00:00+00:00"  # the schema requires one
 PEOPLE = {"PARTICIPANT": "P", "ANNOTATOR": "annotator", "AUTHOR": "author"}
-NOT_NAMES = {"signer", "participant", "informant", "speaker", "annotator", "unknown", "unspecified"}
-NOT_NAMES |= {"and", "the", "van", "von", "der", "den", "left", "right"}
+_DESCRIPTIONS = """signer participant informant speaker annotator interviewer moderator teacher
+unknown unspecified deaf hearing male female child adult mother father left right and the for van
+von der den sign language university institute centre center corpus project lab team"""
+NOT_NAMES = set(_DESCRIPTIONS.split())  # stand where names do, but are also ordinary glosses
 FREE_TEXT = ("DESCRIPTION", "VALUE", "URL", "NAME", "LEXICON_NAME", "LICENSE_URL", "GROUP_NAME")
 # Each kind of name, and the attributes that give it or refer to it.
 IDENTIFIERS = [

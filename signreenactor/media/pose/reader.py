@@ -89,7 +89,7 @@ def _judged(points: np.ndarray, confidence: np.ndarray) -> tuple[np.ndarray, np.
             sure = sure[:, sure.any(0)]
         if sure.size:
             seen[:, part] = sure.all(1) & (sure.mean(1) >= LEAST_CONFIDENCE)
-    for part, where in enumerate(PART_POINTS):
+    for part, where in zip(Part, PART_POINTS, strict=True):
         points[~seen[:, part], where] = np.nan
     return points, np.where(seen, Evidence.TRACKED, Evidence.MISSING).astype(np.uint8)
 
