@@ -1,10 +1,10 @@
 """Hands lost and CPU time, tracking and repair against stock Holistic, in one run.
 
-    python benchmarks/tracking.py VIDEO... [--sheet recovered.png]
+    python -m benchmarks.tracking VIDEO... [--sheet recovered.png]
 
 A hand counts where Holistic's body model puts its wrist in the picture, more than a quarter of
-the torso above the hips. Bridged hands count as lost. Neither side's time includes decoding;
-ours includes setting the networks up for each video, and Holistic's does not.
+the torso above the hips. Bridged hands count as lost. Both times include setting the
+networks up for each video, and neither includes decoding.
 `--sheet` draws 100 hands that only we found, each beside the bare picture. It shows the source.
 """
 
@@ -14,9 +14,9 @@ from collections import Counter
 from pathlib import Path
 
 import cv2
-import mediapipe as mp
 import numpy as np
 
+from benchmarks.holistic import results
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks
 from signreenactor.repair import repair
@@ -26,17 +26,13 @@ from signreenactor.tracking.hand import hand_crop
 TILE = 150
 
 
-def stock(pictures: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, float]:
-    """(frames, 2) the hands that count and those found, and CPU seconds."""
-    counted, found, seconds = [], [], 0.0
-    with mp.solutions.holistic.Holistic(refine_face_landmarks=True) as holistic:
-        for picture in pictures:
-            start = time.process_time()
-            result = holistic.process(picture)
-            seconds += time.process_time() - start
-            found.append([bool(result.left_hand_landmarks), bool(result.right_hand_landmarks)])
-            counted.append(raised_wrists(result.pose_landmarks))
-    return np.array(counted), np.array(found), seconds
+def stock(video: Path) -> tuple[np.ndarray, np.ndarray]:
+    """(frames, 2): the hands that count, and those that Holistic finds."""
+    counted, found = [], []
+    for _, result in results(video):
+        found.append([bool(result.left_hand_landmarks), bool(result.right_hand_landmarks)])
+        counted.append(raised_wrists(result.pose_landmarks))
+    return np.array(counted), np.array(found)
 
 
 def raised_wrists(body) -> np.ndarray:
@@ -59,12 +55,14 @@ def tile(picture: np.ndarray, hand: np.ndarray) -> np.ndarray:
 
 
 def measure(video: Path, tiles: list[np.ndarray]) -> Counter:
+    start = time.process_time()
     with VideoReader(video) as reader:
         frames = list(reader)
-    counted, found, stock_seconds = stock([picture for _, picture in frames])
-    start = time.process_time()
+    decoded = time.process_time()
     motion = repair(track_frames(frames))
-    seconds = time.process_time() - start
+    tracked = time.process_time()
+    counted, found = stock(video)
+    seconds, stock_seconds = tracked - decoded, time.process_time() - tracked - (decoded - start)
     ours = motion.seen[:, :2]
     for frame, side in np.argwhere(counted & ours & ~found):
         tiles.append(tile(frames[frame][1], motion.hands[frame, side]))

@@ -1,13 +1,14 @@
 """Finish blinks: the face network reads a shut eye as a quarter to a half open."""
 
 import numpy as np
-from scipy.signal import find_peaks
+from scipy.ndimage import grey_closing
 
 from signreenactor.motion import landmarks
+from signreenactor.repair.series import runs
 
 # As shares of how far the eyes are usually open.
 _DEEPEST_SQUINT, _LEAST_DIP = 0.63, 0.28
-_LONGEST_BLINK = 0.6  # seconds; a longer narrowing is grammar, and is left alone
+_LONGEST_BLINK = 0.4  # seconds; a longer narrowing is grammar, and is left alone
 _UPPER_LID_SHARE = 0.85
 
 
@@ -27,14 +28,11 @@ def close_blinks(faces: np.ndarray, rate: float) -> None:
 def _closing(opening: np.ndarray, rate: float) -> np.ndarray:
     """(frames,): the share of the remaining gap to close. A wink is not a blink."""
     both = opening.mean(1)
-    window = max(round(_LONGEST_BLINK * rate), 3)
-    bottoms, found = find_peaks(-both, height=-_DEEPEST_SQUINT, prominence=_LEAST_DIP, wlen=window)
+    dip = grey_closing(both, max(round(_LONGEST_BLINK * rate), 3)) - both
     closing = np.zeros(len(both), np.float32)
-    dips = zip(
-        bottoms, found["prominences"], found["left_bases"], found["right_bases"], strict=True
-    )
-    for bottom, depth, start, stop in dips:
-        if opening[bottom].max() < 0.8:
-            share = (1 - (both[start:stop] - both[bottom]) / depth).clip(0, 1) ** 2
-            closing[start:stop] = np.maximum(closing[start:stop], share)
+    for run in runs(dip > _LEAST_DIP / 2):
+        bottom = run.start + dip[run].argmax()
+        is_deep = dip[bottom] > _LEAST_DIP and both[bottom] < _DEEPEST_SQUINT
+        if is_deep and opening[bottom].max() < 0.8:
+            closing[run] = (dip[run] / dip[bottom]) ** 2
     return closing

@@ -123,7 +123,7 @@ def _steady(motion: Motion, seen: np.ndarray) -> None:
         poses = procrustes(
             face_template()[landmarks.RIGID_FACE[::6]], remove_jitter(markers, times, noise)
         )
-        motion.evidence[write, Part.FACE][hidden[inner].max(1) > 0.9] = Evidence.GUESSED
+        motion.evidence[write, Part.FACE][hidden[inner].max(1) > 0.6] = Evidence.GUESSED
         for frames, steadied in unwritten:  # held back until its last frames have been read
             motion.face[frames] = steadied
         unwritten = [(write, poses(shapes)[inner])]

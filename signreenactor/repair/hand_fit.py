@@ -25,7 +25,7 @@ def fit_hand(
     `doubtful` frames, which took a retry, count for less against their neighbours. The palm is
     kept to `least_palm` (frames,) or so: a hand pointing at the camera is often read too small.
     """
-    points = points.astype(float)
+    points = points.astype(np.float32)
     points[..., 2] -= points[..., 2].mean(1, keepdims=True)
     has_depth = bool(points[..., 2].any())
     points[..., 2] = _rescaled_depth(points) if has_depth else _depth_from_palm(points)
@@ -79,7 +79,7 @@ def _fit_right_way_out(
     A hand mistaken for the other one is tracked inside out, and looks the same from the front.
     Both depths are fitted; anatomy and continuity choose between them.
     """
-    options = [points, points * [1, 1, -1]]
+    options = [points, points * np.array([1, 1, -1], np.float32)]
     poses = [first_guess(option, scale) for option in options]
     slack = _slack(_DEPTH_SLACK if has_depth else 1.0)
     costs = np.zeros((len(points), 2))

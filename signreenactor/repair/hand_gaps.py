@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from signreenactor.motion import hand
-from signreenactor.motion.alignment import axes
+from signreenactor.motion.alignment import axes, unit
 from signreenactor.repair.hand_solver import HandPose
 from signreenactor.repair.series import bridge, mix, ramp, runs, seconds_to_known
 
@@ -86,11 +86,11 @@ def _wrist_path(wrists: np.ndarray, seen: np.ndarray, arm: Arm, times: np.ndarra
 
 
 def _relaxed(elbow: np.ndarray, wrist: np.ndarray, palm: float) -> HandPose:
-    """A loose hand in line with the forearm, its palm toward the thigh and a little back."""
-    along = wrist - elbow + [0, 0, -1e-6]
-    toward_wrist, back_of_hand, thumb_side = axes(-along, np.array([-1.0, 0.0, -0.7])).swapaxes(
-        0, 1
-    )
+    """A loose hand in line with the forearm: one held out to shake, swung there untwisted."""
+    forward, back = np.array([0.0, 0.0, -1.0]), np.array([-1.0, -0.6, 0.0])
+    along = unit(wrist - elbow + 1e-6 * forward)
+    back = back - (forward + along) * (along @ back / (1.001 + along @ forward))[:, None]
+    toward_wrist, back_of_hand, thumb_side = axes(-along, back).swapaxes(0, 1)
     rotation = np.stack([thumb_side, toward_wrist, back_of_hand], 1)
     angles = np.tile(hand.RELAXED, (len(wrist), 1, 1))
     return HandPose(angles, rotation, np.full(len(wrist), palm), wrist.copy())

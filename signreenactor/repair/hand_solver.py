@@ -39,8 +39,13 @@ class HandPose:
             values[frames] = getattr(other, name)
 
     def points(self) -> np.ndarray:
-        turned = hand.hand_points(self.angles) @ self.rotation
-        return turned * self.scale[:, None, None] + self.wrist[:, None]
+        """(frames, 21, 3)."""
+        points = np.empty((len(self.scale), 21, 3), np.float32)
+        for frames, _, _ in chunks(len(points), 1024):
+            pose = self[frames]
+            turned = hand.hand_points(pose.angles) @ pose.rotation
+            points[frames] = turned * pose.scale[:, None, None] + pose.wrist[:, None]
+        return points
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from itertools import chain
 import cv2
 import numpy as np
 
-_AHEAD, _BEHIND = 2, 4
+_NEARBY = 4  # frames on either side: enough to see past the repeats of 15 a second saved as 60
 _LEAST_CHANGE = 0.012  # of the thumbnail's pixels
 _SUDDEN = 3  # times the change in any frame nearby
 
@@ -17,11 +17,11 @@ def mark_cuts(
 ) -> Iterator[tuple[float, np.ndarray, bool]]:
     """Each frame, and whether it begins a new shot: a change far above those on either side."""
     waiting: deque[tuple[float, np.ndarray, float]] = deque()
-    past: deque[float] = deque([1.0], maxlen=_BEHIND)  # what is usual is not yet known
-    for entry in chain(_changes(frames), [None] * _AHEAD):
+    past: deque[float] = deque([1.0], maxlen=_NEARBY)  # what is usual is not yet known
+    for entry in chain(_changes(frames), [None] * _NEARBY):
         if entry is not None:
             waiting.append(entry)
-        if waiting and (entry is None or len(waiting) > _AHEAD):
+        if waiting and (entry is None or len(waiting) > _NEARBY):
             seconds, picture, change = waiting.popleft()
             usual = max([*past, *(later for _, _, later in waiting)])
             yield seconds, picture, change > max(_LEAST_CHANGE, _SUDDEN * usual)
