@@ -1,0 +1,20 @@
+"""What every mocap reader returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from signreenactor.motion.markers import Markers
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A file's markers, and `write(path, points)`, which saves other points in the same layout.
+
+    Writers build a new header, so no name, date or path of the source survives.
+    """
+
+    markers: Markers
+    write: Callable[[Path, np.ndarray], None]
