@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from signreenactor.cli import app, video
+from signreenactor.cli import app, identity, video
 from signreenactor.cli.terminal import complain
 from signreenactor.errors import InputError
 from signreenactor.garbage import collect_seldom
@@ -25,7 +25,7 @@ def parser() -> Parser:
         epilog="To try it: signreenactor reenact --example",
     )
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (video, app):
+    for module in (video, identity, app):
         module.add_commands(commands)
     return top
 

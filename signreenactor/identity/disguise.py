@@ -10,6 +10,7 @@ from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion
 
 DEFAULT_STRENGTH = 1.0
+MAX_STRENGTH = 3.0
 
 
 def disguise(motion: Motion, strength: float = DEFAULT_STRENGTH) -> Motion:

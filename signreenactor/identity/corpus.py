@@ -1,0 +1,78 @@
+"""A folder of mocap clips laid out as <signer>/<label>_<take>.<format>."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from signreenactor.errors import InputError
+from signreenactor.identity.body import Body
+from signreenactor.identity.placement import Placed, place
+from signreenactor.media.mocap import mocap_files, read_mocap
+from signreenactor.motion.markers import Markers
+
+
+@dataclass(frozen=True)
+class Corpus:
+    folder: Path
+    paths: tuple[Path, ...]
+    clips: tuple[Markers, ...]
+
+    @property
+    def signer_names(self) -> tuple[str, ...]:
+        return tuple(sorted(set(self._owners)))
+
+    @property
+    def signers(self) -> np.ndarray:
+        """(clips,) places in `signer_names`."""
+        return np.unique(self._owners, return_inverse=True)[1]
+
+    @property
+    def labels(self) -> np.ndarray:
+        """(clips,) a number for each file name up to its last underscore."""
+        stems = [path.stem.casefold() for path in self.paths]
+        return np.unique([s.rpartition("_")[0] or s for s in stems], return_inverse=True)[1]
+
+    @property
+    def _owners(self) -> list[str]:
+        return [path.relative_to(self.folder).parts[0] for path in self.paths]
+
+    def subset(self, wanted: np.ndarray) -> "Corpus":
+        """The clips where the mask `wanted` is set."""
+        paths, clips = tuple(compress(self.paths, wanted)), tuple(compress(self.clips, wanted))
+        return Corpus(self.folder, paths, clips)
+
+    def placed(self, body: Body) -> list[Placed]:
+        placed = []
+        for path, clip in zip(self.paths, self.clips, strict=True):
+            with naming(path):
+                placed.append(place(clip, body))
+        return placed
+
+
+def read_corpus(folder: str | Path) -> Corpus:
+    folder = Path(folder)
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder; give one that has a folder for each signer")
+    paths = [path for path in mocap_files(folder) if path.parent != folder]
+    owners = [path.relative_to(folder).parts[0] for path in paths]
+    if len(set(owners)) < 2:
+        raise InputError(
+            f"{folder}: has clips of {len(set(owners))} signers, and needs 2 or more; "
+            "lay it out as <signer>/<label>_<take>.c3d"
+        )
+    if lonely := [owner for owner in owners if owners.count(owner) < 2]:
+        raise InputError(f"{folder / lonely[0]}: has one clip; give each signer 2 or more")
+    return Corpus(folder, tuple(paths), tuple(read_mocap(path).markers for path in paths))
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put `path` before the message of an InputError that names no file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

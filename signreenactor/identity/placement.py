@@ -1,0 +1,136 @@
+"""Bringing a clip with any labels' order, unit, up axis, rate and gaps onto a body, and back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+from scipy.spatial.transform import Rotation
+
+from signreenactor.errors import InputError
+from signreenactor.identity.body import Body
+from signreenactor.motion.alignment import procrustes
+from signreenactor.motion.markers import MILLIMETRES, PIXELS, Markers
+
+FEWEST_FRAMES = 5
+AXIS_TURNS = Rotation.create_group("O").as_matrix().round()
+POSTURE_TURN = np.radians(35)  # a smaller turn is the signer's stance, not the room's axes
+UNIT_RATIOS = np.outer(10.0 ** np.arange(-4, 5), [1, 2.54, 1 / 2.54]).ravel()
+
+
+@dataclass(frozen=True)
+class Placed:
+    """`clip` is `markers` on the body: its points @ `transform`, with the gaps filled."""
+
+    markers: Markers
+    body: Body
+    transform: np.ndarray
+    clip: np.ndarray
+
+    def restore(self, clip: np.ndarray) -> np.ndarray:
+        """The file's points, moved as `clip` is. Markers that the body lacks go with a near one."""
+        source = self.markers.points
+        followed = _columns(self.body.names, self.markers.names)
+        back = np.linalg.inv(self.transform)
+        step = len(source) // 64 + 1
+        for extra in np.flatnonzero(followed < 0):
+            gaps = np.linalg.norm(self.clip[::step] @ back - source[::step, [extra]], axis=-1)
+            nearest = np.nansum(gaps, 0).argmin()
+            followed[extra] = self.body.carriers[nearest]
+        return source + (clip - self.clip)[:, followed] @ back
+
+    def alike(self, edited: Markers) -> np.ndarray:
+        """An edit of this clip, put on the body in the same way."""
+        return _filled(named_points(edited, self.body.names) @ self.transform, self.body)
+
+    def at_body_rate(self, signals: np.ndarray) -> np.ndarray:
+        """(frames, ...) `signals` of this clip, sampled as the corpus was."""
+        count = round((len(signals) - 1) * self.body.rate / self.markers.rate) + 1
+        return _resampled(signals, max(count, FEWEST_FRAMES))
+
+    def at_own_rate(self, signals: np.ndarray) -> np.ndarray:
+        return _resampled(signals, len(self.clip))
+
+
+def place(markers: Markers, body: Body) -> Placed:
+    points = named_points(markers, body.names)
+    _check(points, body)
+    size = body.size(points) / body.span
+    scale = unit_scale(markers.unit, body.unit, size) / body.span
+    if not 0.3 < size * body.span * scale < 3:
+        raise InputError(
+            f"its body is {size * body.span * scale:.3g} times the corpus's in size; "
+            "correct the unit in its header"
+        )
+    transform = scale * _turn(points * scale, body)
+    return Placed(markers, body, transform, _filled(points @ transform, body))
+
+
+def named_points(markers: Markers, names: Sequence[str]) -> np.ndarray:
+    """(frames, names, 3), NaN for a name that the clip lacks."""
+    columns = _columns(markers.names, names)
+    points = markers.points[:, columns]
+    points[:, columns < 0] = np.nan
+    return points
+
+
+def unit_scale(unit: str, wanted: str, size: float) -> float:
+    """The factor from `unit` to `wanted`, for a body that measures `size` times the usual."""
+    if unit in MILLIMETRES and wanted in MILLIMETRES:
+        return MILLIMETRES[unit] / MILLIMETRES[wanted]
+    if PIXELS in (unit, wanted):
+        return 1 / size
+    return float(UNIT_RATIOS[np.abs(np.log(UNIT_RATIOS * size)).argmin()])
+
+
+def _resampled(signals: np.ndarray, count: int) -> np.ndarray:
+    if count == len(signals):
+        return signals
+    return CubicSpline(np.linspace(0, 1, len(signals)), signals)(np.linspace(0, 1, count))
+
+
+def _columns(names: Sequence[str], wanted: Sequence[str]) -> np.ndarray:
+    index = {name.casefold(): column for column, name in enumerate(names)}
+    index |= {name: column for column, name in enumerate(names)}
+    return np.array([index.get(name, index.get(name.casefold(), -1)) for name in wanted])
+
+
+def _check(points: np.ndarray, body: Body) -> None:
+    if len(points) < FEWEST_FRAMES:
+        raise InputError(f"has {len(points)} frames; give a clip of at least {FEWEST_FRAMES}")
+    seen = np.isfinite(points[..., 0]).any(0)
+    if not seen[body.root] or seen[body.keys].mean() < 0.6:
+        missing = ", ".join(body.names[key] for key in body.keys[~seen[body.keys]][:4])
+        raise InputError(
+            f"lacks the model's markers ({missing}); fit a model on clips with this file's labels"
+        )
+    if not np.nansum(body.distances(points)) > 0:
+        raise InputError("its markers are never seen apart; export the 3D trajectories")
+
+
+def _turn(points: np.ndarray, body: Body) -> np.ndarray:
+    """The rotation onto the corpus's axes: an exchange of axes, if one is near enough."""
+    sample = body.from_root(points[:: len(points) // 256 + 1])[:, body.trunk]
+    trunk = np.ma.masked_invalid(sample).mean(0).filled(np.nan)
+    known = np.isfinite(trunk + body.posture[body.trunk]).all(1)
+    if known.sum() < 3:
+        return np.eye(3)
+    turn = procrustes(trunk[known], body.posture[body.trunk][known]).rotation
+    turns = AXIS_TURNS[AXIS_TURNS[:, 2, 2] == 1] if body.unit == PIXELS else AXIS_TURNS
+    cosines = ((turns * turn).sum((1, 2)) - 1) / 2
+    is_near = cosines.max() > np.cos(POSTURE_TURN) or body.unit == PIXELS
+    return turns[cosines.argmax()] if is_near else turn
+
+
+def _filled(points: np.ndarray, body: Body) -> np.ndarray:
+    """Bridge each gap by interpolating the marker's offset from its parent, in place."""
+    frames, gaps = np.arange(len(points)), np.isnan(points[..., 0])
+    for marker in body.order[gaps.any(0)[body.order]]:
+        parent, seen = body.parents[marker], ~gaps[:, marker]
+        anchor = points[:, parent] if marker != parent else np.zeros((len(points), 3))
+        offset = np.nan_to_num(body.posture[marker] - body.posture[parent])
+        if seen.any():
+            offsets = (points[:, marker] - anchor)[seen]
+            offset = np.stack([np.interp(frames, frames[seen], axis) for axis in offsets.T], 1)
+        points[:, marker] = anchor + offset
+    return points
