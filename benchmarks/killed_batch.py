@@ -1,6 +1,6 @@
 """The 100 shortest clips of a folder, and five corrupt ones, through a batch that is killed twice.
 
-python benchmarks/killed_batch.py FOOTAGE [--clips N]
+python -m benchmarks.killed_batch FOOTAGE [--clips N]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Reenacting end to end, warm, against stock Holistic merely tracking the same video.
 
-    python benchmarks/speed.py VIDEO... [--target NAME] [--repeats N]
+    python -m benchmarks.speed VIDEO... [--target NAME] [--repeats N]
 
 Both sides decode the video. They take turns, and each keeps its best time.
 """
@@ -11,19 +11,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import mediapipe as mp
-
+from benchmarks.holistic import results
 from signreenactor import reenact
 from signreenactor.media.video import VideoReader
 
 
 def stock_holistic(video: Path) -> None:
-    with (
-        mp.solutions.holistic.Holistic(refine_face_landmarks=True) as holistic,
-        VideoReader(video) as frames,
-    ):
-        for _, rgb in frames:
-            holistic.process(rgb)
+    for _ in results(video):
+        pass
 
 
 def timed(work: Callable[[Path], object], video: Path) -> tuple[float, float]:
@@ -56,14 +51,14 @@ def main() -> None:
             warm_up(args.videos[0])
         print("| Video | Frames | Holistic fps | CPU ms | Our fps | CPU ms | Ratio |")
         print("|---" * 7 + "|")
-        results = []
+        measured = []
         for video in args.videos:
             with VideoReader(video) as reader:
                 frames = reader.frame_count
             runs = [[timed(side, video) for side in sides] for _ in range(args.repeats)]
-            results.append((frames, *map(min, zip(*runs, strict=True))))
-            print(row(video.name, *results[-1]), flush=True)
-    counts, *times = zip(*results, strict=True)
+            measured.append((frames, *map(min, zip(*runs, strict=True))))
+            print(row(video.name, *measured[-1]), flush=True)
+    counts, *times = zip(*measured, strict=True)
     print(row("all", sum(counts), *(tuple(map(sum, zip(*side, strict=True))) for side in times)))
 
 

@@ -1,13 +1,12 @@
 """The first pass: from a video or a .pose file to landmarks, keeping no picture."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from signreenactor.errors import InputError
+from signreenactor.media.files import naming
 from signreenactor.media.pose import read_pose, write_pose
 from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
 from signreenactor.motion.clip import Motion
@@ -49,15 +48,6 @@ def read_motion(source: Path, progress: Progress, meanwhile: Callable[[], None])
         note = f"The source is damaged near {places}. Check the signing there."
         motion = replace(motion, notes=(*motion.notes, note))
     return Tracked(motion, video.end, video.full_size)
-
-
-@contextmanager
-def naming(source: Path) -> Iterator[None]:
-    """Put the file's name on the errors of stages that see only landmarks."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from error
 
 
 @dataclass

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import disguise
+from signreenactor.identity.disguise import MAX_STRENGTH, disguise
 from signreenactor.media.elan import Annotations, find_annotations
-from signreenactor.media.files import new_file
+from signreenactor.media.files import naming, new_file
 from signreenactor.media.video import VIDEO_SUFFIXES
 from signreenactor.media.video.sound import has_sound, read_sound
 from signreenactor.motion.clip import Motion
-from signreenactor.pipeline.first_pass import is_pose, naming, read_motion
+from signreenactor.pipeline.first_pass import is_pose, read_motion
 from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.pipeline.progress import Progress
 from signreenactor.pipeline.result import Result
@@ -57,8 +57,10 @@ class Reenactment:
             find_target(self.target)
         if self.retargeting not in METHODS:
             raise InputError(f"{self.retargeting}: no such retargeting; choose contact or paper")
-        if not 0 <= self.disguise <= 3:
-            raise InputError(f"{self.disguise}: not a disguise strength; give one from 0 to 3")
+        if not 0 <= self.disguise <= MAX_STRENGTH:
+            raise InputError(
+                f"{self.disguise}: not a disguise strength; give 0 to {MAX_STRENGTH:g}"
+            )
         for tier in self.redact_tiers:
             _require_tier(tier, sources)
 

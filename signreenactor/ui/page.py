@@ -13,7 +13,7 @@ import gradio as gr
 
 from signreenactor.api import reenact
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import DEFAULT_STRENGTH
+from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.pipeline.progress import Item
 from signreenactor.pipeline.result import Result
@@ -125,7 +125,7 @@ def _settings() -> list[gr.components.Component]:
             gr.Checkbox(label="Swap left and right"),
             gr.Checkbox(label="Keep the sound", info="A voice or a name in it may identify you."),
             gr.Checkbox(True, label='Show the words "Synthetic signer"'),
-            gr.Slider(0, 3, DEFAULT_STRENGTH, step=0.1, label="Disguise how I move"),
+            gr.Slider(0, MAX_STRENGTH, DEFAULT_STRENGTH, step=0.1, label="Disguise how I move"),
         ]
 
 
