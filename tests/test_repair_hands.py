@@ -166,3 +166,18 @@ def test_touching_fingertips_stay_together(waving):
     motion.points[:, landmarks.WRISTS] = motion.hands[:, :, 0]
     tips = repair(motion).hands[:, :, 8, :2]
     assert np.linalg.norm(tips[:, 0] - tips[:, 1], axis=-1).max() < 0.05 * PALM
+
+
+def test_a_covered_hand_with_wavering_readings_keeps_the_shape_it_had(waving):
+    motion = waving(60)
+    motion.hands[:, RIGHT] += (motion.hands[:, LEFT, :1] - motion.hands[:, RIGHT, :1]) + (14, 0, 0)
+    motion.hands[:, RIGHT, :, 0] -= np.interp(np.arange(60), [10, 20, 40, 50], [150, 0, 0, 150])[
+        :, None
+    ]
+    motion.points[:, landmarks.WRISTS] = motion.hands[:, :, 0]
+    tracked = copied(motion)
+    tracked.hands[20:40, LEFT, 1:] += np.random.default_rng(0).normal(0, 0.15 * PALM, (20, 20, 3))
+    tracked.evidence[20:40, LEFT] = Evidence.RECOVERED
+    repaired = repair(tracked)
+    assert (repaired.evidence[20:40, :2] == [Evidence.GUESSED, Evidence.TRACKED]).all()
+    assert flat_error(repaired, motion).max() < 0.03

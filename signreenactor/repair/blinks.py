@@ -4,11 +4,11 @@ import numpy as np
 from scipy.ndimage import grey_closing
 
 from signreenactor.motion import landmarks
-from signreenactor.repair.series import runs
+from signreenactor.repair.series import ramp, runs
 
 # As shares of how far the eyes are usually open.
 _DEEPEST_SQUINT, _LEAST_DIP = 0.63, 0.28
-_LONGEST_BLINK = 0.4  # seconds; a longer narrowing is grammar, and is left alone
+_LONGEST_BLINK = 0.5  # seconds; a longer narrowing is grammar, and is left alone
 _UPPER_LID_SHARE = 0.85
 
 
@@ -29,10 +29,10 @@ def _closing(opening: np.ndarray, rate: float) -> np.ndarray:
     """(frames,): the share of the remaining gap to close. A wink is not a blink."""
     both = opening.mean(1)
     dip = grey_closing(both, max(round(_LONGEST_BLINK * rate), 3)) - both
-    closing = np.zeros(len(both), np.float32)
+    closing = ramp(opening.max(1), 0.35, 0.2)  # eyes that stay shut are read this far open
     for run in runs(dip > _LEAST_DIP / 2):
         bottom = run.start + dip[run].argmax()
         is_deep = dip[bottom] > _LEAST_DIP and both[bottom] < _DEEPEST_SQUINT
         if is_deep and opening[bottom].max() < 0.8:
-            closing[run] = (dip[run] / dip[bottom]) ** 2
+            closing[run] = np.maximum(closing[run], (dip[run] / dip[bottom]) ** 2)
     return closing

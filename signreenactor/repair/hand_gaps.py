@@ -12,7 +12,7 @@ from signreenactor.repair.series import bridge, mix, ramp, runs, seconds_to_know
 
 _SHORT_GAP = 0.45  # seconds; bridged whatever the arm does
 _TO_REST = 0.35  # seconds that a hand takes to go to rest, or to come back
-_SHAPE_MEMORY = 1.0  # seconds that an unseen hand keeps its shape before it relaxes
+_SHAPE_MEMORY = 2.0  # seconds that an unseen hand keeps its shape before it relaxes
 _LOWERED_GAP = 1.0  # seconds that a lowered hand may go unseen and stay where it is
 _OFF_SIDE = 2.5  # seconds that a raised arm is followed beyond the picture's sides
 _PALM = 0.27  # shoulder widths, for a hand that is never seen
@@ -81,7 +81,7 @@ def _wrist_path(wrists: np.ndarray, seen: np.ndarray, arm: Arm, times: np.ndarra
     own = bridge(times[seen], wrists, times)
     since, until = seconds_to_known(seen, times)
     offset = bridge(times[seen], wrists - arm.wrist[seen], times)
-    offset *= 1 - ramp(np.minimum(since, until), 0.2, 1.0)[:, None]
+    offset *= 1 - ramp(np.minimum(since, until), 0.5, _SHAPE_MEMORY)[:, None]
     return mix(own, arm.wrist + offset, ramp(since + until, 0.08, 0.25))
 
 

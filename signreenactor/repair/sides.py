@@ -3,6 +3,7 @@
 import numpy as np
 
 from signreenactor.motion.clip import Evidence
+from signreenactor.repair.covered_hand import borrowed_readings
 from signreenactor.repair.series import cheapest_path, runs, seconds_to_known
 from signreenactor.repair.torso import WRISTS, Torso
 
@@ -15,6 +16,7 @@ def sort_hands(hands: np.ndarray, evidence: np.ndarray, torso: Torso, times: np.
     _drop(hands, evidence, _doubles(hands, torso))
     swapped = _swaps(hands, torso, times)
     hands[swapped], evidence[swapped] = hands[swapped, ::-1], evidence[swapped, ::-1]
+    _drop(hands, evidence, borrowed_readings(hands, evidence, times))
     for side in (0, 1):
         _drop(hands[:, side], evidence[:, side], _misreadings(hands[:, side, :, :2], times))
         _drop(hands[:, side], evidence[:, side], _strays(hands[:, side], torso, side, times))
