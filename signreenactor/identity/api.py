@@ -9,11 +9,11 @@ from pathlib import Path
 from signreenactor.errors import InputError
 from signreenactor.identity.audit_report import Audit
 from signreenactor.identity.auditing import audit_corpus
-from signreenactor.identity.corpus import naming, read_corpus
+from signreenactor.identity.corpus import read_corpus
 from signreenactor.identity.model import IdentityModel
 from signreenactor.identity.model_folder import check_free, load_model, save_model
 from signreenactor.identity.placement import place
-from signreenactor.media.files import new_file, refuse_existing
+from signreenactor.media.files import naming, new_file, refuse_existing
 from signreenactor.media.mocap import mocap_files, read_mocap
 from signreenactor.motion.markers import Markers
 
@@ -125,9 +125,9 @@ def _apply_to_file(
         edited = edit(recording.markers)
     with ExitStack() as stack:  # all of the files, or none
         recording.write(stack.enter_context(new_file(output, overwrite)), edited.points)
-        for kind, path in pictures.items():
+        for path in pictures.values():
             partial_path = stack.enter_context(new_file(path, overwrite))
-            _draw(kind, partial_path, model, recording.markers, edited)
+            _draw(path.suffix[1:].lower(), partial_path, model, recording.markers, edited)
     return Applied(output, model.identify(recording.markers), model.identify(edited))
 
 
@@ -145,5 +145,7 @@ def _draw(kind: str, path: Path, model: IdentityModel, before: Markers, after: M
     from signreenactor.identity import pictures  # matplotlib and av are slow to import
 
     placed = place(before, model.body)
-    write = pictures.write_point_lights if kind == "video" else pictures.write_plots
-    write(path, placed, placed.alike(after))
+    if kind == "mp4":
+        pictures.write_point_lights(path, placed, placed.alike(after))
+    else:
+        pictures.write_plots(path, placed, placed.alike(after), kind)

@@ -13,11 +13,12 @@ from tqdm import tqdm
 from signreenactor.errors import InputError
 from signreenactor.identity import judges
 from signreenactor.identity.audit_report import Audit, PaperResult, Protection
-from signreenactor.identity.corpus import Corpus, naming
+from signreenactor.identity.corpus import Corpus
 from signreenactor.identity.model import IdentityModel
 from signreenactor.identity.placement import Placed, place
 from signreenactor.identity.statistics import measured_signals, velocity_correlations
 from signreenactor.identity.steering import REDUCED, steer
+from signreenactor.media.files import naming
 
 PAPER_CLIPS = 60  # from each half; equation 1 is the slow part
 STRANGER_GROUPS = 3

@@ -19,7 +19,7 @@ FACE_STEP = 8  # contacts look at every eighth point of a face mesh
 class Constraints:
     """What must still hold in any edit of `source`, a clip on the body.
 
-    `built` is the same clip with the bones that the result should have.
+    `built` is that clip on the average body, or `source` itself to keep the signer's own.
     """
 
     def __init__(self, body: Body, source: np.ndarray, built: np.ndarray, rate: float) -> None:
@@ -53,6 +53,9 @@ class Constraints:
         give[body.root] = 0
         lengths = np.linalg.norm(self._built[:, links[:, 0]] - self._built[:, links[:, 1]], axis=-1)
         usual, slack = np.median(lengths, 0), body.slack[self._bones]
+        if self._built is not self._source:  # braces too, which hold the signer's posture
+            growth = (body.lengths[self._bones] / (usual + 1e-9)) ** body.stiffness[self._bones]
+            lengths, usual = lengths * growth, usual * growth
         limits = (
             np.minimum(lengths, usual * (1 - BONE_SLACK * slack)),
             np.maximum(lengths, usual * (1 + BONE_SLACK * slack)),

@@ -1,7 +1,5 @@
 """A folder of mocap clips laid out as <signer>/<label>_<take>.<format>."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -11,6 +9,7 @@ import numpy as np
 from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
 from signreenactor.identity.placement import Placed, place
+from signreenactor.media.files import naming
 from signreenactor.media.mocap import mocap_files, read_mocap
 from signreenactor.motion.markers import Markers
 
@@ -67,12 +66,3 @@ def read_corpus(folder: str | Path) -> Corpus:
     if lonely := [owner for owner in owners if owners.count(owner) < 2]:
         raise InputError(f"{folder / lonely[0]}: has one clip; give each signer 2 or more")
     return Corpus(folder, tuple(paths), tuple(read_mocap(path).markers for path in paths))
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Put `path` before the message of an InputError that names no file."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error

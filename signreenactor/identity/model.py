@@ -8,13 +8,15 @@ from signreenactor.errors import InputError
 from signreenactor.identity.anatomy import learn_body
 from signreenactor.identity.anonymiser import Anonymiser
 from signreenactor.identity.body import Body
-from signreenactor.identity.corpus import Corpus, naming
+from signreenactor.identity.corpus import Corpus
 from signreenactor.identity.identification import Identifier
 from signreenactor.identity.placement import place
-from signreenactor.identity.steering import MAX_ALPHA, steer
+from signreenactor.identity.steering import MAX_ALPHA, REDUCED, steer
+from signreenactor.media.files import naming
 from signreenactor.motion.markers import Markers
 
 MAX_STRENGTH = 3.0
+SUSPICION = 0.1  # a signer who is still more probable than this is reduced by equation 1
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,11 @@ class IdentityModel:
         """The same signing on the average body, in the manner of nobody in particular."""
         self.check(strength=strength)
         placed = place(markers, self.body)
-        return replace(markers, points=placed.restore(self.anonymiser(placed, strength)))
+        clip = self.anonymiser(placed, strength)
+        suspect, edited = self.identifier.closest_body(placed), replace(placed, clip=clip)
+        if strength >= 1 and self.identifier.probabilities(edited)[suspect] > SUSPICION:
+            clip, _ = steer(edited, self.identifier, suspect, probability=REDUCED)
+        return replace(markers, points=placed.restore(clip))
 
     def steer(
         self, markers: Markers, toward: str | None = None, alpha: float | None = None

@@ -44,7 +44,7 @@ def _dots(frame: np.ndarray, radii: np.ndarray) -> np.ndarray:
     return np.array(picture.reduce(SUPERSAMPLING).convert("RGB"))
 
 
-def write_plots(path: Path, before: Placed, after: np.ndarray) -> None:
+def write_plots(path: Path, before: Placed, after: np.ndarray, kind: str) -> None:
     """The busiest hand's height and its velocity: over time (figure 6) and spread (figure 2)."""
     body, rate = before.body, before.markers.rate
     clips = [
@@ -65,7 +65,7 @@ def write_plots(path: Path, before: Placed, after: np.ndarray) -> None:
     axes[0, 0].legend()
     axes[1, 0].set(xlabel="time (s)", ylabel=f"velocity ({unit}/s)")
     axes[1, 1].set(xlabel="frames")
-    figure.savefig(path)
+    figure.savefig(path, format=kind)
 
 
 def _screen_axes(body: Body) -> np.ndarray:

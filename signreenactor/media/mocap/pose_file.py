@@ -13,7 +13,7 @@ from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 
 from signreenactor.media.mocap.recording import Recording
-from signreenactor.media.pose.reader import _parse as parse_pose
+from signreenactor.media.pose.reader import parse_pose
 from signreenactor.motion.markers import FACE_PREFIX, PIXELS, Markers
 
 FACE_DEPTH = 0.4  # a face's spread in depth, over its spread in the picture
@@ -22,11 +22,8 @@ FACE_DEPTH = 0.4  # a face's spread in depth, over its spread in the picture
 def read(file: BinaryIO) -> Recording:
     pose = parse_pose(Path(file.name))
     names, places = [], []
-    for index, (component, point) in enumerate(
-        (component.name, point)
-        for component in pose.header.components
-        for point in component.points
-    ):
+    listed = [(part.name, point) for part in pose.header.components for point in part.points]
+    for index, (component, point) in enumerate(listed):
         if "world" not in component.lower():  # a second copy of the body, in metres
             is_face = component.lower().startswith("face")
             names.append(FACE_PREFIX + point if is_face else f"{component}/{point}")
