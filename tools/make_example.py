@@ -3,27 +3,23 @@
 The handshapes are set as joint angles here, and no signer has checked them.
 """
 
-import re
-from pathlib import Path
-
 import numpy as np
 from baking.characters import EXAMPLE
 from baking.target import bake
 from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 
-import signreenactor
 from signreenactor.media.video import VideoWriter
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Evidence, Motion
 from signreenactor.motion.face import EXPRESSIONS
 from signreenactor.motion.hand import RELAXED, hand_points
 from signreenactor.motion.proportions import Proportions, hand_size
+from signreenactor.pipeline import EXAMPLE as FILE
 from signreenactor.retargeting import retarget
 
 RATE = 25
 TIMES = np.arange(3 * RATE) / RATE
-FILE = Path(signreenactor.__file__).with_name("assets") / "example.mp4"
 
 # Degrees, by motion.hand.Joint.
 STRAIGHT, CURLED = [0, 2, 0, 0, 0, 3, 2], [0, 70, 0, 0, 0, 100, 45]
@@ -43,12 +39,15 @@ LETTERS = {
 }
 HOLDS = [0.5, 0.8, 1.0, 1.3, 1.5, 1.8, 2.0, 2.4]  # when each letter is reached, and left
 FACE = {  # seconds and amounts
-    "jawOpen": ([0, 0.4, 0.65, 0.95, 1.15, 1.4, 1.65, 1.9, 2.2, 2.5, 3], [0, 0, 0.3, 0, 0.15, 0.03, 0.24, 0.03, 0.3, 0, 0]),
+    "jawOpen": (
+        [0, 0.4, 0.65, 0.95, 1.15, 1.4, 1.65, 1.9, 2.2, 2.5, 3],
+        [0, 0, 0.3, 0, 0.15, 0.03, 0.24, 0.03, 0.3, 0, 0],
+    ),
     "mouthPucker": ([0, 1.8, 1.95, 2.15, 3], [0, 0, 0.7, 0, 0]),
     "mouthSmile": ([0, 2.3, 2.7, 3], [0.1, 0.1, 0.55, 0.55]),
-    "brow[IO]": ([0, 1.4, 1.7, 2.3, 2.6, 3], [0, 0, 0.9, 0.9, 0, 0]),
+    "browOuterUp": ([0, 1.4, 1.7, 2.3, 2.6, 3], [0, 0, 0.6, 0.6, 0, 0]),
     "eyeBlink": ([0, 0.16, 0.24, 0.28, 0.4, 3], [0, 0, 1, 1, 0, 0]),
-}  # fmt: skip
+}
 
 
 def between(times: list[float], keys: object) -> np.ndarray:
@@ -61,10 +60,8 @@ def performance(body: Proportions) -> Motion:
     width = rest[lm.SHOULDERS[0], 0] - rest[lm.SHOULDERS[1], 0]
 
     amounts = np.zeros((len(TIMES), len(EXPRESSIONS)))
-    for pattern, keys in FACE.items():
-        amounts[:, [bool(re.match(pattern, name)) for name in EXPRESSIONS]] = between(*keys)[
-            :, None
-        ]
+    for stem, keys in FACE.items():
+        amounts[:, [name.startswith(stem) for name in EXPRESSIONS]] = between(*keys)[:, None]
     nod = between(
         [0, 0.7, 1.5, 2.2, 3], [[0, 0, 0], [-2, 5, 1], [2, 2, -1], [-4, -3, -3], [0, 0, 0]]
     )
@@ -94,7 +91,7 @@ def performance(body: Proportions) -> Motion:
 def main() -> None:
     puppet = bake(EXAMPLE)
     motion = retarget(performance(puppet.proportions), puppet.proportions)
-    with VideoWriter(FILE, motion.size, RATE) as video:
+    with VideoWriter(FILE, motion.size, RATE, {"comment": "Computer-generated."}) as video:
         for time, frame in zip(TIMES, puppet.render(motion), strict=True):
             video.write(time, frame)
 

@@ -7,11 +7,11 @@ from scipy.spatial.distance import cdist
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
+from signreenactor.motion.curves import chunks
 from signreenactor.rendering.drawing import Posed, draw
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.skinning import skin
-from signreenactor.retargeting.curves import chunks
 from signreenactor.retargeting.expression import exact_expressions
 
 SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [

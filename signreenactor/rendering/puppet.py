@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 ARRAYS = sorted({*Figure._fields, *Proportions._fields})
 
 
-class Puppet(ModelMixin, ConfigMixin):
+class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
     """Holds one buffer for each array of `Figure` and `Proportions`; `shapes` gives their sizes."""
 
     @register_to_config

@@ -1,11 +1,16 @@
 """Light the vertices, then colour the pixels."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y
 
-ZERO, ONE = np.float32(0), np.float32(1)
+Scalar = Any  # a 32-bit number inside a kernel, which numpy's stubs cannot follow
+# A bare literal would widen the arithmetic around it to 64 bits.
+ZERO: Scalar = np.float32(0)
+ONE: Scalar = np.float32(1)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -37,7 +42,7 @@ def light_vertices(
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _bilinear(image: np.ndarray, x: float, y: float, channel: int) -> float:
+def _bilinear(image: np.ndarray, x: Scalar, y: Scalar, channel: int) -> Scalar:
     """The caller keeps x and y at least one texel short of the far edges."""
     column, row, step = np.uint32(x), np.uint32(y), np.uint32(1)
     across, down = x - np.float32(column), y - np.float32(row)
@@ -119,8 +124,8 @@ def shade(
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
 def _between(
-    values: np.ndarray, corners: np.ndarray, t: int, u: float, v: float, channel: int
-) -> float:
+    values: np.ndarray, corners: np.ndarray, t: Scalar, u: Scalar, v: Scalar, channel: int
+) -> Scalar:
     a = values[np.uint32(corners[t, 0]), channel]
     b = values[np.uint32(corners[t, 1]), channel]
     c = values[np.uint32(corners[t, 2]), channel]
@@ -128,6 +133,6 @@ def _between(
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _encode(light: float) -> float:
+def _encode(light: Scalar) -> Scalar:
     """Linear light on a scale of 255 squared, to a pixel value with a gamma of two."""
     return min(np.sqrt(max(light, ZERO)), np.float32(255))

@@ -4,8 +4,9 @@ import numpy as np
 from numba import njit
 
 from signreenactor.motion.alignment import axes
+from signreenactor.rendering.shading import ONE, ZERO
 
-ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
+HALF = np.float32(0.5)
 PENUMBRA = np.float32(0.3)  # how fast a shadow's edge widens with distance: a large, soft lamp
 CREVICE = np.float32(0.55)  # the share of the fill light that a touching capsule takes away
 

@@ -6,9 +6,9 @@ from scipy.special import softmax
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, procrustes, unit
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import chunks, envelope, excess, length, ramp, smoothed
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.contacts import closeness
-from signreenactor.retargeting.curves import chunks, envelope, excess, length, ramp, smoothed
 
 STRAIGHT = 0.99  # of the arm's full length
 SWIVELS = np.linspace(-np.pi, np.pi, 48, endpoint=False)
@@ -21,7 +21,7 @@ def _bones(target: Proportions) -> np.ndarray:
 
 
 def settle_depth(source: Motion, target: Proportions, output: Motion) -> None:
-    """Move each hand in depth: clear of the body, and before or behind the other as in the source."""
+    """Move each hand clear of the body, and before or behind the other as in the source."""
     upper, fore, palm = _bones(target)
     reach = STRAIGHT * (upper + fore)
     shoulders, wrists = output.points[:, lm.SHOULDERS], output.hands[:, :, lm.WRIST]

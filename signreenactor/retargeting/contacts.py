@@ -9,8 +9,8 @@ from scipy.special import softmax
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import chunks, excess, length, limited, ramp, smoothed
 from signreenactor.motion.proportions import Proportions, hand_size
-from signreenactor.retargeting.curves import chunks, excess, length, limited, ramp, smoothed
 from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
 
 NEARER = 0.2  # the most that a hand grows, as a log, when it comes toward the camera
@@ -50,7 +50,7 @@ def _hand_scale(source: Motion, target: Proportions, body: np.ndarray) -> np.nda
 def _leading(hands: np.ndarray) -> np.ndarray:
     """(..., 21): the log odds that a point is the one that touches. Outstretched ones lead."""
     reach = length(hands - hands[..., [lm.WRIST], :])
-    return 3 * np.log(reach / reach.max(-1, keepdims=True).clip(1e-6) + 0.2)
+    return 5 * np.log(reach / reach.max(-1, keepdims=True).clip(1e-6) + 0.2)
 
 
 def _shift_by_torso(
@@ -75,11 +75,11 @@ def _shift_by_face(
     off_face = np.maximum(distances.min(-1) - 0.08, 0)
     from_nose = length(hands - source.face[:, None, None, lm.NOSE_TIP, :2]) / height
     touching = softmax(
-        2.5 * _leading(source.hands) + TIP_ODDS - off_face / 0.05 - from_nose / 0.2, -1
+        1.5 * _leading(source.hands) + TIP_ODDS - off_face / 0.05 - from_nose / 0.17, -1
     )
 
     # Each point follows the features nearest to it.
-    pull = 1 / np.square(np.square(distances) + 0.004)
+    pull = 1 / np.square(np.square(distances) + 0.005)
     pull /= pull.sum(-1, keepdims=True)
     mapped = pull @ after + (hands - pull @ before) * (new_height / height)[..., None]
     shift = (touching[..., None] * (mapped - hands * scale[..., None, None])).sum(2)

@@ -4,8 +4,9 @@ import numpy as np
 from scipy.optimize import nnls
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.face import EXPRESSIONS
-from signreenactor.retargeting.curves import ramp
+from signreenactor.motion.alignment import unit
+from signreenactor.motion.curves import ramp
+from signreenactor.motion.face import EXPRESSIONS, face_template
 from signreenactor.retargeting.neutral import Measures, measure
 
 
@@ -26,6 +27,15 @@ NOISE = 0.005  # the tracker's, in face heights
 SHUT = 0.3  # tracked lids never quite meet: this share of the relaxed opening is a closed eye
 
 
+def _brow_lift(moves: np.ndarray) -> np.ndarray:
+    """(..., 2): how far each brow moves away from its eye. A frown draws it in as well as down."""
+    rest, moved = (
+        points[..., BROW_PEAKS, :2] - points[..., lm.INNER_EYE_CORNERS, :2]
+        for points in (face_template(), moves)
+    )
+    return (moved * unit(rest)).sum(-1)
+
+
 def _telling(moves: np.ndarray) -> np.ndarray:
     """The coordinates of (..., 478, 3) movements that show expression, weighted and flat."""
     inner = np.array(lm.INNER_LIPS)
@@ -33,10 +43,11 @@ def _telling(moves: np.ndarray) -> np.ndarray:
     eyes = moves[..., lm.INNER_EYE_CORNERS, :].mean(-2, keepdims=True)
     parts = [
         (moves[..., np.ravel(lm.BROWS), :] - eyes) * [0.4, 1, 1],
-        (moves[..., BROW_PEAKS, :] - moves[..., lm.INNER_EYE_CORNERS, :]) * [0, 3, 0],
+        _brow_lift(moves)[..., None] * [8, 0, 0],
         moves[..., np.ravel(lm.EYE_OUTLINES), :] - eyes,
         moves[..., lm.OUTER_LIPS + lm.INNER_LIPS, :],
         2.5 * (moves[..., inner[1:10], :] - moves[..., inner[:10:-1], :]),
+        6 * (moves[..., [lm.UPPER_LIP], :] - moves[..., [lm.LOWER_LIP], :]),
         2.5 * (moves[..., lm.MOUTH_CORNERS[:1], :] - moves[..., lm.MOUTH_CORNERS[1:], :]),
         0.6 * moves[..., JAW + CHEEKS, :],
         2 * moves[..., [lm.CHIN], :],
@@ -70,9 +81,9 @@ def likely_expressions(moves: np.ndarray, expressions: np.ndarray) -> np.ndarray
             lopsided[left, left : left + 2] = 0.9 * sizes[left], -0.9 * sizes[left]
     prior = np.diag(np.square(sizes) * np.select([SIDEWAYS, RARE], [1, 0.3], 0.004))
     # A brow is either raised or lowered: the two must not be used to cancel each other.
-    rising = measure(moves).brow_height[:, None] > 0
+    rising = _brow_lift(moves).sum(1, keepdims=True) > 0
     barred = np.where(rising, _named("browDown"), _named("browOuterUp"))
-    toll = sizes * (NOISE * np.where(RARE | SIDEWAYS, 3, 1) + barred)
+    toll = sizes * (NOISE * np.where(RARE | SIDEWAYS, 3, 0.4) + barred)
     return _solve(moves, basis, prior + lopsided.T @ lopsided, toll)
 
 

@@ -6,9 +6,7 @@ from scipy.spatial.transform import Rotation
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import Similarity, procrustes
 from signreenactor.motion.clip import Motion, Part
-from signreenactor.motion.face import face_template
-from signreenactor.motion.proportions import Proportions
-from signreenactor.retargeting.curves import (
+from signreenactor.motion.curves import (
     chunks,
     excess,
     length,
@@ -16,6 +14,8 @@ from signreenactor.retargeting.curves import (
     smoothed,
     without_habit,
 )
+from signreenactor.motion.face import face_template
+from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.dither import Dither, dither
 from signreenactor.retargeting.expression import held_expression, likely_expressions, set_eyelids
 from signreenactor.retargeting.neutral import at_ease, measure, typical_face
@@ -25,7 +25,8 @@ HABITUAL_ANGLES = np.radians([8, 5, 4])  # of nod, turn and tilt, from posture o
 NECK_TRAVEL = np.array([0.2, 0.12])  # across and up, in shoulder widths
 HEADROOM = 0.03  # of the picture
 # The face network understates movement; these undo what it loses on rendered faces of known pose.
-BROW_GAIN = 1.4
+BROW_GAIN = 1.45
+MOUTH_GAIN = 1.12
 GAZE_GAIN = np.array([1.1, 1.6])
 GAZE_TRAVEL = np.array([0.04, 0.022])  # face heights
 BROW_POINTS = np.ravel(lm.BROWS)
@@ -60,6 +61,7 @@ def place_head(source: Motion, target: Proportions, output: Motion) -> None:
         faces = to_template(source.face[frames])(source.face[frames])
         seen = measure(faces)
         moves = faces - neutral
+        moves[:, lm.OUTER_LIPS + lm.INNER_LIPS] *= MOUTH_GAIN
         eyes = moves[:, lm.INNER_EYE_CORNERS].mean(1, keepdims=True)
         moves[:, BROW_POINTS] = eyes + BROW_GAIN * (moves[:, BROW_POINTS] - eyes)
         amounts = likely_expressions(moves, shapes)

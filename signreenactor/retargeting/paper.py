@@ -8,10 +8,10 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import geometric_median, procrustes
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import chunks, length
 from signreenactor.motion.face import face_template
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.arms import settle_depth
-from signreenactor.retargeting.curves import chunks, length
 from signreenactor.retargeting.torso import DEPTH_TRUST, shoulder_centre, shoulder_line
 
 RIGID_TORSO = lm.SHOULDERS + lm.HIPS

@@ -5,8 +5,8 @@ from scipy.spatial.transform import Rotation
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import length, limited, smoothed, without_habit
 from signreenactor.motion.proportions import Proportions
-from signreenactor.retargeting.curves import length, limited, smoothed, without_habit
 
 SWAY = np.array([0.3, 0.12])  # how far the chest may move across and up, in shoulder widths
 DEPTH_TRUST = 0.6  # the body network exaggerates depth

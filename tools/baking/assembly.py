@@ -10,11 +10,11 @@ from baking import atlas, expressions, eyes, garment, hair, mouth, skin, studio
 from baking.atlas import Piece
 from baking.body import Body
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.curves import ramp
 from signreenactor.motion.face import EXPRESSIONS
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.rig import BONES, LIMBS
 from signreenactor.rendering.skinning import vertex_normals
-from signreenactor.retargeting.curves import ramp
 
 SIZE = 512
 HEADROOM = 0.07  # of the picture, above the skull
@@ -109,7 +109,7 @@ def assemble(body: Body) -> Figure:
 def _pivots(
     vertices: np.ndarray, points: np.ndarray, bones: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    """On a limb, the nearest place on its bones; elsewhere the vertex, for plain linear blending."""
+    """On a limb, the nearest place on its bones; elsewhere the vertex itself."""
     nearest = np.repeat(vertices[:, None], len(BONES), 1)
     for side, name in enumerate(("left", "right")):
         wrist, elbow = lm.HANDS[side].start, lm.ELBOWS[side]

@@ -55,7 +55,7 @@ def bind_face(figure: Figure) -> tuple[np.ndarray, np.ndarray]:
     under = KDTree(skin[:, :2]).query(seen[lm.RIGID_FACE, :2])[1]
     depth_origin = np.median(skin[under, 2] - seen[lm.RIGID_FACE, 2])
     seen[:, 2] += depth_origin
-    # Depth counts a little, which keeps the lips off the back of the mouth and the chin off the neck.
+    # Depth counts a little: it keeps the lips off the throat, and the chin off the neck.
     nearest = KDTree(skin * [1, 1, 0.2]).query(seen * [1, 1, 0.2])[1]
     corners = triangles[owner[rows[nearest], columns[nearest]]]
     shares = barycentric(vertices[corners][..., :2], skin[nearest, :2])

@@ -10,13 +10,13 @@ from baking.characters import Character
 from baking.surface import Surface, from_quads
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
+from signreenactor.motion.curves import ramp
 from signreenactor.rendering.rig import BONES
-from signreenactor.retargeting.curves import ramp
 
 SIDES = (("left", "l"), ("right", "r"))
 # MediaPipe marks a body a little away from MakeHuman's joints. For a hand, in palm lengths along
 # it, toward the thumb and toward its back: the wrist, the thumb, then each finger from its knuckle.
-_THUMB = [[0, 0, 0], [-0.015, 0, 0.02], [-0.025, 0, 0.03], [-0.04, 0, 0.035]]
+_THUMB = [[-0.12, 0.04, -0.07], [-0.015, 0, 0.02], [-0.025, 0, 0.03], [-0.04, 0, 0.035]]
 _FINGER = [[-0.1, 0.04, -0.03], [-0.07, 0.02, -0.02], [-0.045, 0.015, 0], [-0.01, 0.015, 0]]
 HAND_MARKS = np.array([[0.05, 0.005, 0], *_THUMB, *_FINGER * 4])
 SHOULDER_MARK = np.array([-0.004, -0.018, 0])  # of the left one

@@ -5,8 +5,8 @@ import numpy as np
 from baking import makehuman
 from baking.body import Body
 from baking.patterns import noise, spot
+from signreenactor.motion.curves import ramp
 from signreenactor.motion.face import EXPRESSIONS
-from signreenactor.retargeting.curves import ramp
 
 
 def shape(body: Body, name: str) -> np.ndarray:
@@ -17,11 +17,13 @@ def shape(body: Body, name: str) -> np.ndarray:
     x, y, z = body.on_head(body.vertices).T
     if name.startswith("eyeBlink"):
         offsets *= 0.85  # the whole of it would press the lids past each other
-    if name.startswith("browOuterUp"):
-        # Signers lift the whole brow, not only its tail, and the forehead with it.
+    if name.startswith(("browOuterUp", "browDown")):
+        # Signers move the whole brow, not only one end, and the forehead with it.
         across = x if name.endswith("Left") else -x
         whole = ramp(across, -14, 16) * ramp(across, 70, 42) * ramp(y, -6, -17) * ramp(y, -80, -24)
-        offsets = 0.45 * offsets - np.outer(whole * ramp(z, 40, 10), [0, 0.005, 0])
+        drop = -0.005 if "Up" in name else 0.0022 * ramp(across, 60, 25)
+        offsets *= 0.45
+        offsets[:, 1] += drop * whole * ramp(z, 40, 10)
     return offsets
 
 
@@ -36,7 +38,7 @@ def creasing(body: Body, points: np.ndarray, in_mouth: np.ndarray) -> np.ndarray
     regions = {
         "browInnerUp": 0.3 * forehead,
         "browOuterUp": 0.7 * forehead,
-        "browDown": 1.6 * between_brows,
+        "browDown": 1.3 * between_brows,
         "mouthSmile": 1.4 * cheek,
         "mouthUpperUp": 0.6 * cheek,
         "noseSneer": 0.8 * cheek + between_brows,

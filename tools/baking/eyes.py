@@ -7,7 +7,7 @@ from baking import makehuman
 from baking.body import Body
 from baking.patterns import blend, noise
 from baking.surface import Surface, Texels, from_grid
-from signreenactor.retargeting.curves import ramp
+from signreenactor.motion.curves import ramp
 
 IRIS_RADIUS, PUPIL_RADIUS = 6.4, 2.4  # head millimetres
 

@@ -7,7 +7,7 @@ from baking.body import Body
 from baking.patterns import noise, spot
 from baking.surface import Surface, Texels
 from signreenactor.motion.alignment import unit
-from signreenactor.retargeting.curves import ramp
+from signreenactor.motion.curves import ramp
 
 SLEEVE_END = 0.83  # of the way from elbow to wrist
 ARM = ("arm", "cuff", "palm", "hand")

@@ -6,13 +6,19 @@ from baking import makehuman
 from baking.body import Body
 from baking.patterns import noise, sample, spot
 from baking.surface import Surface
-from signreenactor.retargeting.curves import ramp
+from signreenactor.motion.curves import ramp
 
 # The hairline's height at each bearing from the nose, in degrees and head millimetres.
 HAIRLINES = {
-    "tied": ([0, 10, 25, 42, 56, 68, 80, 92, 108, 125, 180], [-70, -68, -60, -44, -24, -6, 2, -4, 4, 50, 70]),
-    "cropped": ([0, 22, 40, 48, 56, 66, 72, 80, 86, 104, 122, 180], [-68, -68, -65, -58, -36, -20, 12, 12, -16, -16, 34, 58]),
-}  # fmt: skip
+    "tied": (
+        [0, 10, 25, 42, 56, 68, 80, 92, 108, 125, 180],
+        [-70, -68, -60, -44, -24, -6, 2, -4, 4, 50, 70],
+    ),
+    "cropped": (
+        [0, 22, 40, 48, 56, 66, 72, 80, 86, 104, 122, 180],
+        [-68, -68, -65, -58, -36, -20, 12, 12, -16, -16, 34, 58],
+    ),
+}
 SKULL_CENTRE = np.array([0, -22, 68])
 PARTING = 14  # millimetres to the left of centre
 

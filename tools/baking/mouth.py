@@ -6,7 +6,7 @@ from scipy import sparse
 from baking.body import Body
 from baking.patterns import blend, noise
 from baking.surface import Surface, Texels, from_grid
-from signreenactor.retargeting.curves import ramp
+from signreenactor.motion.curves import ramp
 
 # Where one tooth meets the next, in millimetres along the arch from its middle.
 GAPS = {

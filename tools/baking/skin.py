@@ -11,7 +11,7 @@ from baking.patterns import blend, noise, sample, spot
 from baking.surface import Texels
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
-from signreenactor.retargeting.curves import ramp
+from signreenactor.motion.curves import ramp
 
 FLUSH = np.array([1.0, 0.84, 0.84])
 
