@@ -10,7 +10,7 @@ from signreenactor.motion.curves import chunks, envelope, excess, length, ramp, 
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.contacts import closeness
 
-STRAIGHT = 0.99  # of the arm's full length
+STRAIGHT, FOLDED = 0.99, 0.45  # the wrist from the shoulder, as shares of the arm's length
 SWIVELS = np.linspace(-np.pi, np.pi, 48, endpoint=False)
 
 
@@ -34,7 +34,9 @@ def settle_depth(source: Motion, target: Proportions, output: Motion) -> None:
     forward = 0.5 * _hidden(upper, elbows - shoulders[..., :2]) + _hidden(
         fore, wrists[..., :2] - elbows
     )
-    forward = np.minimum(smoothed(forward, 0.12, source.rate), _hidden(reach, span))
+    forward = np.maximum(forward, _hidden(FOLDED * reach, 0.7 * span))
+    within_reach = -envelope(-_hidden(reach, span), 0.08, source.rate)
+    forward = np.minimum(smoothed(forward, 0.12, source.rate), within_reach)
     ahead = forward - shoulders[..., 2]
 
     needed, close, lead = (
@@ -114,7 +116,7 @@ def place_elbows(target: Proportions, output: Motion) -> None:
         outward[frames] = _swivel(
             output[frames], target, centres[frames], radii[frames], span[frames]
         )
-    outward = axes(span, smoothed(outward, 0.07, output.rate))[..., 1, :]
+    outward = axes(span, smoothed(outward, 0.1, output.rate))[..., 1, :]
     output.points[:, lm.ELBOWS] = centres + radii * outward
 
 

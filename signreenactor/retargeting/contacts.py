@@ -24,17 +24,17 @@ def place_hands(source: Motion, target: Proportions, output: Motion) -> None:
     """Set the hands' x and y, and their depth as measured from each wrist."""
     body = body_scale(source, output)
     scale = _hand_scale(source, target, body)
-    shift, at_face = np.empty((len(source), 2, 2)), np.empty((len(source), 2))
+    close = np.empty(len(source))
     for frames in chunks(len(source)):
         pair = source[frames], output[frames]
         by_torso = _shift_by_torso(*pair, scale[frames], body[frames])
-        by_face, at_face[frames] = _shift_by_face(*pair, scale[frames])
-        shift[frames] = by_torso + at_face[frames, :, None] * (by_face - by_torso)
+        by_face, at_face = _shift_by_face(*pair, scale[frames])
         hands = source.hands[frames] * scale[frames, :, None, None]
-        hands[..., :2] += shift[frames, :, None]
+        hands[..., :2] += (by_torso + at_face[..., None] * (by_face - by_torso))[:, :, None]
         hands[..., 2] -= hands[:, :, [lm.WRIST], 2]
         output.hands[frames] = hands
-        _keep_together(*pair, scale[frames], at_face[frames], target)
+        close[frames] = _keep_together(*pair, scale[frames], at_face)
+    _keep_in_picture(output, target, close)
 
 
 def _hand_scale(source: Motion, target: Proportions, body: np.ndarray) -> np.ndarray:
@@ -94,9 +94,9 @@ def closeness(hands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _keep_together(
-    source: Motion, output: Motion, scale: np.ndarray, at_face: np.ndarray, target: Proportions
-) -> None:
-    """Restore the offset between hands that meet, and bring them into the picture as one."""
+    source: Motion, output: Motion, scale: np.ndarray, at_face: np.ndarray
+) -> np.ndarray:
+    """Restore the offset between hands that meet. Returns their closeness."""
     close, where = closeness(source.hands)
     signs = np.stack([where.sum(2), -where.sum(1)], 1)[..., None]
     before, after = ((signs * m.hands[..., :2]).sum((1, 2)) for m in (source, output))
@@ -104,16 +104,17 @@ def _keep_together(
     give = 1.05 - at_face  # a hand at the face stays, and the other comes to it
     give *= [1, -1] / give.sum(1, keepdims=True)
     output.hands[..., :2] += (give[..., None] * error[:, None])[:, :, None]
-
-    inward = _into_picture(source, output, target)
-    shared = inward.max(1, keepdims=True).clip(0) + inward.min(1, keepdims=True).clip(None, 0)
-    output.hands[..., :2] += (inward + close[:, None, None] * (shared - inward))[:, :, None]
+    return close
 
 
-def _into_picture(source: Motion, output: Motion, target: Proportions) -> np.ndarray:
+def _keep_in_picture(output: Motion, target: Proportions, close: np.ndarray) -> None:
+    """Hands that meet are brought in as one."""
     hands, margin = output.hands[..., :2], MARGIN * target.picture[0]
     past_end = excess(hands.max(2) - target.picture + margin, margin)
-    # Only a hand that has dropped out of the signing space may leave by the bottom.
+    # A hand that drops out of the signing space may leave by the bottom.
     drop = hands[..., 1].mean(2) - shoulder_centre(output.points)[:, 1:2]
-    past_end[..., 1] *= ramp(drop / length(shoulder_line(target.rest_points)), 1.7, 1.2)
-    return excess(margin - hands.min(2), margin) - past_end
+    signing = ramp(drop / length(shoulder_line(target.rest_points)), 1.55, 1.1)
+    past_end[..., 1] = smoothed(past_end[..., 1] * signing, 0.1, output.rate)
+    inward = excess(margin - hands.min(2), margin) - past_end
+    shared = inward.max(1, keepdims=True).clip(0) + inward.min(1, keepdims=True).clip(None, 0)
+    hands += (inward + close[:, None, None] * (shared - inward))[:, :, None]

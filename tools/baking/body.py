@@ -41,7 +41,7 @@ class Body:
         on_girdle = np.maximum(ramp(y, shoulder[1] + 0.3, shoulder[1] + 0.1), abs(x) > 0.23)
         below_head = ramp(y, self.joint("neck")[1] - 0.03, self.joint("neck")[1])
         self.vertices[:, 1] += (
-            0.009 * ramp(abs(x), 0.02, 0.7 * shoulder[0]) * on_girdle * below_head
+            0.012 * ramp(abs(x), 0.02, 0.7 * shoulder[0]) * on_girdle * below_head
         )
 
     def joint(self, name: str) -> np.ndarray:

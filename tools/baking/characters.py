@@ -24,7 +24,7 @@ class Character:
 
 
 _SIGNING = {  # sturdy fingers and open eyes read best at 512 px; the mouth is at ease
-    "hands/*-hand-fingers-diameter-incr": 0.8,
+    "hands/*-hand-fingers-diameter-incr": 0.65,
     "ears/*-ear-flap-decr": 0.4,
     "ears/*-ear-scale-decr": 0.3,
     "arms/*-upperarm-shoulder-muscle-decr": 0.6,
@@ -84,7 +84,7 @@ BUILT_IN = {
         | {
             "macrodetails/african-male-young": 0.8,
             "macrodetails/caucasian-male-young": 0.2,
-            "hands/*-hand-fingers-diameter-incr": 0.5,
+            "hands/*-hand-fingers-diameter-incr": 0.35,
             "head/head-oval": 0.3,
             "head/head-scale-horiz-incr": 0.5,
             "head/head-scale-vert-incr": 0.4,
@@ -94,15 +94,16 @@ BUILT_IN = {
             "torso/measure-shoulder-dist-decr": 0.6,
             "hands/*-hand-scale-incr": 0.2,
             "eyebrows/eyebrows-trans-up": 0.15,
+            "eyes/*-eye-height2-incr": 0.2,
         },
         skin=(154, 104, 76),
         palm=(196, 142, 116),
         lips=(132, 74, 66),
         nails=(204, 156, 138),
         iris=(70, 42, 26),
-        hair=(26, 22, 21),
+        hair=(22, 18, 17),
         hairstyle="cropped",
-        brow_width=7.5,
+        brow_width=6.5,
         lash_length=0.22,
         stubble=0.2,
         top=(176, 198, 218),

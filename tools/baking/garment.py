@@ -1,4 +1,4 @@
-"""A plain, loose, long-sleeved top with a round neck."""
+"""A plain, loose top with a round neck and three-quarter sleeves."""
 
 import numpy as np
 from scipy.spatial import ConvexHull, KDTree
@@ -9,7 +9,7 @@ from baking.surface import Surface, Texels
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import ramp
 
-SLEEVE_END = 0.83  # of the way from elbow to wrist
+SLEEVE_END = 0.62  # of the way from elbow to wrist
 ARM = ("arm", "cuff", "palm", "hand")
 
 

@@ -51,7 +51,7 @@ def _head(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
     sockets = 0.7 * spot(half, [31, -7, -14], [19, 8, 20]) + 0.5 * spot(
         half, [22, 8, -14], [14, 7, 20]
     )
-    colour = _tinted(colour, [0.82, 0.77, 0.78], sockets)
+    colour = _tinted(colour, [0.86, 0.82, 0.83], sockets)
     gloss = gloss * (
         0.8 + 0.7 * spot(half, [0, 18, -40], [12, 26, 30]) + 0.3 * spot(half, [0, -45, -25], 35)
     )
