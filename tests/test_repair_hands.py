@@ -170,8 +170,8 @@ def test_touching_fingertips_stay_together(waving):
 
 def test_a_covered_hand_with_wavering_readings_keeps_the_shape_it_had(waving):
     motion = waving(60)
-    motion.hands[:, RIGHT] += (motion.hands[:, LEFT, :1] - motion.hands[:, RIGHT, :1]) + (14, 0, 0)
-    motion.hands[:, RIGHT, :, 0] -= np.interp(np.arange(60), [10, 20, 40, 50], [150, 0, 0, 150])[
+    motion.hands[:, RIGHT] += (motion.hands[:, LEFT, :1] - motion.hands[:, RIGHT, :1]) + (4, 0, 0)
+    motion.hands[:, RIGHT, :, 0] -= np.interp(np.arange(60), [17, 20, 39, 42], [150, 0, 0, 150])[
         :, None
     ]
     motion.points[:, landmarks.WRISTS] = motion.hands[:, :, 0]
