@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csgraph
@@ -11,13 +13,20 @@ from scipy.spatial.distance import pdist, squareform
 from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
 from signreenactor.identity.placement import named_points, place, unit_scale
-from signreenactor.motion.markers import FACE_PREFIX, Markers
+from signreenactor.motion.markers import FACE_PREFIX, MILLIMETRES, PIXELS, Markers
 
 PELVIS = re.compile(r"pelvis|sacr|hips$|hip_?cent|mid_?hip|spine_?base|^root$|^asi$", re.IGNORECASE)
 HAND = re.compile(
-    r"hand|wrist|finger|thumb|index|pinky|palm|^[lr]_?(wr[abie]|fin|pal|[io]wr|hm\d|thm)",
+    r"hand|wrist|finger|thumb|(?<!foot_)index|pinky|palm|^[lr]_?(wr[abie]|fin|pal|[io]wr|hm\d|thm)",
     re.IGNORECASE,
 )
+HIP = re.compile(r"hip|[ap]si|i[ap]s$|[fb]wt$|waist", re.IGNORECASE)
+LEFT = re.compile(r"(?i:left)|(^|/)L[A-Z_]|[_.][Ll]($|[_.])")
+RIGHT = re.compile(r"(?i:right)|(^|/)R[A-Z_]|[_.][Rr]($|[_.])")
+SHOULDER = re.compile("shoulder", re.IGNORECASE)
+ADULT_SPAN = 1600  # mm
+SHOULDERS_IN_SPAN = 4.5
+HAND_LENGTH = 0.135  # spans, at most
 MAX_KEYS = 20
 MAX_MEASURED = 24
 RIGID = 0.04  # the slack below which two markers share a bone
@@ -47,38 +56,42 @@ def _placeable(
     return list(placed.values()), signers[list(placed)]
 
 
+class _Pairs(NamedTuple):
+    """(markers, markers) in spans: the mean distance, how much it varies, and the tree's path."""
+
+    apart: np.ndarray
+    sway: np.ndarray
+    along: np.ndarray
+
+
 def _structure(clips: Sequence[Markers]) -> Body:
+    """A first body. It is found without the face mesh, which then goes with its first point."""
     names = _shared_names(clips)
     face = np.flatnonzero(np.char.startswith(names, FACE_PREFIX))
     core = np.setdiff1d(np.arange(len(names)), face[1:])
-    samples = _samples(clips, names)
-    apart, sway = _distances(samples[:, :, core])
-    tree = csgraph.minimum_spanning_tree(sway + 0.1 * apart + 1e-6 * apart.max()).toarray() > 0
-    along = csgraph.shortest_path(tree * (apart + 1e-6 * apart.max()), directed=False)
-    span = float(along.max())
-    apart, sway, along, samples = apart / span, sway / span, along / span, samples / span
-    core_names = [names[index] for index in core]
-    root = _root(core_names, samples[:, :, core], along)
+    in_core = np.searchsorted(core, np.arange(len(names)))
+    in_core[face] = in_core[face[:1]]
+    labels = [names[index] for index in core]
+    samples = np.ma.masked_invalid(_samples(clips, names))
+    tree, pairs, span = _tree(samples[:, :, core], labels, clips[0].unit)
+    samples /= span
+    in_picture = clips[0].unit == PIXELS
+
+    root = _root(labels, samples[:, :, core], pairs, in_picture)
     order, parents = csgraph.breadth_first_order(tree, root, directed=False)
     parents[root] = root
-    from_root = np.ma.masked_invalid(samples - samples[:, :, [core[root]]])
+    from_root = samples - samples[:, :, [core[root]]]
     mobility = np.sqrt(from_root[:, :, core].var(1).sum(-1)).mean(0).filled(1)
-    hands = _hands(core_names, parents, mobility, apart, sway, along[root])
-    keys = _keys(root, hands, np.isin(core, face), apart, sway)
-    leaders = along[np.where(np.isin(np.arange(len(core)), keys), -1, hands)][:, keys].argmin(1)
-    free = (hands < 0) | np.isin(np.arange(len(core)), keys)
-    leaders[free] = along[free][:, keys].argmin(1)
-    in_core = np.searchsorted(core, np.arange(len(names)))
-    in_core[face] = in_core[face[:1]]  # a face mesh goes with its first point
+    if in_picture:
+        hands = _by_side(labels, pairs.along[root])
+    else:
+        hands = _hands(labels, order, parents, mobility, pairs)
+    keys = _keys(root, hands, np.isin(core, face), pairs)
+
     all_parents = core[parents[in_core]]
     all_parents[face[1:]] = face[:1]
-    braces = np.triu((sway < RIGID * apart) & (apart < 0.2) & ~tree & ~tree.T & (hands < 0), 1)
-    braces &= (hands < 0)[:, None] & _neighbours(apart)
-    links = np.r_[np.c_[all_parents, np.arange(len(names))], core[np.argwhere(braces)]]
-    posture = from_root[0].mean(0).filled(np.nan)
-    lengths = np.ma.masked_invalid(
-        np.linalg.norm(samples[:, :, links[:, 0]] - samples[:, :, links[:, 1]], axis=-1)
-    )
+    links = np.r_[np.c_[all_parents, np.arange(len(names))], core[_braces(tree, hands, pairs)]]
+    lengths = np.sqrt(np.square(samples[:, :, links[:, 0]] - samples[:, :, links[:, 1]]).sum(-1))
     return Body(
         names=names,
         rate=min(clip.rate for clip in clips),
@@ -89,14 +102,14 @@ def _structure(clips: Sequence[Markers]) -> Body:
         hands=np.where(hands >= 0, core[hands], -1)[in_core],
         face=face,
         keys=core[keys],
-        leaders=leaders[in_core],
-        measured=np.sort(core[_spread_out(keys, apart, MAX_MEASURED + 1)[1:]]),
+        leaders=_leaders(keys, hands, pairs)[in_core],
+        measured=np.sort(core[_spread_out(keys, pairs.apart, MAX_MEASURED + 1)[1:]]),
         trunk=core[np.argsort(mobility + (hands >= 0))[: max(3, (hands < 0).sum() * 3 // 4)]],
-        touches=core[_touches(hands, keys, along)],
+        touches=core[_touches(hands, keys, pairs)],
         links=links,
         lengths=lengths.mean((0, 1)).filled(0),
         slack=(lengths.std(1) / (lengths.mean(1) + 1e-6)).mean(0).filled(1),
-        posture=posture,
+        posture=from_root[0].mean(0).filled(np.nan),
         place=np.zeros(3),
     )
 
@@ -127,54 +140,85 @@ def _samples(clips: Sequence[Markers], names: Sequence[str]) -> np.ndarray:
     return np.array(samples)
 
 
-def _distances(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair's mean distance, and how much that varies: both (markers, markers)."""
-    distances = np.ma.masked_invalid([[pdist(frame) for frame in clip] for clip in samples])
+def _tree(samples: np.ndarray, names: Sequence[str], unit: str) -> tuple[np.ndarray, _Pairs, float]:
+    """The tree of the steadiest and shortest distances, and the span in `unit`."""
+    frames = np.ma.filled(samples, np.nan)
+    distances = np.ma.masked_invalid([[pdist(frame) for frame in clip] for clip in frames])
     means = distances.mean(1)
-    sway = distances.std(1).mean(0) + 0.2 * means.std(0)
-    return squareform(means.mean(0).filled(means.max())), squareform(sway.filled(means.max()))
+    apart = squareform(means.mean(0).filled(means.max()))
+    sway = squareform((distances.std(1).mean(0) + 0.2 * means.std(0)).filled(means.max()))
+    nonzero = apart + 1e-6 * apart.max()
+    tree = csgraph.minimum_spanning_tree(sway + 0.1 * nonzero).toarray() > 0
+    along = csgraph.shortest_path(tree * nonzero, directed=False)
+    named = _matching(HAND, names)
+    arms = along[named][:, named].max(initial=0)
+    span = float(arms if arms > along.max() / 2 else along.max())
+    if unit in MILLIMETRES:
+        span = ADULT_SPAN / MILLIMETRES[unit]
+    elif unit == PIXELS and (shoulders := _matching(SHOULDER, names)).sum() == 2:
+        span = SHOULDERS_IN_SPAN * float(nonzero[shoulders][:, shoulders].max())
+    return tree | tree.T, _Pairs(apart / span, sway / span, along / span), span
 
 
-def _root(names: Sequence[str], samples: np.ndarray, along: np.ndarray) -> int:
+def _matching(pattern: re.Pattern[str], names: Sequence[str]) -> np.ndarray:
+    return np.array([bool(pattern.search(name)) for name in names])
+
+
+def _root(names: Sequence[str], samples: np.ndarray, pairs: _Pairs, in_picture: bool) -> int:
     """The pelvis by name, or else a still and central marker; either way, one that is well seen."""
-    points = np.ma.masked_invalid(samples)
-    travel = np.sqrt(points.var(1).sum(-1)).mean(0).filled(1)
-    is_pelvis = np.array([bool(PELVIS.search(name)) for name in names])
-    unseen = np.isnan(samples[..., 0]).mean((0, 1))
-    return int((travel + 0.3 * along.mean(1) - 0.3 * is_pelvis + 3 * unseen).argmin())
+    travel = np.sqrt(samples.var(1).sum(-1)).mean(0).filled(1)
+    named = 0.6 * _matching(PELVIS, names) + 0.4 * _matching(HIP, names)
+    if in_picture:  # where the hips are mostly guessed
+        named = 0.6 * _matching(SHOULDER, names)
+    unseen = np.ma.getmaskarray(samples).mean((0, 1, 3))
+    return int((travel + 0.3 * pairs.along.mean(1) - named + 3 * unseen).argmin())
 
 
 def _hands(
     names: Sequence[str],
+    order: np.ndarray,
     parents: np.ndarray,
     mobility: np.ndarray,
-    apart: np.ndarray,
-    sway: np.ndarray,
-    depth: np.ndarray,
+    pairs: _Pairs,
 ) -> np.ndarray:
     """Hands by name or, where no name tells, as the ends of the limbs that move most."""
-    seeds, radius = np.array([bool(HAND.search(name)) for name in names]), 0.05
-    if not seeds.any():
+    near = (pairs.sway < 0.025) & (pairs.apart < HAND_LENGTH)
+    members, depth = _matching(HAND, names), pairs.along[order[0]]
+    if not members.any():
         is_leaf = ~np.isin(np.arange(len(names)), parents)
-        seeds, radius = is_leaf & (mobility > 0.3 * mobility.max()) & (depth > 0.4), 0.125
-    steady = sway < 0.025
-    members = (seeds | (steady & (apart < radius))[seeds].any(0)) & (depth > 0)
-    together = steady & (apart < 0.125) & members & members[:, None]
+        members = near[is_leaf & (mobility > 0.3 * mobility.max()) & (depth > 0.4)].any(0)
+    for marker, parent in zip(order, parents[order], strict=True):
+        members[marker] |= members[parent] and pairs.apart[marker, parent] < HAND_LENGTH / 2
+    members[order[0]] = False
+    left, right = _matching(LEFT, names), _matching(RIGHT, names)
+    together = near & members & members[:, None] & ~(left & right[:, None] | right & left[:, None])
     _, groups = csgraph.connected_components(together, directed=False)
-    wrists = np.where(groups == groups[:, None], depth, np.inf).argmin(1)
-    return np.where(members, wrists, -1)
+    return np.where(members, np.where(groups == groups[:, None], depth, np.inf).argmin(1), -1)
 
 
-def _keys(
-    root: int, hands: np.ndarray, is_face: np.ndarray, apart: np.ndarray, sway: np.ndarray
-) -> np.ndarray:
+def _by_side(names: Sequence[str], depth: np.ndarray) -> np.ndarray:
+    """Tracked hands are too noisy to group by distance, but their names give their side."""
+    hands = np.full(len(names), -1)
+    for side in (LEFT, RIGHT):
+        members = _matching(side, names) & _matching(HAND, names) & (depth > 0)
+        hands[members] = np.where(members, depth, np.inf).argmin()
+    return hands
+
+
+def _keys(root: int, hands: np.ndarray, is_face: np.ndarray, pairs: _Pairs) -> np.ndarray:
     """A hand has one key, so it keeps its shape. Two loose points, as a Kinect's, have no shape."""
     markers = np.arange(len(hands))
-    pair = np.bincount(hands + 1)[hands + 1] == 2
-    loose = pair & (sway[markers, hands] > 2 * RIGID * apart[markers, hands])
-    needed = (hands == markers) | ((hands >= 0) & loose) | is_face
-    first = np.r_[root, np.flatnonzero(needed & (markers != root))]
-    return _spread_out(first, apart * (hands < 0), MAX_KEYS)
+    is_pair = (hands >= 0) & (np.bincount(hands + 1)[hands + 1] == 2)
+    loose = is_pair & (pairs.sway[markers, hands] > 2 * RIGID * pairs.apart[markers, hands])
+    needed = ((hands == markers) | loose | is_face) & (markers != root)
+    return _spread_out(np.r_[root, np.flatnonzero(needed)], pairs.apart * (hands < 0), MAX_KEYS)
+
+
+def _leaders(keys: np.ndarray, hands: np.ndarray, pairs: _Pairs) -> np.ndarray:
+    markers = np.arange(len(hands))
+    return pairs.along[np.where((hands < 0) | np.isin(markers, keys), markers, hands)][
+        :, keys
+    ].argmin(1)
 
 
 def _spread_out(chosen: np.ndarray, apart: np.ndarray, count: int) -> np.ndarray:
@@ -184,17 +228,19 @@ def _spread_out(chosen: np.ndarray, apart: np.ndarray, count: int) -> np.ndarray
     return chosen
 
 
-def _neighbours(apart: np.ndarray) -> np.ndarray:
-    near = apart.argsort(1).argsort(1) <= 5
-    return near | near.T
+def _braces(tree: np.ndarray, hands: np.ndarray, pairs: _Pairs) -> np.ndarray:
+    """(n, 2) the near neighbours that share a bone, as on a headband, besides the tree's."""
+    near = (pairs.apart.argsort(1).argsort(1) <= 5) & (pairs.apart < 0.2)
+    rigid = (pairs.sway < RIGID * pairs.apart) & (hands < 0) & (hands < 0)[:, None]
+    return np.argwhere(np.triu((near | near.T) & rigid & ~tree, 1))
 
 
-def _touches(hands: np.ndarray, keys: np.ndarray, along: np.ndarray) -> np.ndarray:
-    """Each hand with every key beyond its own arm, then the pairs of hands."""
+def _touches(hands: np.ndarray, keys: np.ndarray, pairs: _Pairs) -> np.ndarray:
+    """Each hand with every key beyond its own forearm, then the pairs of hands."""
     wrists = np.unique(hands[hands >= 0])
-    pairs = [(w, key) for w in wrists for key in keys if hands[key] < 0 and along[w, key] > 0.28]
-    pairs += [(w, other) for w in wrists for other in wrists if w < other]
-    return np.array(pairs, int).reshape(-1, 2)
+    beyond = (pairs.along > 0.28) & ((pairs.apart > 0.15) | (pairs.sway > 0.02)) & (hands < 0)
+    touches = [(wrist, key) for wrist in wrists for key in keys if beyond[wrist, key]]
+    return np.array(touches + list(combinations(wrists, 2)), int).reshape(-1, 2)
 
 
 def _measured(body: Body, clips: list[np.ndarray], signers: np.ndarray) -> Body:

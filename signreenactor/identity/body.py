@@ -7,7 +7,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Body:
-    """Lengths are in spans: the longest path through the markers, about fingertip to fingertip.
+    """Lengths are in spans: 1.6 m or, in a file with no unit, the path from hand to hand.
 
     A clip "on the body" is (frames, markers, 3) in spans and the corpus's axes, with no gaps.
 

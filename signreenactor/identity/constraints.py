@@ -2,14 +2,16 @@
 
 import numpy as np
 from numba import njit
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from signreenactor.identity.body import Body
+from signreenactor.motion.alignment import unit
 
 # Marker distances, in spans, at which a contact is certain and at which there is none.
 HAND_REACH = 0.05, 0.10
 BODY_REACH = 0.085, 0.125
-SMOOTHING = 0.03  # seconds
+SMOOTHING, APPROACH = 0.04, 0.1  # seconds, for corrections and for easing into a contact
+TOLERANCE = 0.005  # spans
 ROUNDS = 24
 BONE_SLACK = 3.0  # how far a bone may stretch, in multiples of what it does in the corpus
 HAND_WEIGHT = 0.2  # how readily a hand gives way to a bone, against 1 for other markers
@@ -44,7 +46,12 @@ class Constraints:
         offsets = _offsets(self._source, pairs) * self._growth
         touching, apart = HAND_REACH if self._body.hands[other] >= 0 else BODY_REACH
         nearness = np.clip((apart - np.linalg.norm(offsets, axis=1)) / (apart - touching), 0, 1)
-        return pairs, offsets, nearness**2 * (3 - 2 * nearness)
+        held = maximum_filter1d(nearness**2, 2 * round(2 * APPROACH * self._rate) + 1)
+        return (
+            pairs,
+            offsets,
+            np.maximum(gaussian_filter1d(held, APPROACH * self._rate), nearness**4),
+        )
 
     def settled(self, edit: np.ndarray) -> np.ndarray:
         """The nearest clip to `edit` that keeps the bones and contacts. Hands move as wholes."""
@@ -61,8 +68,29 @@ class Constraints:
             np.maximum(lengths, usual * (1 + BONE_SLACK * slack)),
         )
         result = edit.copy()
-        _settle(result, body.carriers, give, links, *limits, *self._pulls(edit))
+        _settle(result, body.carriers, give, links, *limits, *self._pulls(result))
+        # Rival constraints can switch abruptly, so start again from a smoothed answer.
+        result = edit + gaussian_filter1d(result - edit, SMOOTHING * self._rate, 0)
+        _settle(result, body.carriers, give, links, *limits, *self._pulls(result))
         return result
+
+    def resistance(self) -> np.ndarray:
+        """(key channels, key channels): a quadratic cost of the changes that would be undone."""
+        body, sample = self._body, self._built[:: len(self._built) // 256 + 1]
+        terms = []
+        for (a, b), slack, length in zip(
+            body.links[self._bones], body.slack[self._bones], body.lengths[self._bones], strict=True
+        ):
+            along = unit(sample[:, a] - sample[:, b]) / (BONE_SLACK * slack * length + TOLERANCE)
+            terms.append((a, b, along.T @ along / len(along)))
+        for pairs, _, weight in self._contacts:
+            terms.append((*pairs[0], weight.mean() * np.eye(3) / TOLERANCE**2))
+        keys = np.eye(len(body.keys))
+        cost = np.zeros((3 * len(keys), 3 * len(keys)))
+        for a, b, metric in terms:
+            between = keys[body.leaders[a]] - keys[body.leaders[b]]
+            cost += np.kron(np.outer(between, between), metric)
+        return cost
 
     def _pulls(self, edit: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each contact's markers, the shift that restores it, its weight, and the other's share."""
@@ -70,7 +98,10 @@ class Constraints:
         pairs, shifts = np.zeros((frames, count, 2), np.int64), np.zeros((frames, count, 3))
         weights, shares = np.zeros((frames, count)), np.zeros(count)
         for index, (pair, offsets, weight) in enumerate(self._contacts):
-            pairs[:, index], weights[:, index] = pair, weight
+            pairs[:, index] = pair
+            weights[:, index] = 1 - (1 - np.minimum(weight, 1)) ** (
+                3 / ROUNDS
+            )  # the rounds compound
             missed = gaussian_filter1d(offsets - _offsets(edit, pair), SMOOTHING * self._rate, 0)
             shifts[:, index] = weight[:, None] * missed
             shares[index] = 0.5 if self._body.hands[pair[0, 1]] >= 0 else 0
@@ -135,7 +166,7 @@ def _settle(
                 hand, other = carriers[pairs[frame, contact, 0]], carriers[pairs[frame, contact, 1]]
                 for axis in range(3 if weights[frame, contact] else 0):
                     missed = pulls[frame, contact, axis] - shift[hand, axis] + shift[other, axis]
-                    step = weights[frame, contact] ** 2 * missed
+                    step = weights[frame, contact] * missed
                     shift[hand, axis] += (1 - shares[contact]) * step
                     shift[other, axis] -= shares[contact] * step
         for marker in range(len(points)):

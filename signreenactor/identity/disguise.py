@@ -14,7 +14,7 @@ import numpy as np
 from signreenactor.errors import InputError
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.retargeting.curves import length, limited, ramp, smoothed
+from signreenactor.motion.curves import length, limited, ramp, smoothed
 
 DEFAULT_STRENGTH = 1.0
 MAX_STRENGTH = 3.0

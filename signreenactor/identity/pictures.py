@@ -77,6 +77,6 @@ def _screen_axes(body: Body) -> np.ndarray:
     heads = [bool(re.search("head|hd|neck|c7", name, re.IGNORECASE)) for name in body.names]
     up = np.eye(3)[axis] * (np.sign(body.posture[heads, axis].sum()) or 1)
     level = body.posture - np.outer(body.posture @ up, up)
-    across = np.linalg.svd(level - level.mean(0), full_matrices=False)[2][0]
+    across = np.linalg.svd(level[body.trunk] - level[body.trunk].mean(0))[2][0]
     hands_in_front = (level[body.hands >= 0] @ np.cross(across, up)).sum() >= 0
     return np.array([across if hands_in_front else -across, up])

@@ -11,9 +11,14 @@ from signreenactor.identity.statistics import measured_signals, normalised, rela
 from signreenactor.identity.synthesis import Synthesis
 
 CONVERTED, REDUCED = 0.985, 0.02  # the probabilities that a found alpha aims for
-ROUNDS, STEPS = 3, 50  # bones and contacts are restored, and allowed for, after each round
+ROUNDS, MOST_ROUNDS, STEPS = (
+    3,
+    6,
+    50,
+)  # bones and contacts are restored, and allowed for, after each round
 MAX_ALPHA = 50.0
 FEEDBACK = 0.15
+CLOSE = 0.4  # log odds from the goal at which the search stops
 
 
 def steer(
@@ -32,14 +37,16 @@ def steer(
     body, owner = placed.body, identifier.closest_body(placed)
     reference, average = identifier.references[owner], identifier.references.mean(0)
     signals = normalised(measured_signals(placed), reference, average)
-    synthesis = Synthesis(signals, body.rate, _ties(body), identifier.scale)
     constraints = Constraints(body, placed.clip, placed.clip, placed.markers.rate)
+    resistance = constraints.resistance()[3:, 3:]  # the root stays
+    synthesis = Synthesis(signals, body.rate, _ties(body), resistance, identifier.scale)
     original = synthesis.statistics.vector
     pattern = identifier.patterns[signer] * identifier.scale
     odds_per_alpha = identifier.patterns[signer] @ identifier.weights[signer] + 1e-9
     limits = (0, MAX_ALPHA) if probability > 0.5 else (-MAX_ALPHA, 0)
     used, undone = alpha or 0.0, np.zeros_like(original)
-    for _ in range(ROUNDS):
+    best, shortest = (placed.clip, 0.0), np.inf
+    for _ in range(MOST_ROUNDS if alpha is None else ROUNDS):
         for _ in range(STEPS):
             reached = (synthesis.statistics.vector - identifier.mean) / identifier.scale - undone
             if alpha is None:
@@ -48,9 +55,15 @@ def steer(
             synthesis.step(original + used * pattern)
         change = placed.at_own_rate(synthesis.change * relative_size(reference, average))
         clip = constraints.settled(placed.clip + _on_markers(change, body))
-        undone = (synthesis.statistics.vector - identifier.mean) / identifier.scale
-        undone -= identifier.standardised(measured_signals(placed, clip), owner, body.rate)
-    return clip, used
+        settled = identifier.standardised(measured_signals(placed, clip), owner, body.rate)
+        undone = (synthesis.statistics.vector - identifier.mean) / identifier.scale - settled
+        short = (logit(probability) - _log_odds(identifier, settled, signer)) * np.sign(sum(limits))
+        short = max(short, -short / 5)  # going too far is the lesser fault
+        if alpha is not None or short < shortest:
+            best, shortest = (clip, used), short
+        if alpha is None and short < CLOSE:
+            break
+    return best
 
 
 def _log_odds(identifier: Identifier, standard: np.ndarray, signer: int) -> float:

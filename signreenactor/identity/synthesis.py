@@ -14,11 +14,13 @@ from signreenactor.identity.statistics import Statistics
 
 # Equation 3's w_i, for losses summed over standardised statistics; the paper gives none.
 WEIGHTS = Statistics(*np.array([4.0, 1.0, 1.0, 1.0, 1.0]))
-CORRELATION_WEIGHT = 2000.0
+CORRELATION_WEIGHT = 10_000.0
+DRIFT = 0.015  # spans: the change of place beyond which the cost rises steeply
 SLOW = 0.1  # seconds: where slow movement ends and fast begins
 PACE = 3.0  # radians a second: the exchange rate between a change of place and of velocity
 STEP, DAMPING = 0.01, 5.0  # Adam's learning rate and epsilon
 MOMENTA = 0.9, 0.99
+FAINT = 0.01  # of the mean energy; fainter movement is mostly noise, and is not amplified
 TINY = 1e-12
 
 
@@ -36,11 +38,17 @@ class Moments(NamedTuple):
 class Synthesis:
     """Adam's search for signals near `signals` (frames, channels) that have other statistics.
 
-    `ties` (channels, free) says which channels must change alike; `scale` standardises d.
+    `ties` (channels, free) says which channels must change alike, `resistance` (free, free) what
+    changing them costs, and `scale` standardises d.
     """
 
     def __init__(
-        self, signals: np.ndarray, rate: float, ties: np.ndarray, scale: np.ndarray
+        self,
+        signals: np.ndarray,
+        rate: float,
+        ties: np.ndarray,
+        resistance: np.ndarray,
+        scale: np.ndarray,
     ) -> None:
         self._channels = channels = signals.shape[1]
         self._basis = _basis(signals, rate)
@@ -53,6 +61,9 @@ class Synthesis:
         self._moves = self._source_sd > 2 * np.sqrt(TINY)
         reach = (self._source_sd * self._moves) @ ties / np.maximum(ties.sum(0), 1)
         self._spread = (ties * reach).T  # so that one step size suits still and lively channels
+        self._resistance = resistance * reach * reach[:, None]
+        self._drifts = (reach / DRIFT) ** 2
+        self._power = self._basis.T @ self._basis / len(signals)
         self._pairs = np.triu_indices(channels, 1)
         self._scale = scale
         self._weights = np.repeat(WEIGHTS, [channels] * 4 + [len(self._pairs[0])])
@@ -77,9 +88,14 @@ class Synthesis:
         self._measure()
 
     def loss(self, target: np.ndarray) -> float:
-        """Equation 5: the weighted losses 1 to 5 of equation 2, and loss 6 of equation 4."""
+        """Equation 5, from equation 2's five losses and equation 4's, plus the body's strain."""
         misses = (self.statistics.vector - target) / self._scale
-        return self._weights @ misses**2 + CORRELATION_WEIGHT * np.square(1 - self._rho).sum()
+        moved = self._power @ self._mixture
+        drift = (self._mixture * moved).sum(0) * self._drifts
+        strain = (self._mixture * (moved @ self._resistance)).sum() + (drift + drift**4).sum()
+        return (
+            self._weights @ misses**2 + CORRELATION_WEIGHT * np.square(1 - self._rho).sum() + strain
+        )
 
     def gradient(self, target: np.ndarray) -> np.ndarray:
         """Of `loss`, with respect to the mixture."""
@@ -97,7 +113,10 @@ class Synthesis:
         gradient += np.outer(self._velocity.mean[channels:], by.velocity_mean)
         with_source = self._velocity.covariance[channels:, :channels]
         gradient += with_source * (by_rho / self._source_sd / now.velocity_sd)
-        return gradient @ self._spread.T
+        moved = self._power @ self._mixture
+        drift = (self._mixture * moved).sum(0) * self._drifts
+        strain = moved @ self._resistance + moved * self._drifts * (1 + 4 * drift**3)
+        return gradient @ self._spread.T + 2 * strain
 
     def _measure(self) -> None:
         mixing = np.r_[np.eye(self._channels), self._mixture @ self._spread]
@@ -121,7 +140,7 @@ def _basis(signals: np.ndarray, rate: float) -> np.ndarray:
     slow = gaussian_filter1d(centred, SLOW * rate, axis=0, mode="nearest")
     moves = np.c_[slow - slow.mean(0), centred - slow, np.linspace(-1, 1, len(signals))]
     energy = np.cov(np.diff(moves, axis=0).T * rate) + PACE**2 * np.cov(moves.T)
-    sd = np.sqrt(np.diag(energy) + TINY)
+    sd = np.sqrt(np.diag(energy) + FAINT * np.diag(energy).mean() + TINY)
     values, vectors = np.linalg.eigh(energy / sd / sd[:, None])
     kept = values > 1e-3
     whitened = (moves - moves.mean(0)) @ (

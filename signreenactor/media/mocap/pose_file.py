@@ -13,7 +13,7 @@ from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 
 from signreenactor.media.mocap.recording import Recording
-from signreenactor.media.pose.reader import parse_pose
+from signreenactor.media.pose.reader import _parse as parse_pose
 from signreenactor.motion.markers import FACE_PREFIX, PIXELS, Markers
 
 FACE_DEPTH = 0.4  # a face's spread in depth, over its spread in the picture
@@ -32,32 +32,36 @@ def read(file: BinaryIO) -> Recording:
     values = np.ma.getdata(pose.body.data)[:, signer, places, :3].astype(float)
     confidence = pose.body.confidence[:, signer, places]
     values[~(confidence > 0) | ~np.isfinite(values).all(-1)] = np.nan
-    scales = _scales(values, np.char.startswith(names, FACE_PREFIX))
-    points = np.pad(values * scales, [(0, 0), (0, 0), (0, 3 - values.shape[-1])], "edge")
-    points[..., values.shape[-1] :] *= 0
+    is_face = np.char.startswith(names, FACE_PREFIX)
+    points, depth = _flattened(values, is_face)
     markers = Markers(points, tuple(names), float(pose.body.fps), PIXELS)
-    return Recording(markers, partial(_write, pose, signer, places, scales))
+    return Recording(markers, partial(_write, pose, signer, places, points, depth))
 
 
-def _scales(values: np.ndarray, is_face: np.ndarray) -> np.ndarray:
-    """(points, 2 or 3) from the file's coordinates to pixels; 0 for depth that is not used."""
-    scales = np.ones(values.shape[1:])
-    scales[:, 2:] = 0
-    faces = values[:, is_face]
-    faces = faces[np.isfinite(faces).all((1, 2))]
-    if faces.size and values.shape[-1] == 3 and (spread := faces.var(1).mean(0))[2] > 0:
-        scales[is_face, 2] = FACE_DEPTH * np.sqrt(spread[:2].sum() / spread[2])
-    return scales
+def _flattened(values: np.ndarray, is_face: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The points in pixels, and (points,) the file's depth for each pixel of theirs, or 0."""
+    points, depth = np.dstack([values[..., :2], 0 * values[..., :1]]), np.zeros(len(is_face))
+    faces = np.ma.masked_invalid(values[:, is_face])
+    if values.shape[-1] == 3 and faces.count() and (spread := faces.var(1).mean(0))[2] > 0:
+        depth[is_face] = np.sqrt(spread[2] / spread[:2].sum()) / FACE_DEPTH
+        relief = faces[..., 2] - faces[..., 2].mean(1, keepdims=True)
+        points[:, is_face, 2] = relief.filled(np.nan) / depth[is_face]
+    return points, depth
 
 
 def _write(
-    source: Pose, signer: int, places: list[int], scales: np.ndarray, path: Path, points: np.ndarray
+    source: Pose,
+    signer: int,
+    places: list[int],
+    before: np.ndarray,
+    depth: np.ndarray,
+    path: Path,
+    points: np.ndarray,
 ) -> None:
     """Other people and world landmarks are left out, since they would still be the source's."""
-    before = np.ma.getdata(source.body.data)[:, signer, places, :3]
-    moved = np.divide(
-        points[..., : scales.shape[1]], scales, before.astype(float), where=scales > 0
-    )
+    moved = np.ma.getdata(source.body.data)[:, signer, places, :3].astype(float)
+    moved[..., :2] = points[..., :2]
+    moved[..., 2:] += ((points - before)[..., 2] * depth)[..., None]
     seen = np.isfinite(moved).all(-1)
     values = np.zeros((len(points), 1, *source.body.data.shape[2:]), np.float32)
     confidence = np.zeros(values.shape[:3], np.float32)
