@@ -85,3 +85,9 @@ def test_contours_alone_give_a_whole_face_with_its_mouth_open(waving, depth_unit
     assert np.linalg.norm(misses, axis=-1).mean() < 0.025 * HEIGHT
     assert np.abs(misses[:, [landmarks.NOSE_TIP, *landmarks.PUPILS], :2]).max() < 0.03 * HEIGHT
     assert mouth(faces) == pytest.approx(mouth(truth), abs=0.005)
+
+
+def test_a_long_clip_has_no_seams(waving):
+    motion = waving(600)
+    motion.face[:, JAW, 1] += 2 * (1 + np.sin(3 * motion.times))[:, None]
+    assert np.abs(repair(motion).face - motion.face).max() < 0.002 * HEIGHT

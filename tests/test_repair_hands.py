@@ -181,3 +181,14 @@ def test_a_covered_hand_with_wavering_readings_keeps_the_shape_it_had(waving):
     repaired = repair(tracked)
     assert (repaired.evidence[20:40, :2] == [Evidence.GUESSED, Evidence.TRACKED]).all()
     assert flat_error(repaired, motion).max() < 0.03
+
+
+def test_a_retried_hand_that_turns_over_for_one_frame_is_bridged(waving):
+    motion = waving(30)
+    tracked, wrist = copied(motion), motion.hands[15, RIGHT, 0]
+    turn = Rotation.from_rotvec([0, 1.3, 0]).as_matrix()
+    tracked.hands[15, RIGHT] = (motion.hands[15, RIGHT] - wrist) @ turn + wrist
+    tracked.evidence[15, RIGHT] = Evidence.RECOVERED
+    repaired = repair(tracked)
+    assert repaired.evidence[15, RIGHT] == Evidence.GUESSED
+    assert flat_error(repaired, motion).max() < 0.1

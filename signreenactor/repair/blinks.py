@@ -4,7 +4,8 @@ import numpy as np
 from scipy.ndimage import grey_closing
 
 from signreenactor.motion import landmarks
-from signreenactor.repair.series import ramp, runs
+from signreenactor.motion.curves import ramp
+from signreenactor.repair.series import runs
 
 # As shares of how far the eyes are usually open.
 _DEEPEST_SQUINT, _LEAST_DIP = 0.63, 0.28

@@ -3,8 +3,9 @@
 import numpy as np
 
 from signreenactor.motion import landmarks
+from signreenactor.motion.curves import ramp
 from signreenactor.motion.face import face_template
-from signreenactor.repair.series import Smoother, ramp
+from signreenactor.repair.series import Smoother
 
 # The mouth with the jaw, and each eye with its brow, by the points that stand for them.
 _REGIONS = [landmarks.OUTER_LIPS[::2], *(outline[::2] for outline in landmarks.EYE_OUTLINES)]

@@ -7,8 +7,9 @@ readings are hard won and differ from frame to frame, while the hand on top is r
 import numpy as np
 
 from signreenactor.motion.clip import Evidence
+from signreenactor.motion.curves import chunks
 from signreenactor.motion.hand import palm_length
-from signreenactor.repair.series import Smoother, chunks, fill, runs
+from signreenactor.repair.series import Smoother, fill, runs
 
 # In palm lengths.
 _OVERLAP, _WAVERING = 0.25, 0.07
@@ -40,7 +41,7 @@ def borrowed_readings(hands: np.ndarray, evidence: np.ndarray, times: np.ndarray
 def _covered(hands: np.ndarray) -> np.ndarray:
     """(frames, 2): the share of each hand's points that overlap the other hand."""
     shares = np.empty(hands.shape[:2])
-    for frames, _, _ in chunks(len(hands), 512):
+    for frames in chunks(len(hands)):
         near = (
             np.linalg.norm(hands[frames, 0, :, None] - hands[frames, 1, None], axis=-1) < _OVERLAP
         )

@@ -4,7 +4,8 @@ import numpy as np
 
 from signreenactor.motion import hand, landmarks
 from signreenactor.motion.clip import Evidence
-from signreenactor.repair.series import cheapest_path, chunks, ramp
+from signreenactor.motion.curves import chunks, ramp
+from signreenactor.repair.series import cheapest_path
 
 # In palm lengths.
 _OVERLAP = 0.25  # points nearer than this in the picture cover each other
@@ -40,7 +41,7 @@ def depth_gaps(hands: np.ndarray, palm: np.ndarray) -> tuple[np.ndarray, np.ndar
     They are infinite in frames with no overlap.
     """
     least, most = np.full(len(hands), np.inf), np.full(len(hands), -np.inf)
-    for frames, _, _ in chunks(len(hands), 256):
+    for frames in chunks(len(hands)):
         palms = (hands[frames, :, :1] + hands[frames][:, :, landmarks.KNUCKLES]) / 2
         points = np.concatenate([hands[frames], palms], 2) / palm[frames, None, None, None]
         offsets = points[:, 1, None] - points[:, 0, :, None]

@@ -6,23 +6,15 @@ from scipy.spatial.transform import Rotation
 from signreenactor.motion import landmarks
 from signreenactor.motion.alignment import Similarity, procrustes
 from signreenactor.motion.clip import Evidence, Motion, Part
+from signreenactor.motion.curves import chunks, ramp
 from signreenactor.motion.face import face_template
 from signreenactor.repair.blinks import close_blinks
 from signreenactor.repair.covered_face import cover, steady_covered
 from signreenactor.repair.partial_face import FaceCompleter
-from signreenactor.repair.series import (
-    bridge,
-    chunks,
-    fill,
-    mix,
-    ramp,
-    remove_jitter,
-    runs,
-    seconds_to_known,
-)
+from signreenactor.repair.series import bridge, fill, mix, remove_jitter, runs, seconds_to_known
 from signreenactor.repair.torso import NOSE, Torso
 
-_CHUNK = 512
+_OVERLAP = 32  # frames, so that chunks join without a seam
 _JITTER = 0.0015  # face heights
 _HEIGHT = 0.55  # shoulder widths, for a face that is never seen
 _RELAX_FROM, _RELAXED_BY = 0.25, 0.8  # seconds from the nearest seen face
@@ -51,7 +43,7 @@ def _complete(motion: Motion) -> np.ndarray:
     completer = FaceCompleter(faces[frames[:: 1 + len(frames) // 200]])
     if not completer.usable:
         return np.zeros_like(seen)
-    for _, part, _ in chunks(len(frames), _CHUNK):
+    for part in chunks(len(frames)):
         some, times = faces[frames[part]], motion.times[frames[part]]
         finite = np.isfinite(some[:, completer.known]).all(-1)
         whole = finite.all(1)
@@ -92,7 +84,7 @@ def _fill_gaps(faces: np.ndarray, seen: np.ndarray, torso: Torso, times: np.ndar
             on_nose = faces[ends] - nose[ends, None]
             poses = head_pose(on_nose)
             keys = _pack(poses, poses.inverse()(on_nose))
-        for _, part, _ in chunks(gap.stop - gap.start, _CHUNK):
+        for part in chunks(gap.stop - gap.start):
             lost = np.arange(gap.start, gap.stop)[part]
             states = mix(bridge(times[ends], keys, times[lost]), default, relaxed[lost])
             faces[lost] = _unpack(states) + nose[lost, None]
@@ -112,7 +104,9 @@ def _unpack(states: np.ndarray) -> np.ndarray:
 def _steady(motion: Motion, seen: np.ndarray) -> None:
     """Steady the head and the expression apart, so that a moving head keeps a calm face."""
     unwritten: list[tuple[slice, np.ndarray]] = []
-    for read, write, inner in chunks(len(motion), _CHUNK, overlap=32):
+    for write in chunks(len(motion)):
+        read = slice(max(write.start - _OVERLAP, 0), write.stop + _OVERLAP)
+        inner = slice(write.start - read.start, write.stop - read.start)
         faces, times = motion.face[read].copy(), motion.times[read]
         poses = head_pose(faces)
         shapes = poses.inverse()(faces).astype(np.float32)

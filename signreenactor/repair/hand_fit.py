@@ -12,6 +12,7 @@ _RELAXED = hand.hand_points(hand.RELAXED)
 # How freely each joint moves: a fraction of its range, so the stiff ones stay near straight.
 _SUPPLENESS = (hand.HIGHEST - hand.LOWEST) * [0.3, 0.6, 0.3, 0.25, 0.3, 0.6, 0.3]
 _JITTER = 0.025  # palm lengths
+_DETOUR = np.radians(90)
 _FLIP_DOUBT = 25.0  # misfit that turning a tracked depth inside out must save
 # In palm lengths, how far a fit may lie from tracked x and y, tracked z, and its own smoothed z.
 _FLAT_SLACK, _DEPTH_SLACK, _DRIFT_SLACK = 0.025, 0.15, 0.055
@@ -49,6 +50,18 @@ def fit_hand(
         )
         refine(pose, goal, steps=2)
     return pose
+
+
+def lone_flips(rotations: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """The frames in which a hand turns far and straight back, as blur can make it seem to."""
+    flips = np.zeros(len(times), bool)
+    before, now, after = rotations[:-2], rotations[1:-1], rotations[2:]
+    there, back, direct = (
+        np.arccos((((one * other).sum((1, 2)) - 1) / 2).clip(-1, 1))
+        for one, other in ((before, now), (now, after), (before, after))
+    )
+    flips[1:-1] = (there + back - direct > _DETOUR) & (times[2:] - times[:-2] < 0.1)
+    return flips
 
 
 def _slack(in_depth: float) -> np.ndarray:

@@ -7,10 +7,12 @@ from scipy.spatial.transform import Rotation
 
 from signreenactor.motion import hand
 from signreenactor.motion.alignment import axes, unit
+from signreenactor.motion.curves import ramp
 from signreenactor.repair.hand_solver import HandPose
-from signreenactor.repair.series import bridge, mix, ramp, runs, seconds_to_known
+from signreenactor.repair.series import Smoother, bridge, mix, runs, seconds_to_known
 
 _SHORT_GAP = 0.45  # seconds; bridged whatever the arm does
+_SWING_GAP = 0.8  # seconds; in a longer gap the hand swings with its forearm
 _TO_REST = 0.35  # seconds that a hand takes to go to rest, or to come back
 _SHAPE_MEMORY = 2.0  # seconds that an unseen hand keeps its shape before it relaxes
 _LOWERED_GAP = 1.0  # seconds that a lowered hand may go unseen and stay where it is
@@ -38,27 +40,30 @@ class Arm:
 def complete_hand(
     fitted: HandPose | None, seen: np.ndarray, arm: Arm, times: np.ndarray
 ) -> tuple[HandPose, np.ndarray, np.ndarray]:
-    """The pose in every frame; where it is only guessed; and how far at rest it is, 0 to 1."""
+    """The pose in every frame; where it is only guessed; and the (frames, 3) elbow to match."""
     since, until = seconds_to_known(seen, times)
     active = seen | (since + until < _SHORT_GAP) | _led_by_arm(seen, arm, times)
     away = np.minimum(*seconds_to_known(active, times))
     resting = away >= _TO_REST
-    elbow, wrist = (
-        np.where(active[:, None], now, rest)
-        for now, rest in ((arm.elbow, arm.resting_elbow), (arm.wrist, arm.resting_wrist))
-    )
-    palm = _PALM * arm.span if fitted is None else np.median(fitted.scale)
-    pose = _relaxed(elbow, wrist, palm)
+    wrist = np.where(active[:, None], arm.wrist, arm.resting_wrist)
+    if fitted is not None:
+        wrist[active, :2] = _wrist_path(fitted.wrist, seen, arm, times)[active, :2]
+    wrist = _between(wrist, active | resting, times, active)
+    wrist[~seen] = Smoother(times, 0.06, degree=2)(wrist)[~seen]  # the body model's wrist can jump
+    at_rest = ramp(away, 0, _TO_REST)
+    elbow = mix(arm.elbow, arm.resting_elbow, at_rest)
+    pose = _relaxed(elbow, wrist, _PALM * arm.span if fitted is None else np.median(fitted.scale))
+    forearm = pose.rotation.copy()
     if fitted is not None:
         pose[seen] = fitted
-        pose.wrist[active] = _wrist_path(fitted.wrist, seen, arm, times)[active]
-    pose.wrist[:, 2] = wrist[:, 2]
+        pose.wrist = wrist
     shaped = seen | resting | (np.minimum(since, until) > _SHAPE_MEMORY)
-    pose.wrist = _between(pose.wrist, active | resting, times, active)
     pose.angles = _between(pose.angles, shaped, times, active).clip(hand.LOWEST, hand.HIGHEST)
     pose.scale = _between(pose.scale, shaped, times, active)
-    pose.rotation = _turn_between(pose.rotation, shaped, times, active)
-    return pose, active & ~seen, ramp(away, 0, _TO_REST)
+    swung = _turn_between(pose.rotation @ forearm.swapaxes(1, 2), shaped, times, active) @ forearm
+    turned = _turn_between(pose.rotation, shaped, times, active)
+    pose.rotation = np.where((since + until < _SWING_GAP)[:, None, None], turned, swung)
+    return pose, active & ~seen, elbow
 
 
 def _led_by_arm(seen: np.ndarray, arm: Arm, times: np.ndarray) -> np.ndarray:

@@ -7,8 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from signreenactor.motion import hand, landmarks
 from signreenactor.motion.alignment import procrustes
+from signreenactor.motion.curves import chunks
 from signreenactor.motion.hand import Joint
-from signreenactor.repair.series import chunks
 
 _GLOBAL = 7  # parameters before the angles: shift, turn and log scale
 _MOVES = (np.arange(4) >= np.array(hand.FIRST_MOVED)[:, None])[..., None]
@@ -41,7 +41,7 @@ class HandPose:
     def points(self) -> np.ndarray:
         """(frames, 21, 3)."""
         points = np.empty((len(self.scale), 21, 3), np.float32)
-        for frames, _, _ in chunks(len(points), 1024):
+        for frames in chunks(len(points)):
             pose = self[frames]
             turned = hand.hand_points(pose.angles) @ pose.rotation
             points[frames] = turned * pose.scale[:, None, None] + pose.wrist[:, None]
@@ -83,7 +83,7 @@ def first_guess(points: np.ndarray, scale: np.ndarray) -> HandPose:
 
 def refine(pose: HandPose, goal: Goal, steps: int) -> np.ndarray:
     """Improve `pose` in place, within the joints' limits. Returns each frame's squared misfit."""
-    for frames, _, _ in chunks(len(pose.scale), 128):
+    for frames in chunks(len(pose.scale)):
         for _ in range(steps):
             _step(pose[frames], goal, frames)
     misses = (pose.points() - goal.points) / goal.scale[:, None, None] / goal.point_slack

@@ -6,9 +6,8 @@ from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Motion
 from signreenactor.motion.hand import MIRRORS, palm_length
 from signreenactor.repair.depth_order import order_hands
-from signreenactor.repair.hand_fit import fit_hand
+from signreenactor.repair.hand_fit import fit_hand, lone_flips
 from signreenactor.repair.hand_gaps import Arm, complete_hand
-from signreenactor.repair.series import mix
 from signreenactor.repair.sides import sort_hands
 from signreenactor.repair.torso import ELBOWS, SHOULDERS, WRISTS, Torso
 from signreenactor.repair.touch import keep_touch
@@ -43,11 +42,13 @@ def _repair_hand(motion: Motion, torso: Torso, side: int, least_palm: np.ndarray
         fitted = fit_hand(
             points[seen] * MIRRORS[side], motion.times[seen], doubtful, least_palm[seen]
         )
+        kept = ~(doubtful & lone_flips(fitted.rotation, motion.times[seen]))
+        fitted, seen[np.flatnonzero(seen)] = fitted[kept], kept
     arm = _arm(torso, side, motion.size)
-    pose, guessed, at_rest = complete_hand(fitted, seen, arm, motion.times)
+    pose, guessed, elbow = complete_hand(fitted, seen, arm, motion.times)
     points[:] = pose.points() * MIRRORS[side]
     evidence[~seen] = np.where(guessed, Evidence.GUESSED, Evidence.RESTING)[~seen]
-    torso.points[:, ELBOWS[side]] = mix(arm.elbow, arm.resting_elbow, at_rest) * MIRRORS[side]
+    torso.points[:, ELBOWS[side]] = elbow * MIRRORS[side]
 
 
 def _arm(torso: Torso, side: int, size: tuple[int, int]) -> Arm:

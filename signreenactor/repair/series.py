@@ -1,7 +1,5 @@
 """Smoothing, bridging and choosing along time. Arrays have frames on their first axis."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.sparse import csr_array
@@ -77,12 +75,6 @@ def seconds_to_known(known: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, 
     return times - last, following - times
 
 
-def ramp(values: np.ndarray, start: float, end: float) -> np.ndarray:
-    """0 at `start`, rising smoothly to 1 at `end`."""
-    share = ((values - start) / (end - start)).clip(0, 1)
-    return share * share * (3 - 2 * share)
-
-
 def mix(one: np.ndarray, other: np.ndarray, share: np.ndarray) -> np.ndarray:
     """From `one` at a share of 0 to `other` at 1; the share has only the leading axes."""
     return one + (other - one) * share.reshape(share.shape + (1,) * (one.ndim - share.ndim))
@@ -92,13 +84,6 @@ def runs(flags: np.ndarray) -> list[slice]:
     """The stretches of consecutive true flags."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return [slice(start, stop) for start, stop in edges.reshape(-1, 2)]
-
-
-def chunks(length: int, size: int, overlap: int = 0) -> Iterator[tuple[slice, slice, slice]]:
-    """For working in bounded memory: frames to read, frames to write, and those within the read."""
-    for start in range(0, length, size):
-        stop, first = min(start + size, length), max(start - overlap, 0)
-        yield slice(first, stop + overlap), slice(start, stop), slice(start - first, stop - first)
 
 
 def cheapest_path(costs: np.ndarray, moves: np.ndarray) -> np.ndarray:

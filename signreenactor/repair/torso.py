@@ -6,7 +6,8 @@ import numpy as np
 
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion, Part
-from signreenactor.repair.series import Smoother, fill, mix, ramp, remove_jitter, seconds_to_known
+from signreenactor.motion.curves import ramp
+from signreenactor.repair.series import Smoother, fill, mix, remove_jitter, seconds_to_known
 
 # Indices into the torso's own nine points.
 NOSE, SHOULDERS, ELBOWS, WRISTS, HIPS = 0, [1, 2], [3, 4], [5, 6], [7, 8]

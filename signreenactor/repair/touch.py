@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from signreenactor.motion.curves import chunks, ramp
 from signreenactor.motion.hand import palm_length
-from signreenactor.repair.series import Smoother, chunks, ramp
+from signreenactor.repair.series import Smoother
 
 # In palm lengths.
 _TOUCHING, _CLEAR = 0.4, 0.8
@@ -17,7 +18,7 @@ def keep_touch(hands: np.ndarray, tracked: np.ndarray, times: np.ndarray) -> Non
     """
     both = np.flatnonzero(np.isfinite(tracked[:, :, 0, 0]).all(1))
     shifts = np.zeros((len(hands), 2))
-    for _, part, _ in chunks(len(both), 512):
+    for part in chunks(len(both)):
         frames = both[part]
         before, after = (
             h[frames, 0, :, None, :2] - h[frames, 1, None, :, :2] for h in (tracked, hands)
