@@ -45,7 +45,7 @@ class Anonymiser:
         return cls(
             usual,
             StyleFilter.fit(np.array(coordinations), signers, COORDINATION),
-            StyleFilter.fit(np.array(routes), signers, ROUTE),
+            StyleFilter.fit(np.array(routes), signers, ROUTE, manner.postures(len(usual))),
             StyleFilter.fit(np.array(vigours), signers, VIGOUR),
         )
 

@@ -112,8 +112,8 @@ def _hand_shifts(
     beside_body = ramp(np.abs(hands[..., 0]).min(-1, keepdims=True), 0.55, 0.9)
     extra = max(strength - DEFAULT_STRENGTH, 0) * stranger.habit(SPACE)[:, None]
     shifts += (1 - resting) * beside_body * extra
-    from_face = length(tips - face.mean(1)[:, None, None]).min(-1)
-    at_face = ramp(from_face, 0.9, 0.5)[..., None]
+    from_face = length(tips[:, :, :, None] - face[:, None, None, ::4]).min((2, 3))
+    at_face = ramp(from_face, 0.7, 0.35)[..., None]
     shifts += at_face * (neck[:, None] - shifts)
     apart = length(tips[:, 0, :, None] - tips[:, 1, None]).min((1, 2))
     leading = (at_face + 1e-3) / (at_face + 1e-3).sum(1, keepdims=True)

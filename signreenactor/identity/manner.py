@@ -50,6 +50,11 @@ def route(paths: np.ndarray) -> np.ndarray:
     return (_probes(len(paths)) @ paths).ravel()
 
 
+def postures(channels: int) -> np.ndarray:
+    """(channels, route): what holding each channel one unit further does to a route."""
+    return np.kron(_probes(KNOTS).sum(1), np.eye(channels))
+
+
 def with_route(paths: np.ndarray, wanted: np.ndarray, rate: float) -> np.ndarray:
     """Add smooth bumps. Those for the ends fade as the body moves, so that holds stay still."""
     steps = np.diff(gaussian_filter1d(paths, rate / 30, axis=0), axis=0)

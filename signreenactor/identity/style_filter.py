@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import solve
 
 FLOOR = 1e-10
+HABIT_SHARE = 0.5  # of the known signers' spread along a habit
 SHRINK = 8  # features per clip at which the content's correlations are half believed
 
 
@@ -24,7 +25,7 @@ class StyleFilter:
 
     mean     (features,)
     gain     (features, features) from a description to the signer's part of it
-    styles   (signers, features) and
+    styles   (n, features) and
     spread   (features,): standard normal mixtures of these two make a random signer
     """
 
@@ -34,13 +35,23 @@ class StyleFilter:
     spread: np.ndarray
 
     @classmethod
-    def fit(cls, descriptions: np.ndarray, signers: np.ndarray, caution: Caution) -> "StyleFilter":
+    def fit(
+        cls,
+        descriptions: np.ndarray,
+        signers: np.ndarray,
+        caution: Caution,
+        habits: np.ndarray | None = None,
+    ) -> "StyleFilter":
+        """`habits` (n, features) are orthogonal ways in which any signer is likely to differ."""
         means, residuals = class_means(descriptions, signers)
         clips, features = descriptions.shape
         content = shrunk_covariance(residuals, features / (features + SHRINK * clips))
         styles = (means - means.mean(0)) / np.sqrt(len(means) - 1)
         spread = np.linalg.norm(styles, axis=0) * np.sqrt(caution.unseen)
         styles *= np.sqrt(1 - caution.unseen)
+        if habits is not None:
+            sizes = np.linalg.norm(styles @ habits.T, axis=0) / np.square(habits).sum(1)
+            styles = np.r_[styles, HABIT_SHARE * sizes[:, None] * habits]
         identity = caution.removal * (styles.T @ styles + np.diag(spread**2))
         scale = np.sqrt(np.diag(content + identity))
         total, identity = ((m / scale / scale[:, None]) for m in (content + identity, identity))

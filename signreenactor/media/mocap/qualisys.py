@@ -31,7 +31,8 @@ def read(file: BinaryIO) -> Recording:
         labels = [cell.strip()[:-2] for cell in headings if cell.strip().upper().endswith(" X")]
     widest = max(frames, key=lambda row: len(row.cells))
     width = max(len(widest.cells), 3 * len(labels))
-    timed = headings[0].strip().lower() == "frame" if headings else width % 3 == 2
+    counts_frames = table.key(frames[0]).isdigit() and width % 3 == 2
+    timed = headings[0].strip().lower() == "frame" if headings else counts_frames
     labels = labels or [f"marker_{index + 1}" for index in range(width // 3)]
     if not labels or (not headings and width != 3 * len(labels) + 2 * timed):
         raise InputError(
@@ -51,12 +52,17 @@ def read(file: BinaryIO) -> Recording:
 def _sections(rows: Iterator[table.Row]) -> tuple[dict[str, table.Row], list[str], list[table.Row]]:
     """The header's rows by keyword, the column headings if any, and the frames."""
     header, headings = {}, []
-    while not NUMERIC.fullmatch(table.key(row := table.next_row(rows, "the first frame")) or "0"):
+    while not _is_frame(row := table.next_row(rows, "the first frame")):
         if table.key(row) == "frame" or table.key(row).endswith(" x"):
             headings = row.cells
         else:
             header[table.key(row)] = row
     return header, headings, list(chain([row], rows))
+
+
+def _is_frame(row: table.Row) -> bool:
+    cells = [cell.strip().lower() for cell in row.cells[:12] if cell.strip()]
+    return sum(bool(NUMERIC.fullmatch(cell)) for cell in cells) > 0.7 * len(cells)
 
 
 def _rate(header: dict[str, table.Row], clock: np.ndarray) -> float:

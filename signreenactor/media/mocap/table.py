@@ -34,6 +34,9 @@ def read_rows(file: BinaryIO) -> tuple[Iterator[Row], str]:
     """The rows that hold anything, and their separator: a tab, a semicolon or a comma."""
     text = read_text(file)
     separator = next((mark for mark in "\t;" if text.count(mark, 0, 20_000) > 5), ",")
+    last = text.rstrip("\n\t; ").rpartition("\n")[2]
+    if separator != "," and "." not in last and 3 * last.count(",") > last.count(separator):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)  # too many to mark thousands
     return _rows(text, separator), separator
 
 
@@ -68,7 +71,7 @@ def number(cell: str, line: int) -> float:
         return float(cell.replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         raise InputError(
-            f"line {line}: {cell[:30]!r} is not a number; write numbers like -1234.5"
+            f"line {line}: {cell[:30]!r} is not a number; type it like -1234.5"
         ) from None
 
 

@@ -27,7 +27,7 @@ def read(file: BinaryIO) -> Recording:
     labels = table.next_row(rows, "the markers' names")
     names = anonymous_labels(cell for cell in labels.cells if cell.strip())
     _check_axes(table.next_row(rows, "the column headings"), len(names))
-    unit = table.known_unit(table.next_row(rows, "the units").cells[-1])
+    unit = table.known_unit("".join(table.next_row(rows, "the units").cells[2:3]))
     if not unit:
         raise InputError("has no row of units, such as mm, under X, Y, Z; export it again")
     frames = takewhile(lambda row: table.key(row) not in OTHER_SECTIONS, rows)

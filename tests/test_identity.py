@@ -1,0 +1,228 @@
+"""Fitting, steering, anonymising and auditing, on the synthetic corpus."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+
+from signreenactor import identity
+from signreenactor.cli import main
+from signreenactor.errors import InputError
+from signreenactor.identity.anatomy import learn_body
+from signreenactor.identity.model_folder import save_model
+from signreenactor.identity.statistics import Statistics, velocity_correlations
+from signreenactor.identity.synthesis import Synthesis
+from signreenactor.identity.synthetic import NAMES, synthetic_clip
+from signreenactor.media.mocap import read_mocap
+from signreenactor.media.video import VideoReader
+
+LEFT_HAND, RIGHT_HAND = slice(9, 13), slice(15, 19)
+NEW_SIGNS = range(20, 26)  # the corpus has signs 0 to 11
+STRANGER = 7
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return identity.example(tmp_path_factory.mktemp("corpus"), signers=4, signs=12, takes=1)
+
+
+@pytest.fixture(scope="module")
+def model(corpus):
+    return identity.fit(corpus)
+
+
+@pytest.fixture
+def clip_file(corpus):
+    return corpus / "synthetic-1" / "sign-01_1.trc"
+
+
+def correlation(before, after):
+    signals = [(c.points - c.points[:, :1]).reshape(len(c), -1) for c in (before, after)]
+    return np.median(velocity_correlations(*signals))
+
+
+def distance(clip, first, second):
+    points = clip.points[:, [NAMES.index(first), NAMES.index(second)]]
+    return np.linalg.norm(points[:, 0] - points[:, 1], axis=1)
+
+
+def test_the_body_is_found_with_or_without_names(model):
+    assert model.body.names[model.body.root] == "Pelvis"
+    numbered = tuple(f"marker_{index}" for index in range(len(NAMES)))
+    clips = [replace(synthetic_clip(i % 2, i), names=numbered) for i in range(8)]
+    for body in (model.body, learn_body(clips, np.arange(8) % 2)):
+        assert np.flatnonzero(body.hands >= 0).tolist() == np.r_[LEFT_HAND, RIGHT_HAND].tolist()
+        assert len(set(body.hands)) == 3
+
+
+def test_the_synthesis_gradient_is_that_of_its_loss():
+    random = np.random.default_rng(0)
+    signals = 0.01 * random.normal(size=(60, 6)).cumsum(0)
+    ties, target = np.eye(3)[[0, 1, 2, 0, 1, 2]], 1.2 * Statistics.of(signals, 30).vector
+    synthesis = Synthesis(signals, 30, ties, 50 * np.eye(3), np.full(len(target), 0.01))
+    first_loss = synthesis.loss(target)
+    for _ in range(20):
+        synthesis.step(target)
+    loss, gradient = synthesis.loss(target), synthesis.gradient(target)
+    reached = Statistics.of(signals + synthesis.change, 30).vector
+    np.testing.assert_allclose(synthesis.statistics.vector, reached, atol=1e-8)
+    nudge = 1e-7 * random.normal(size=gradient.shape)
+    synthesis._mixture += nudge
+    synthesis._measure()
+    assert loss < first_loss
+    assert synthesis.loss(target) - loss == pytest.approx((gradient * nudge).sum(), rel=1e-3)
+
+
+def test_conversion_reaches_the_chosen_signer_on_new_signs(model):
+    clips = [synthetic_clip(0, sign) for sign in NEW_SIGNS]
+    converted = [model.steer(clip, "synthetic-2") for clip in clips]
+    assert np.median([model.identify(clip)["synthetic-1"] for clip in clips]) > 0.8
+    assert np.median([model.identify(clip)["synthetic-2"] for clip in converted]) >= 0.95
+    assert np.median(list(map(correlation, clips, converted))) >= 0.95
+
+
+def test_alpha_reduces_keeps_and_exaggerates_the_own_pattern(model):
+    clip = synthetic_clip(2, 21)
+    edits = [model.steer(clip, alpha=alpha) for alpha in (-3, 0, 3)]
+    reduced, kept, exaggerated = (model.identify(edit)["synthetic-3"] for edit in edits)
+    assert reduced < kept < exaggerated
+    np.testing.assert_array_equal(edits[1].points, clip.points)
+
+
+def test_anonymising_hides_the_signer_and_keeps_the_timing(model):
+    clips = [synthetic_clip(sign % 4, sign) for sign in NEW_SIGNS]
+    edits = [model.anonymise(clip) for clip in clips]
+    true = [list(model.identify(e).values())[s % 4] for e, s in zip(edits, NEW_SIGNS, strict=True)]
+    assert max(true) <= 0.1
+    assert np.median(list(map(correlation, clips, edits))) > 0.9
+
+
+def test_a_stranger_gets_the_average_body(model):
+    clip = synthetic_clip(STRANGER, 20)
+    tall = replace(clip, points=1.2 * clip.points + [900, 0, 0])
+    edit, known = model.anonymise(tall), model.anonymise(synthetic_clip(0, 20))
+    for bone in (("RShoulder", "RElbow"), ("LShoulder", "RShoulder"), ("Pelvis", "Sternum")):
+        np.testing.assert_allclose(distance(edit, *bone), distance(known, *bone), rtol=0.04)
+    assert np.linalg.norm(edit.points[:, 0].mean(0) - known.points[:, 0].mean(0)) < 40
+
+
+@pytest.mark.parametrize("toward", [None, "synthetic-4"])
+def test_handshapes_and_contacts_stay(model, toward):
+    clip = synthetic_clip(STRANGER, 24)
+    edit = model.steer(clip, toward) if toward else model.anonymise(clip)
+    shapes = [c.points[:, RIGHT_HAND] - c.points[:, [15]] for c in (clip, edit)]
+    growth = pdist(shapes[1][0]).sum() / pdist(shapes[0][0]).sum()
+    np.testing.assert_allclose(shapes[1], growth * shapes[0], atol=1e-6)
+    before, after = (
+        c.points[:, LEFT_HAND, None] - c.points[:, None, RIGHT_HAND] for c in (clip, edit)
+    )
+    gaps = np.linalg.norm(before, axis=-1)
+    nearest = np.unravel_index(gaps.argmin(), gaps.shape)
+    assert gaps[nearest] < 60
+    assert np.linalg.norm(after[nearest] - before[nearest]) < 8
+    assert np.abs(edit.points - clip.points).max() > 10
+
+
+def test_units_axes_and_marker_order_do_not_matter(model):
+    clip, y_up = synthetic_clip(1, 22), np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
+    other = replace(clip, points=clip.points[:, ::-1] @ y_up / 1000, names=NAMES[::-1], unit="m")
+    expected = model.anonymise(clip).points[:, ::-1] @ y_up / 1000
+    for unit in ("m", ""):
+        np.testing.assert_allclose(
+            model.anonymise(replace(other, unit=unit)).points, expected, atol=1e-3
+        )
+
+
+def test_gaps_another_rate_and_extra_markers_come_through(model):
+    clip = synthetic_clip(1, 22, rate=120)
+    points = np.concatenate([clip.points, clip.points[:, [18]] + 20], 1)
+    points[30:50, 14] = points[:, 4] = np.nan
+    edit = model.anonymise(replace(clip, points=points, names=(*NAMES, "Ring"))).points
+    np.testing.assert_array_equal(np.isnan(edit), np.isnan(points))
+    assert np.abs(edit[:, 19] - edit[:, 18] - 20).max() < 15
+
+
+def test_a_motionless_clip_stays_finite(model):
+    clip = synthetic_clip(0, 0)
+    still = replace(clip, points=clip.points[[0] * 5])
+    for edit in (model.anonymise(still), model.steer(still, "synthetic-2")):
+        assert np.abs(edit.points - still.points).max() < 300
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"names": tuple(map(str, range(19)))}, "lacks the model's markers"),
+        ({"unit": "m"}, "correct the unit"),
+        ({"points": synthetic_clip(0, 0).points[:3]}, "has 3 frames"),
+    ],
+)
+def test_clips_that_do_not_fit_are_explained(model, change, cause):
+    with pytest.raises(InputError, match=cause):
+        model.anonymise(replace(synthetic_clip(0, 0), **change))
+
+
+def test_a_saved_model_acts_alike_and_is_checked_strictly(model, tmp_path):
+    save_model(model, tmp_path)
+    clip, config = synthetic_clip(0, 20), tmp_path / "config.json"
+    loaded = identity.load_model(tmp_path)
+    np.testing.assert_allclose(
+        loaded.anonymise(clip).points, model.anonymise(clip).points, atol=0.1
+    )
+    settings = json.loads(config.read_text())
+    for change, cause in (({"version": 2}, "format version 2"), ({"body.rate": 1}, "damaged")):
+        config.write_text(json.dumps(settings | change))
+        with pytest.raises(InputError, match=cause):
+            identity.load_model(tmp_path)
+
+
+def test_nothing_is_overwritten_unless_asked(model, corpus, clip_file, tmp_path):
+    (tmp_path / "a.trc").write_text("mine")
+    with pytest.raises(InputError, match="already exists"):
+        identity.apply(clip_file, model, tmp_path / "a.trc")
+    with pytest.raises(InputError, match="the input itself"):
+        identity.apply(clip_file, model, clip_file, overwrite=True)
+    with pytest.raises(InputError, match="other than an identity model"):
+        identity.fit(corpus, tmp_path, overwrite=True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_folder_goes_on_past_a_bad_clip(model, clip_file, tmp_path):
+    (tmp_path / "in/deep").mkdir(parents=True)
+    (tmp_path / "in/bad.trc").write_text("nothing")
+    (tmp_path / "in/deep/good.trc").write_bytes(clip_file.read_bytes())
+    with pytest.raises(InputError, match="wrote 1 of 2 clips: .*bad.trc"):
+        identity.apply(tmp_path / "in", model, tmp_path / "out")
+    assert read_mocap(tmp_path / "out/deep/good.trc").markers.names == NAMES
+
+
+def test_the_commands_write_a_clip_a_video_and_a_plot(corpus, clip_file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["identity", "fit", str(corpus), "-o", "model"]) == 0
+    apply = ["identity", "apply", str(clip_file), "-m", "model", "-o", "a.trc"]
+    assert main([*apply, "--toward", "nobody"]) == 1
+    assert main([*apply, "--video", "a.mp4", "--plot", "a.png"]) == 0
+    with VideoReader("a.mp4") as video:
+        frames = [frame for _, frame in video]
+    assert len(frames) == len(read_mocap("a.trc").markers)
+    assert all((half > 200).sum() > 1000 for half in np.hsplit(frames[50], 2))
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_audit_shows_less_identity_and_the_same_signs(corpus, capsys):
+    assert main(["identity", "audit", str(corpus), "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    before, (after,) = report["original"], report["anonymised"]
+    assert report["paper"]["converted_chosen"] >= 0.95 and report["paper"]["reduced_true"] <= 0.1
+    assert after["retrained"]["statistics"] < before["retrained"]["statistics"]
+    assert after["recognition"]["trajectory"] >= before["recognition"]["trajectory"] - 0.05
+
+
+def test_the_disguise_imports_nothing_heavy():
+    code = "import sys, signreenactor.identity.disguise; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"torch", "sklearn", "numba", "matplotlib"} & set(loaded)
