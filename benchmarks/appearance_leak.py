@@ -21,6 +21,7 @@ from signreenactor import reenact
 from signreenactor.media.video import VIDEO_SUFFIXES
 from signreenactor.motion import landmarks as lm
 from signreenactor.retargeting.head import to_template
+from signreenactor.retargeting.neutral import measure
 
 STRIDE = 2  # a clip's median needs only some of its frames
 # Pairs of points across the eyes, nose, mouth, cheeks, jaw and forehead, and down the face.
@@ -38,13 +39,15 @@ def spans(points: np.ndarray, pairs: np.ndarray) -> np.ndarray:
 
 def features(faces: np.ndarray, bodies: np.ndarray) -> dict[str, np.ndarray]:
     """A limb's length is the longest that it looks, give or take the tracker's noise."""
-    face = spans(np.median(to_template(faces)(faces), 0), FACE_SPANS)
+    aligned = to_template(faces)(faces)
+    closed = aligned[np.argsort(measure(aligned).mouth_gap)[: len(faces) // 4 + 1]]
+    face, still_face = (spans(np.median(some, 0), FACE_SPANS) for some in (aligned, closed))
     flat = bodies[..., :2]
     limbs = np.percentile(spans(flat, LIMBS), 90, axis=0)
     neck = np.median(np.linalg.norm(flat[:, 0] - flat[:, 11:13].mean(1), axis=-1))
     head = np.median(np.linalg.norm(faces[:, lm.FOREHEAD] - faces[:, lm.CHIN], axis=-1))
     build = np.array([*limbs, neck, head]) / np.median(spans(flat, np.array([(11, 12)])))
-    return {"face": face, "limbs": build, "both": np.concatenate([face, build])}
+    return {"face": face, "still": still_face, "limbs": build, "both": np.r_[face, build]}
 
 
 def accuracy(samples: list[np.ndarray], people: list[str]) -> float:
@@ -71,9 +74,8 @@ def main() -> None:
         clips += videos[:: max(len(videos) // args.clips, 1)][: args.clips]
         people += [person.name] * (len(clips) - len(people))
 
-    print(
-        f"Chance: {1 / len(set(people)):.0%}\n| Video | Face | Limbs | Both |\n" + "|---" * 4 + "|"
-    )
+    print(f"Chance: {1 / len(set(people)):.0%}")
+    print("| Video | Face | Face, mouth closed | Limbs | Face and limbs |\n" + "|---" * 5 + "|")
     for method in ("source", "paper", "contact"):
         rows = []
         for clip, person in zip(clips, people, strict=True):

@@ -159,7 +159,7 @@ def _exposure(
     exposure = at_rest**1.3 + uncovered * np.where(on_lids, 0.85, 0.4)[:, None]
     material = np.array(list(studio.MATERIALS))[materials]
     depth = vertices[material == "mouth", 2:]
-    exposure[material == "mouth"] = 0.08 + 0.7 * np.exp((depth.min() - depth) / 7)
+    exposure[material == "mouth"] = 0.08 + 0.8 * np.exp((depth.min() - depth) / 7)
     exposure[material == "eye"] = 0.2 + 0.8 * staring[material == "eye"] ** 1.3
     links = sparse.csr_array(
         (np.ones(triangles.size), (triangles.ravel(), np.roll(triangles, 1, 1).ravel()))

@@ -15,6 +15,8 @@ def shape(body: Body, name: str) -> np.ndarray:
         return 0.4 * (makehuman.face_unit("jawOpen") + makehuman.face_unit("mouthClose"))
     offsets = makehuman.face_unit(name).copy()
     x, y, z = body.on_head(body.vertices).T
+    if name.startswith("mouthSmile"):
+        offsets[:, 1] *= 0.75  # wider than it is high
     if name.startswith("eyeBlink"):
         offsets *= 0.85  # the whole of it would press the lids past each other
     if name.startswith(("browOuterUp", "browDown")):
