@@ -10,13 +10,13 @@ from signreenactor.rendering.raster import rasterise
 from signreenactor.rendering.rig import pose_bones
 from signreenactor.rendering.skinning import skin
 from signreenactor.retargeting import retarget
-from signreenactor.target.store import load_target, targets
+from signreenactor.target.store import open_target, targets
 from signreenactor.tracking import track_frames
 
 
 @pytest.fixture(scope="module", params=[info.name for info in targets()])
 def puppet(request):
-    return load_target(request.param)
+    return open_target(request.param)
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from signreenactor.retargeting import retarget
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.neutral import measure
 from signreenactor.retargeting.paper import per_axis_scale
-from signreenactor.target.store import load_target, targets
+from signreenactor.target.store import open_target, targets
 
 builds = st.builds(
     Build,
@@ -35,7 +35,7 @@ BROWS = np.ravel(lm.BROWS)
 
 @pytest.fixture(scope="module", params=[info.name for info in targets()])
 def target(request):
-    return load_target(request.param).proportions
+    return open_target(request.param).proportions
 
 
 def distance(a, b):

@@ -7,37 +7,28 @@ from scipy.spatial.distance import cdist
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
+from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import chunks
+from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.drawing import Posed, draw
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.skinning import skin
 from signreenactor.retargeting.expression import exact_expressions
 
-SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [
-    1,
-    6,
-    9,
-    50,
-    280,
-    33,
-    263,
-    133,
-    362,
-    129,
-    358,
-    61,
-    291,
-    0,
-    17,
-]
+# The outline, nose, cheeks, eyes and mouth: where the face's shape is matched to its landmarks.
+SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [1, 6, 9, 129, 358, 50, 280, 0, 17] + lm.MOUTH_CORNERS
+SHAPE_GUIDES += lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
 
 
 class Animation:
-    """Turns a face's landmarks into expressions, gaze, and a smooth warp for what is left over."""
+    """A target, ready to be drawn. It needs no torch.
 
-    def __init__(self, figure: Figure, expressions: np.ndarray) -> None:
-        self.figure, self.expressions = figure, expressions
+    A face's landmarks become expressions, gaze, and a smooth warp for whatever is left over.
+    """
+
+    def __init__(self, figure: Figure, proportions: Proportions) -> None:
+        self.figure, self.proportions = figure, proportions
         self.rest = figure.rest_points[lm.FACE]
         self.on_head = np.flatnonzero(figure.bones[:, 0] == BONES.index("head"))
         guides = self.rest[SHAPE_GUIDES]
@@ -48,14 +39,15 @@ class Animation:
         )
         self.warp = np.float32(spread @ np.linalg.inv(between + 0.05 * np.eye(len(guides))))
 
-    def frames(self, points: np.ndarray) -> Iterator[np.ndarray]:
-        """An RGB picture for each frame of (frames, 529, 3) landmarks."""
-        for chunk in chunks(len(points)):
-            run = points[chunk]
+    def render(self, motion: Motion) -> Iterator[np.ndarray]:
+        """An RGB picture for each frame of motion that was retargeted to these proportions."""
+        expressions = self.proportions.expressions
+        for chunk in chunks(len(motion)):
+            run = motion.points[chunk]
             to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
             moves = to_rest(run[:, lm.FACE]) - self.rest
-            amounts = exact_expressions(moves, self.expressions).astype(np.float32)
-            left_over = moves - np.tensordot(amounts, self.expressions, 1)
+            amounts = exact_expressions(moves, expressions).astype(np.float32)
+            left_over = moves - np.tensordot(amounts, expressions, 1)
             bones = pose_bones(run, self.figure.rest_points)
             for frame in zip(amounts, left_over, bones, run[:, LIMBS], strict=True):
                 yield self._draw(*frame)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signreenactor.motion.proportions import Proportions
+
 
 class Figure(NamedTuple):
     """A textured, skinned mesh in its bind pose, with its lighting. Lengths are output pixels."""
@@ -35,5 +37,7 @@ class Figure(NamedTuple):
         return Figure(*(np.ascontiguousarray(a, TYPES.get(name, np.float32)) for name, a in arrays))
 
 
+FORMAT_VERSION = 1
+ARRAYS = sorted({*Figure._fields, *Proportions._fields})  # all that a target stores
 TYPES = dict.fromkeys(["triangles", "uv_triangles", "bones", "face_vertices", "materials"], "int32")
 TYPES |= dict.fromkeys(["texture", "background"], "uint8")

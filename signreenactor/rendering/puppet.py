@@ -10,10 +10,7 @@ from diffusers.models.modeling_utils import ModelMixin
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.animation import Animation
-from signreenactor.rendering.figure import TYPES, Figure
-
-FORMAT_VERSION = 1
-ARRAYS = sorted({*Figure._fields, *Proportions._fields})
+from signreenactor.rendering.figure import ARRAYS, FORMAT_VERSION, TYPES, Figure
 
 
 class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
@@ -43,14 +40,8 @@ class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
     def proportions(self) -> Proportions:
         return Proportions(*map(self._array, Proportions._fields))
 
-    @property
-    def size(self) -> int:
-        """The width and height of the picture."""
-        return len(self._array("background"))
-
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
-        """An RGB picture for each frame of motion that was retargeted to these proportions."""
-        return Animation(self.figure, self.proportions.expressions).frames(motion.points)
+        return Animation(self.figure, self.proportions).render(motion)
 
     def _array(self, name: str) -> np.ndarray:
         return self.get_buffer(name).cpu().numpy()

@@ -1,19 +1,20 @@
-"""Read a target folder strictly: diffusers alone would only warn about a damaged one."""
+"""Read a target folder strictly, and without the seconds that importing diffusers takes."""
 
 import json
 from pathlib import Path
 
 import numpy as np
-from diffusers.utils import SAFETENSORS_WEIGHTS_NAME
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.numpy import load_file
 
 from signreenactor.errors import InputError
 from signreenactor.motion.face import EXPRESSIONS
 from signreenactor.motion.landmarks import POINT_COUNT
-from signreenactor.rendering.puppet import ARRAYS, FORMAT_VERSION, Puppet
+from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.figure import ARRAYS, FORMAT_VERSION, Figure
 from signreenactor.rendering.rig import BONES, LIMBS
 
+WEIGHTS = "diffusion_pytorch_model.safetensors"
 CONFIG_KEYS = {"_class_name", "format_version", "description", "shapes"}
 # A name stands for a size that must be the same wherever it appears.
 SHAPES: dict[str, tuple[str | int, ...]] = {
@@ -47,19 +48,20 @@ INDICES = {"triangles": "vertex", "face_vertices": "vertex", "uv_triangles": "uv
 INDICES |= {"materials": "material", "bones": "bone"}
 
 
-def read_folder(folder: Path) -> Puppet:
+def read_folder(folder: Path) -> tuple[Figure, Proportions, str]:
+    """The target's arrays and description."""
     try:
         config = json.loads((folder / "config.json").read_bytes())
         _check_config(folder, config)
-        weights = load_file(folder / SAFETENSORS_WEIGHTS_NAME)
-        _check_arrays({name: tensor.numpy() for name, tensor in weights.items()}, config["shapes"])
+        arrays = load_file(folder / WEIGHTS)
+        _check_arrays(arrays, config["shapes"])
     except InputError:
         raise
     except (OSError, SafetensorError, TypeError, ValueError) as error:
         raise InputError(f"{folder}: the target is damaged ({error}); get a fresh copy") from error
-    puppet = Puppet(config["shapes"], config["description"], config["format_version"])
-    puppet.load_state_dict(weights)
-    return puppet.eval()
+    figure = Figure(*(arrays[name] for name in Figure._fields)).as_stored()
+    proportions = Proportions(*(arrays[name].astype(np.float32) for name in Proportions._fields))
+    return figure, proportions, config["description"]
 
 
 def _check_config(folder: Path, config: object) -> None:
@@ -72,7 +74,7 @@ def _check_config(folder: Path, config: object) -> None:
         )
     if odd := CONFIG_KEYS ^ (config.keys() - {"_diffusers_version", "_name_or_path"}):
         raise ValueError(f"missing or unknown settings: {', '.join(sorted(odd))}")
-    if config["_class_name"] != Puppet.__name__:
+    if config["_class_name"] != "Puppet":
         raise ValueError(f"unknown renderer {config['_class_name']!r}")
 
 

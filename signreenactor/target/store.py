@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from signreenactor.errors import InputError
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # listing the targets should not wait for numba or torch
+    from signreenactor.rendering.animation import Animation
     from signreenactor.rendering.puppet import Puppet
 
 BUILT_IN = Path(__file__).parents[1] / "assets" / "targets"
@@ -45,9 +46,18 @@ def find_target(target: str | PathLike[str]) -> Path:
     return folder
 
 
-def load_target(target: str | PathLike[str] = DEFAULT_TARGET) -> "Puppet":
-    """Open a built-in target by name, or a target folder."""
-    folder = find_target(target)
-    from signreenactor.target.folder import read_folder  # brings in torch, which takes seconds
+def open_target(target: str | PathLike[str] = DEFAULT_TARGET) -> "Animation":
+    """A built-in target or a target folder, ready to be drawn."""
+    from signreenactor.rendering.animation import Animation
+    from signreenactor.target.folder import read_folder
 
-    return read_folder(folder)
+    figure, proportions, _ = read_folder(find_target(target))
+    return Animation(figure, proportions)
+
+
+def load_target(target: str | PathLike[str] = DEFAULT_TARGET) -> "Puppet":
+    """A built-in target or a target folder, as a diffusers model."""
+    from signreenactor.rendering.puppet import Puppet
+    from signreenactor.target.folder import read_folder
+
+    return Puppet.of(*read_folder(find_target(target)))
