@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from video_forms import encode, uneven_times
 
-from signreenactor import InputError, reenact, track
+from signreenactor import InputError, load_target, reenact, track
 from signreenactor.cli import main
 from signreenactor.media.pose import read_pose, write_pose
 from signreenactor.media.video import VideoReader
@@ -129,6 +129,7 @@ def test_each_setting_changes_the_picture(pose):
 
     plain = picture()
     np.testing.assert_array_equal(picture(), plain)
+    np.testing.assert_array_equal(picture(target=load_target()), plain)
     unlabelled = np.abs(picture(label=False) - plain).max(-1) > 40
     assert unlabelled[:40, :140].mean() > 0.3 and not unlabelled[40:].any()
     for settings in (
@@ -215,7 +216,10 @@ def test_the_example_is_written_into_the_current_folder(tmp_path, monkeypatch):
     [
         ("from signreenactor.cli import parser; parser()", "numpy torch av gradio"),
         ("import signreenactor.rendering.puppet", "mediapipe av gradio"),
-        ("import signreenactor; signreenactor.reenact(sys.argv[1])", "mediapipe ai_edge_litert"),
+        (
+            "import signreenactor; signreenactor.reenact(sys.argv[1])",
+            "mediapipe ai_edge_litert torch",
+        ),
     ],
 )
 def test_heavy_libraries_stay_unloaded(code, absent, pose):

@@ -1,6 +1,6 @@
 """The first pass: from a video or a .pose file to landmarks, keeping no picture."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,8 +16,6 @@ from signreenactor.pipeline.result import Result
 from signreenactor.repair import repair
 from signreenactor.review.report import Report, clock, guessed_spans
 
-Frames = Iterable[tuple[float, np.ndarray]]
-
 
 @dataclass
 class Tracked:
@@ -32,17 +30,15 @@ def is_pose(source: Path) -> bool:
     return source.suffix.lower() == ".pose"
 
 
-def read_motion(source: Path, progress: Progress, meanwhile: Callable[[], None]) -> Tracked:
-    """Once the source has opened, `meanwhile` is called often; it may raise to stop early."""
+def read_motion(source: Path, progress: Progress) -> Tracked:
     if is_pose(source):
         motion = read_pose(source)
-        meanwhile()
         return Tracked(motion, len(motion) / motion.rate, motion.size)
     with VideoReader(source) as video, prefetched(video) as frames:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
         from signreenactor.tracking import track_frames
 
-        motion = track_frames(_calling(meanwhile, progress(frames, "Tracking", video.frame_count)))
+        motion = track_frames(progress(frames, "Tracking", video.frame_count))
     if video.damage:
         places = ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in video.damage))
         note = f"The source is damaged near {places}. Check the signing there."
@@ -68,7 +64,7 @@ class Tracking:
         return [source], [output]
 
     def __call__(self, source: Path, output: Path, overwrite: bool, progress: Progress) -> Result:
-        tracked = read_motion(source, progress, lambda: None)
+        tracked = read_motion(source, progress)
         motion = tracked.motion
         points = motion.points * np.float32(max(tracked.full_size) / max(motion.size))
         with naming(source):
@@ -77,9 +73,3 @@ class Tracking:
         caution = "A .pose file keeps the signer's own face shape, build and movement."
         spans = guessed_spans(repaired, tracked.end)
         return Result(output, Report(tracked.end, spans, repaired.notes, (caution,)))
-
-
-def _calling(function: Callable[[], None], frames: Frames) -> Frames:
-    for frame in frames:
-        function()
-        yield frame

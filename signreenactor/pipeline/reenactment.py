@@ -2,10 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -26,9 +24,10 @@ from signreenactor.repair import repair
 from signreenactor.retargeting import METHODS, retarget
 from signreenactor.review import page
 from signreenactor.review.report import Report, guessed_spans
-from signreenactor.target.store import BUILT_IN, find_target, load_target
+from signreenactor.target.store import find_target, open_target
 
 if TYPE_CHECKING:
+    from signreenactor.rendering.animation import Animation
     from signreenactor.rendering.puppet import Puppet
 
 VIDEO, REVIEW, ANNOTATIONS, DEBUG = ".mp4", ".review.html", ".eaf", ".shows-source.mp4"
@@ -50,7 +49,6 @@ class Reenactment:
     retargeting: str
     redact_tiers: tuple[str, ...]
     debug: bool
-    _puppet: "Future[Puppet] | None" = field(default=None, init=False, repr=False)
 
     def check(self, sources: Sequence[Path]) -> None:
         if isinstance(self.target, str | os.PathLike):
@@ -65,7 +63,7 @@ class Reenactment:
             _require_tier(tier, sources)
 
     def prepare(self) -> None:
-        self._loading().result()
+        self._signer()
 
     def files(self, source: Path, output: Path) -> tuple[list[Path], list[Path]]:
         eaf = find_annotations(source)
@@ -80,17 +78,17 @@ class Reenactment:
         audible = self.keep_audio and not is_pose(source) and has_sound(source)
         if audible:
             cautions.append("The sound is the source's own. A voice or a name in it may identify.")
-        outputs = self._outputs(output, bool(eaf))
+        outputs, signer = self._outputs(output, bool(eaf)), self._signer()
         with ExitStack() as stack:  # closes in reverse, so the video appears last
             partial = {k: stack.enter_context(new_file(p, overwrite)) for k, p in outputs.items()}
             motion, end = self._repaired(source, progress)
             spans = guessed_spans(motion, end, self.mirror)
-            repaired, puppet = motion if self.debug else None, self._loading().result()
+            repaired = motion if self.debug else None
             with naming(source):
                 motion = disguise(motion, self.disguise)
-                motion = retarget(motion, puppet.proportions, self.retargeting, self.mirror)
+                motion = retarget(motion, signer.proportions, self.retargeting, self.mirror)
             film = Film(motion, end, blanked)
-            with prefetched(puppet.render(motion)) as drawn:
+            with prefetched(signer.render(motion)) as drawn:
                 pictures = film.finish(progress(drawn, "Drawing", len(motion)), self.label)
                 sound = read_sound(source, end, blanked) if audible else None
                 film.write(partial[VIDEO], pictures, sound)
@@ -110,36 +108,19 @@ class Reenactment:
         return {VIDEO: output} | {end: output.with_suffix(end) for end in wanted if wanted[end]}
 
     def _repaired(self, source: Path, progress: Progress) -> tuple[Motion, float]:
-        tracked = read_motion(source, progress, meanwhile=self._stop_if_target_failed)
+        tracked = read_motion(source, progress)
         with naming(source):
             return repair(tracked.motion), tracked.end
 
-    def _loading(self) -> "Future[Puppet]":
-        """The target loads in another thread, since importing torch takes seconds."""
-        if self._puppet is None:
-            thread = ThreadPoolExecutor(1)
-            self._puppet = thread.submit(_load, self.target)
-            thread.shutdown(wait=False)
-        return self._puppet
-
-    def _stop_if_target_failed(self) -> None:
-        if self._loading().done():
-            self.prepare()
+    def _signer(self) -> "Animation | Puppet":
+        return (
+            open_target(self.target) if isinstance(self.target, str | os.PathLike) else self.target
+        )
 
     def _missing_tiers(self, annotations: Annotations | None) -> list[str]:
         if all(annotations and annotations.has_tier(tier) for tier in self.redact_tiers):
             return []
         return ["This clip lacks a tier that was to be redacted. Check that it names nobody."]
-
-
-def _load(target: "str | os.PathLike[str] | Puppet") -> "Puppet":
-    if not isinstance(target, str | os.PathLike):
-        return target
-    folder = find_target(target)
-    return _load_built_in(folder) if folder.parent == BUILT_IN else load_target(folder)
-
-
-_load_built_in = cache(load_target)  # another folder may be trained again between calls
 
 
 def _scrub(annotations: Annotations | None) -> list[str]:

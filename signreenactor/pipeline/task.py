@@ -26,7 +26,7 @@ class Task(Protocol):
         """Refuse settings that cannot be right for these sources."""
 
     def prepare(self) -> None:
-        """Load whatever every clip needs."""
+        """Load what every clip needs, so that a fault in it stops a batch once."""
 
     def files(self, source: Path, output: Path) -> tuple[list[Path], list[Path]]:
         """The files that it would read, and those that it would write."""
