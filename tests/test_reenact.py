@@ -218,7 +218,7 @@ def test_the_example_is_written_into_the_current_folder(tmp_path, monkeypatch):
         ("import signreenactor.rendering.puppet", "mediapipe av gradio"),
         (
             "import signreenactor; signreenactor.reenact(sys.argv[1])",
-            "mediapipe ai_edge_litert torch",
+            "mediapipe ai_edge_litert torch diffusers",
         ),
     ],
 )

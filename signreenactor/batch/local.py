@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from signreenactor.batch.plan import Job
 from signreenactor.batch.worker import Orders, Outcome, Worker
 
-MOST_BY_DEFAULT = 8  # each holds about a gigabyte
+MOST_BY_DEFAULT = 8  # each holds about half a gigabyte
 
 
 def run_locally(

@@ -1,6 +1,5 @@
 """A warm process that does one clip after another, and can crash or be killed without harm."""
 
-import gc
 import os
 import pickle
 import subprocess
@@ -16,7 +15,6 @@ from typing import IO, Any
 
 from signreenactor.batch.plan import Job
 from signreenactor.errors import InputError
-from signreenactor.garbage import collect_seldom
 from signreenactor.pipeline.progress import Item
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task
@@ -112,7 +110,6 @@ class Worker:
 
 def serve() -> None:
     """The worker's side. It answers a job with each pass's frame count, and then the outcome."""
-    collect_seldom()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     requests: SimpleQueue[Any] = SimpleQueue()
@@ -128,14 +125,12 @@ def serve() -> None:
         _send(replies, None)
     except Exception as error:
         _send(replies, described(error, "a worker"))
-    gc.freeze()  # so that collecting after each clip is quick
     while job := requests.get():
         try:
             output = Path(tempfile.mkdtemp(dir=orders.scratch), Path(job.name).name)
             _send(replies, orders.task(job.source, output, False, announce))
         except Exception as error:
             _send(replies, described(error, job.source))
-        gc.collect()
 
 
 def _listen(requests: SimpleQueue[Any]) -> None:

@@ -9,7 +9,6 @@ from typing import NoReturn
 from signreenactor.cli import app, identity, video
 from signreenactor.cli.terminal import complain
 from signreenactor.errors import InputError
-from signreenactor.garbage import collect_seldom
 
 
 class Parser(argparse.ArgumentParser):
@@ -33,7 +32,6 @@ def parser() -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that partial files are removed
-    collect_seldom()
     try:
         return args.run(args) or 0
     except InputError as error:

@@ -1,8 +1,12 @@
 """What Holistic and OpenPose files call each of the 529 points."""
 
-from pose_format.utils import openpose
+import warnings
 
 from signreenactor.motion import landmarks
+
+with warnings.catch_warnings():  # it has an invalid escape, which Python 3.12 prints on compiling
+    warnings.simplefilter("ignore")
+    from pose_format.utils import openpose
 
 SIDES = ("LEFT", "RIGHT")
 

@@ -6,10 +6,9 @@ import numpy as np
 from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 from pose_format.pose_header import VERSION, PoseHeader, PoseHeaderComponent, PoseHeaderDimensions
-from pose_format.utils.openpose import hand_colors
 
 from signreenactor.media.files import new_file
-from signreenactor.media.pose.names import HOLISTIC, HOLISTIC_BODY
+from signreenactor.media.pose.names import HOLISTIC, HOLISTIC_BODY, openpose
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import PART_POINTS, Motion
 from signreenactor.motion.face_lines import FACE_LINES
@@ -52,7 +51,7 @@ def _components() -> list[PoseHeaderComponent]:
         PoseHeaderComponent("FACE_LANDMARKS", face, FACE_LINES, [(128, 0, 0)], "XYZC"),
         *(
             PoseHeaderComponent(
-                hand, list(HOLISTIC[hand]), landmarks.HAND_BONES, hand_colors, "XYZC"
+                hand, list(HOLISTIC[hand]), landmarks.HAND_BONES, openpose.hand_colors, "XYZC"
             )
             for hand in ("LEFT_HAND_LANDMARKS", "RIGHT_HAND_LANDMARKS")
         ),
