@@ -14,7 +14,7 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import geometric_median, procrustes
 from signreenactor.motion.proportions import hand_size
 from signreenactor.retargeting import retarget
-from signreenactor.retargeting.head import to_template
+from signreenactor.retargeting.head import TURN_GAIN, to_template
 from signreenactor.retargeting.neutral import measure
 from signreenactor.retargeting.paper import per_axis_scale
 from signreenactor.target.store import open_target, targets
@@ -213,12 +213,12 @@ def test_gaze_follows(target, shift):
 
 
 @pytest.mark.parametrize("degrees", [(15, 0, 0), (0, -30, 0), (0, 0, 12)])
-def test_the_head_turns_as_far(target, degrees):
+def test_the_head_turns_with_the_source(target, degrees):
     source = signing()
     turn_head(source, slice(8, None), degrees)
     poses = Rotation.from_matrix(to_template(retarget(source, target).face).rotation)
     np.testing.assert_allclose(
-        (poses[0] * poses[-1].inv()).as_rotvec(degrees=True), degrees, atol=1.5
+        (poses[0] * poses[-1].inv()).as_rotvec(degrees=True), TURN_GAIN * degrees, atol=1.5
     )
 
 

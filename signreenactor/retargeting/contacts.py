@@ -24,17 +24,23 @@ def place_hands(source: Motion, target: Proportions, output: Motion) -> None:
     """Set the hands' x and y, and their depth as measured from each wrist."""
     body = body_scale(source, output)
     scale = _hand_scale(source, target, body)
-    close = np.empty(len(source))
+    by_torso = _shift_by_torso(source, output, scale, body)
+    by_face, at_face = np.empty_like(by_torso), np.empty_like(scale)
     for frames in chunks(len(source)):
-        pair = source[frames], output[frames]
-        by_torso = _shift_by_torso(*pair, scale[frames], body[frames])
-        by_face, at_face = _shift_by_face(*pair, scale[frames])
-        hands = source.hands[frames] * scale[frames, :, None, None]
-        hands[..., :2] += (by_torso + at_face[..., None] * (by_face - by_torso))[:, :, None]
-        hands[..., 2] -= hands[:, :, [lm.WRIST], 2]
-        output.hands[frames] = hands
-        close[frames] = _keep_together(*pair, scale[frames], at_face)
-    _keep_in_picture(output, target, close)
+        found = _shift_by_face(source[frames], output[frames], scale[frames])
+        by_face[frames], at_face[frames] = found
+    # Smoothing hides the moment when another finger becomes the one that touches.
+    shift = by_torso + smoothed(at_face[..., None] * (by_face - by_torso), 0.04, source.rate)
+
+    hands = output.hands
+    hands[:] = source.hands * scale[..., None, None]
+    hands[..., :2] += shift[:, :, None]
+    hands[..., 2] -= hands[:, :, [lm.WRIST], 2]
+    close = [
+        _keep_together(source[frames], output[frames], scale[frames], at_face[frames])
+        for frames in chunks(len(source))
+    ]
+    _keep_in_picture(output, target, np.concatenate(close))
 
 
 def _hand_scale(source: Motion, target: Proportions, body: np.ndarray) -> np.ndarray:
@@ -75,11 +81,11 @@ def _shift_by_face(
     off_face = np.maximum(distances.min(-1) - 0.08, 0)
     from_nose = length(hands - source.face[:, None, None, lm.NOSE_TIP, :2]) / height
     touching = softmax(
-        1.5 * _leading(source.hands) + TIP_ODDS - off_face / 0.05 - from_nose / 0.17, -1
+        2.6 * _leading(source.hands) + TIP_ODDS - off_face / 0.05 - from_nose / 0.09, -1
     )
 
     # Each point follows the features nearest to it.
-    pull = 1 / np.square(np.square(distances) + 0.005)
+    pull = 1 / np.square(np.square(distances) + 0.025)
     pull /= pull.sum(-1, keepdims=True)
     mapped = pull @ after + (hands - pull @ before) * (new_height / height)[..., None]
     shift = (touching[..., None] * (mapped - hands * scale[..., None, None])).sum(2)

@@ -24,7 +24,7 @@ BROW_PEAKS = [334, 105]
 JAW = [152, 148, 377, 175, 199, 200, 18, 171, 396, 208, 428]
 CHEEKS = [205, 425, 206, 426, 216, 436, 50, 280, 129, 358]
 NOISE = 0.005  # the tracker's, in face heights
-SHUT = 0.3  # tracked lids never quite meet: this share of the relaxed opening is a closed eye
+SHUT = 0.2  # tracked lids never quite meet: this share of the relaxed opening is a closed eye
 
 
 def _brow_lift(moves: np.ndarray) -> np.ndarray:
@@ -109,4 +109,4 @@ def set_eyelids(amounts: np.ndarray, opening: np.ndarray) -> None:
     winking = ramp(np.ptp(opening, axis=1, keepdims=True), 0.3, 0.6)
     opening = both + winking * (opening - both)
     amounts[:, BLINKS] = np.clip((1 - opening) / (1 - SHUT), 0, 1)
-    amounts[:, STARES] = np.clip((opening - 1) / 0.3, 0, 1)
+    amounts[:, STARES] = np.clip((opening - 1) / 0.45, 0, 1)

@@ -26,6 +26,7 @@ NECK_TRAVEL = np.array([0.2, 0.12])  # across and up, in shoulder widths
 HEADROOM = 0.03  # of the picture
 # The face network understates movement; these undo what it loses on rendered faces of known pose.
 BROW_GAIN = 1.45
+TURN_GAIN = np.array([1.25, 1, 1])  # of nod, turn and tilt
 MOUTH_GAIN = 1.12
 GAZE_GAIN = np.array([1.1, 1.6])
 GAZE_TRAVEL = np.array([0.04, 0.022])  # face heights
@@ -93,7 +94,7 @@ def _head_pose(
     poses = [to_template(source.face[frames]).inverse() for frames in chunks(len(source))]
     turn = Rotation.from_matrix(np.concatenate([pose.rotation for pose in poses]))
     angles = without_habit(turn.as_rotvec(), idle_frames(source), HABITUAL_ANGLES)
-    turn = Rotation.from_rotvec(angles + resting.head_turn)
+    turn = Rotation.from_rotvec(TURN_GAIN * angles + resting.head_turn)
 
     necks = np.concatenate([pose(pivot)[:, 0] for pose in poses]) - shoulder_centre(source.points)
     travel = necks[:, :2] * body_scale(source, output)[:, None]
