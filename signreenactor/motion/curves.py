@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-CHUNK = 256  # frames worked on at once, which keeps memory flat
+CHUNK = 64  # frames worked on at once, which keeps memory flat
 
 
 def chunks(count: int) -> Iterator[slice]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -83,10 +84,12 @@ class Reenactment:
             partial = {k: stack.enter_context(new_file(p, overwrite)) for k, p in outputs.items()}
             motion, end = self._repaired(source, progress)
             spans = guessed_spans(motion, end, self.mirror)
-            repaired = motion if self.debug else None
+            repaired = deepcopy(motion) if self.debug else None
             with naming(source):
                 motion = disguise(motion, self.disguise)
-                motion = retarget(motion, signer.proportions, self.retargeting, self.mirror)
+                motion = retarget(
+                    motion, signer.proportions, self.retargeting, self.mirror, in_place=True
+                )
             film = Film(motion, end, blanked)
             with prefetched(signer.render(motion)) as drawn:
                 pictures = film.finish(progress(drawn, "Drawing", len(motion)), self.label)
@@ -110,7 +113,7 @@ class Reenactment:
     def _repaired(self, source: Path, progress: Progress) -> tuple[Motion, float]:
         tracked = read_motion(source, progress)
         with naming(source):
-            return repair(tracked.motion), tracked.end
+            return repair(tracked.motion, in_place=True), tracked.end
 
     def _signer(self) -> "Animation | Puppet":
         return (

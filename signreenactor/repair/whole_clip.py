@@ -12,10 +12,10 @@ from signreenactor.repair.signer import require_signer
 from signreenactor.repair.torso import NOSE, has_shoulders, repair_torso
 
 
-def repair(motion: Motion) -> Motion:
+def repair(motion: Motion, in_place: bool = False) -> Motion:
     """The same clip with every point finite, steady and anatomically possible.
 
-    Raises InputError if it has no signer.
+    `in_place` saves memory by writing over its points. Raises InputError if it has no signer.
     """
     require_signer(motion)
     present = has_shoulders(motion)
@@ -23,7 +23,7 @@ def repair(motion: Motion) -> Motion:
     starts = [shot.start for shot in motion.shots() if present[shot].any()]
     repaired = replace(
         motion,
-        points=motion.points.astype(np.float32, order="C"),
+        points=motion.points.astype(np.float32, order="C", copy=not in_place),
         evidence=motion.evidence.copy(),
         cuts=tuple(starts[1:]),
     )

@@ -6,17 +6,10 @@ from scipy.spatial.transform import Rotation
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import Similarity, procrustes
 from signreenactor.motion.clip import Motion, Part
-from signreenactor.motion.curves import (
-    chunks,
-    excess,
-    length,
-    limited,
-    smoothed,
-    without_habit,
-)
+from signreenactor.motion.curves import excess, length, limited, smoothed, without_habit
 from signreenactor.motion.face import face_template
 from signreenactor.motion.proportions import Proportions
-from signreenactor.retargeting.dither import Dither, dither
+from signreenactor.retargeting.dither import Dither
 from signreenactor.retargeting.expression import held_expression, likely_expressions, set_eyelids
 from signreenactor.retargeting.neutral import at_ease, measure, typical_face
 from signreenactor.retargeting.torso import body_scale, idle_frames, shoulder_centre, shoulder_line
@@ -31,7 +24,6 @@ MOUTH_GAIN = 1.12
 GAZE_GAIN = np.array([1.1, 1.6])
 GAZE_TRAVEL = np.array([0.04, 0.022])  # face heights
 BROW_POINTS = np.ravel(lm.BROWS)
-SAMPLES = 1500  # of a long shot's frames, from which the relaxed face is judged
 
 
 def to_template(faces: np.ndarray) -> Similarity:
@@ -39,51 +31,43 @@ def to_template(faces: np.ndarray) -> Similarity:
     return procrustes(faces[..., lm.RIGID_FACE, :], face_template()[lm.RIGID_FACE])
 
 
-def place_head(source: Motion, target: Proportions, output: Motion) -> None:
-    rest = target.rest_points[lm.FACE]
-    rest_fit = to_template(rest)
-    resting = dither(source)
+def place_head(source: Motion, target: Proportions, output: Motion, resting: Dither) -> None:
     turn, neck = _head_pose(source, target, output, resting)
     # A signer who rises, or a camera that dips, must not take the head out of the picture.
     crown = neck[:, 1] - target.neck[1] + target.head_surface[:, 1].min()
     too_high = excess(HEADROOM * target.picture[1] - crown, 5)
     neck[:, 1] += too_high
     output.points[:, lm.SHOULDERS + lm.ELBOWS + lm.HIPS, 1] += too_high[:, None]
-    shapes = target.expressions @ (rest_fit.scale * rest_fit.rotation)
 
-    sample = _seen_frames(source)
-    faces = to_template(source.face[sample])(source.face[sample])
-    idle = idle_frames(source)[sample]
-    typical = typical_face(faces, idle)
-    relaxed = at_ease(faces, typical, idle.any())
-    neutral = typical - held_expression(measure(typical), relaxed, shapes)
-
-    for frames in chunks(len(source)):
-        faces = to_template(source.face[frames])(source.face[frames])
-        seen = measure(faces)
-        moves = faces - neutral
-        moves[:, lm.OUTER_LIPS + lm.INNER_LIPS] *= MOUTH_GAIN
-        eyes = moves[:, lm.INNER_EYE_CORNERS].mean(1, keepdims=True)
-        moves[:, BROW_POINTS] = eyes + BROW_GAIN * (moves[:, BROW_POINTS] - eyes)
-        amounts = likely_expressions(moves, shapes)
-        amounts += resting.amounts
-        set_eyelids(amounts, resting.eye_opening * seen.eye_opening / relaxed.eye_opening)
-        face = rest + np.tensordot(amounts, target.expressions, 1)
-        gaze = (
-            limited(GAZE_GAIN * (seen.gaze - relaxed.gaze) + resting.gaze, GAZE_TRAVEL)
-            / rest_fit.scale
-        )
-        face[:, np.ravel(lm.IRISES), :2] += gaze[:, None]
-        output.face[frames] = (face - target.neck) * resting.stretch @ turn[frames] + neck[
-            frames, None
-        ]
+    faces = _expressive_faces(source, target, resting) - target.neck
+    output.face[:] = faces @ np.float32(resting.stretch[:, None] * turn)
+    output.face[:] += neck[:, None]
     output.points[:, lm.NOSE] = output.face[:, lm.NOSE_TIP]
 
 
-def _seen_frames(source: Motion) -> np.ndarray:
-    seen = source.seen[:, Part.FACE]
-    frames = np.flatnonzero(seen | ~seen.any())
-    return frames[:: len(frames) // SAMPLES + 1]
+def _expressive_faces(source: Motion, target: Proportions, resting: Dither) -> np.ndarray:
+    """(frames, 478, 3): the target's face, unturned, with each frame's expression and gaze."""
+    rest = target.rest_points[lm.FACE]
+    rest_fit = to_template(rest)
+    shapes = target.expressions @ (rest_fit.scale * rest_fit.rotation)
+    faces = to_template(source.face)(source.face)
+
+    seen = source.seen[:, Part.FACE] | ~source.seen[:, Part.FACE].any()
+    idle = idle_frames(source)[seen]
+    typical = typical_face(faces[seen], idle)
+    relaxed, shown = at_ease(faces[seen], typical, idle.any()), measure(faces)
+
+    moves = faces - (typical - held_expression(measure(typical), relaxed, shapes))
+    moves[:, lm.OUTER_LIPS + lm.INNER_LIPS] *= MOUTH_GAIN
+    eyes = moves[:, lm.INNER_EYE_CORNERS].mean(1, keepdims=True)
+    moves[:, BROW_POINTS] = eyes + BROW_GAIN * (moves[:, BROW_POINTS] - eyes)
+    amounts = likely_expressions(moves, shapes) + resting.amounts
+    set_eyelids(amounts, resting.eye_opening * shown.eye_opening / relaxed.eye_opening)
+
+    faces = rest + np.tensordot(amounts.astype(np.float32), target.expressions, 1)
+    gaze = limited(GAZE_GAIN * (shown.gaze - relaxed.gaze) + resting.gaze, GAZE_TRAVEL)
+    faces[:, np.ravel(lm.IRISES), :2] += (gaze / rest_fit.scale)[:, None]
+    return faces
 
 
 def _head_pose(
@@ -91,12 +75,12 @@ def _head_pose(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The (frames, 3, 3) turn of the target's head, and where its (frames, 3) pivot goes."""
     pivot = to_template(target.rest_points[lm.FACE])(target.neck[None])
-    poses = [to_template(source.face[frames]).inverse() for frames in chunks(len(source))]
-    turn = Rotation.from_matrix(np.concatenate([pose.rotation for pose in poses]))
+    pose = to_template(source.face).inverse()
+    turn = Rotation.from_matrix(pose.rotation)
     angles = without_habit(turn.as_rotvec(), idle_frames(source), HABITUAL_ANGLES)
     turn = Rotation.from_rotvec(TURN_GAIN * angles + resting.head_turn)
 
-    necks = np.concatenate([pose(pivot)[:, 0] for pose in poses]) - shoulder_centre(source.points)
+    necks = pose(pivot)[:, 0] - shoulder_centre(source.points)
     travel = necks[:, :2] * body_scale(source, output)[:, None]
     travel = smoothed(travel - np.median(travel, 0), 0.03, source.rate)
     width = length(shoulder_line(target.rest_points))

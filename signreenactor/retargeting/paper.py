@@ -8,7 +8,7 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import geometric_median, procrustes
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import chunks, length
+from signreenactor.motion.curves import length
 from signreenactor.motion.face import face_template
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.arms import settle_depth
@@ -27,10 +27,9 @@ def retarget_as_paper(source: Motion, target: Proportions, output: Motion) -> No
             _median_shape(source.points[:, rigid], reference),
             _median_shape(rest[None, rigid], reference),
         )
-        for frames in chunks(len(source)):
-            anatomical = procrustes(source.points[frames, rigid], reference)  # T1
-            scaled = anatomical(source.points[frames, part]) * scaling  # T2
-            output.points[frames, part] = anatomical.inverse()(scaled)  # T3
+        anatomical = procrustes(source.points[:, rigid], reference)  # T1
+        scaled = anatomical(source.points[:, part]) * scaling  # T2
+        output.points[:, part] = anatomical.inverse()(scaled)  # T3
 
     points = output.points
     output.face[:] += (points[:, lm.NOSE] - points[:, lm.NOSE_TIP])[:, None]

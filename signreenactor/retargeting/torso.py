@@ -9,6 +9,7 @@ from signreenactor.motion.curves import length, limited, smoothed, without_habit
 from signreenactor.motion.proportions import Proportions
 
 SWAY = np.array([0.3, 0.12])  # how far the chest may move across and up, in shoulder widths
+LONGEST_HOLD = 15  # seconds
 DEPTH_TRUST = 0.6  # the body network exaggerates depth
 
 
@@ -21,10 +22,16 @@ def shoulder_line(points: np.ndarray) -> np.ndarray:
 
 
 def idle_frames(source: Motion) -> np.ndarray:
-    """(frames,) bool: the pauses, when both hands are down. A moment's dip does not count."""
+    """(frames,) bool: the frames that show the signer at ease.
+
+    They are the pauses, when both hands are down for more than a moment. Nobody holds an
+    expression or a posture through a long clip, so if that has no pause, all of it serves.
+    """
     drop = source.hands[..., 1].mean(2).min(1) - shoulder_centre(source.points)[:, 1]
     idle = drop > 1.1 * length(shoulder_line(source.points)[:, :2])
-    return idle & (idle.sum() > 0.15 * source.rate)
+    if idle.sum() > 0.15 * source.rate:
+        return idle
+    return np.full(len(source), len(source) > LONGEST_HOLD * source.rate)
 
 
 def body_scale(source: Motion, output: Motion) -> np.ndarray:
