@@ -30,9 +30,7 @@ def main() -> None:
                 start = time.process_time()
                 edit(clip)
                 costs.append(time.process_time() - start)
-            print(
-                f"{seconds:4} s {name:10} mean {sum(costs) / repeats:.2f} s, worst {max(costs):.2f} s"
-            )
+            print(f"{seconds:4} s {name:10} at worst {max(costs):.2f} s")
 
 
 if __name__ == "__main__":

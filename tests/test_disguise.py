@@ -33,7 +33,7 @@ def test_raised_hands_keep_their_path_by_default(waving):
     paths = [
         m.hands - m.points[:, None, None, lm.SHOULDERS].mean(-2) for m in (source, disguise(source))
     ]
-    assert np.abs(paths[1] - paths[0]).mean() < 0.005 * SHOULDER_WIDTH
+    assert np.abs(paths[1] - paths[0]).mean() < 0.01 * SHOULDER_WIDTH
 
 
 @pytest.mark.parametrize("where", ["chin", "lap"])

@@ -18,9 +18,9 @@ from signreenactor.identity.constraints import Constraints
 from signreenactor.identity.placement import Placed
 from signreenactor.identity.style_filter import Caution, StyleFilter
 
-COORDINATION = Caution(removal=1, unseen=0.03, noise=1.2)
-ROUTE = Caution(removal=5, unseen=0.02, noise=1)
-VIGOUR = Caution(removal=10, unseen=0.02, noise=1.5)
+COORDINATION = Caution(removal=1, unseen=0.03, noise=0.9)
+ROUTE = Caution(removal=3, unseen=0.02, noise=0.8)
+VIGOUR = Caution(removal=10, unseen=0.02, noise=1.25)
 CORRELATION = 0.957  # the least that the median channel's velocity keeps, up to strength 1
 FARTHEST = 0.25  # spans that a marker may be moved
 
@@ -42,10 +42,12 @@ class Anonymiser:
         coordinations = [manner.coordination(path, usual) for path in paths]
         routes = [manner.route(path) for path in paths]
         vigours = [manner.vigour(path, body.rate) for path in paths]
+        # Any stance of the trunk is likely; where the hands are held is more likely the sign.
+        stances = manner.postures(len(usual))[np.isin(body.keys, body.trunk).repeat(3)]
         return cls(
             usual,
             StyleFilter.fit(np.array(coordinations), signers, COORDINATION),
-            StyleFilter.fit(np.array(routes), signers, ROUTE, manner.postures(len(usual))),
+            StyleFilter.fit(np.array(routes), signers, ROUTE, stances),
             StyleFilter.fit(np.array(vigours), signers, VIGOUR),
         )
 

@@ -114,11 +114,11 @@ def _hand_shifts(
     shifts += (1 - resting) * beside_body * extra
     from_face = length(tips[:, :, :, None] - face[:, None, None, ::4]).min((2, 3))
     at_face = ramp(from_face, 0.7, 0.35)[..., None]
-    shifts += at_face * (neck[:, None] - shifts)
     apart = length(tips[:, 0, :, None] - tips[:, 1, None]).min((1, 2))
-    leading = (at_face + 1e-3) / (at_face + 1e-3).sum(1, keepdims=True)
-    together = (leading * shifts).sum(1, keepdims=True)
-    return shifts + ramp(apart, 0.6, 0.2)[:, None, None] * (together - shifts)
+    together = ramp(apart, 0.6, 0.2)[:, None, None]
+    shifts += together * (shifts.mean(1, keepdims=True) - shifts)
+    at_face += together * (at_face.max(1, keepdims=True) - at_face)
+    return shifts + at_face * (neck[:, None] - shifts)
 
 
 def _clear_of_arm(hands: np.ndarray, elbows: np.ndarray) -> np.ndarray:

@@ -11,12 +11,16 @@ from signreenactor.identity.body import Body
 from signreenactor.identity.corpus import Corpus
 from signreenactor.identity.identification import Identifier
 from signreenactor.identity.placement import place
-from signreenactor.identity.steering import MAX_ALPHA, REDUCED, steer
+from signreenactor.identity.steering import MAX_ALPHA, steer
 from signreenactor.media.files import naming
 from signreenactor.motion.markers import Markers
 
 MAX_STRENGTH = 3.0
-SUSPICION = 0.1  # a signer who is still more probable than this is reduced by equation 1
+# A signer who is still this probable is reduced by equation 1. Reducing every clip would itself
+# tell who they were, as the one signer who is never suspected.
+SUSPICION, CLEARED = 0.5, 0.05
+# Among fewer signers, mere chance would leave the true one well above this probability.
+FEW_SIGNERS, SUSPICION_AMONG_FEW = 8, 0.1
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,9 @@ class IdentityModel:
         placed = place(markers, self.body)
         clip = self.anonymiser(placed, strength)
         suspect, edited = self.identifier.closest_body(placed), replace(placed, clip=clip)
-        if strength >= 1 and self.identifier.probabilities(edited)[suspect] > SUSPICION:
-            clip, _ = steer(edited, self.identifier, suspect, probability=REDUCED)
+        limit = SUSPICION_AMONG_FEW if len(self.signers) < FEW_SIGNERS else SUSPICION
+        if strength >= 1 and self.identifier.probabilities(edited)[suspect] > limit:
+            clip, _ = steer(edited, self.identifier, suspect, probability=CLEARED)
         return replace(markers, points=placed.restore(clip))
 
     def steer(

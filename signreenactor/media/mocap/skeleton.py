@@ -91,12 +91,15 @@ def fitted(skeleton: Skeleton, targets: np.ndarray) -> Skeleton:
             continue
         bones = places[:, children] - places[:, [joint]]
         wanted = targets[:, children] - targets[:, [joint]]
-        shaped = _least_turn(bones, wanted) * turns[joint]
+        change = _least_turn(bones, wanted)
+        shaped = change * turns[joint]
         for index, child in enumerate(children):
             result.offsets[child] = shaped.inv().apply(wanted[:, index]).mean(0)
             _set_translation(result, child, result.offsets[child])
         posed = np.einsum("fij,cj->fci", shaped.as_matrix(), result.offsets[children])
-        aimed = _least_turn(posed, targets[:, children] - reached[:, [joint]]) * shaped
+        aimed = shaped
+        if change.magnitude().max() > 1e-5:  # or it was only carried along, as a hand is
+            aimed = _least_turn(posed, targets[:, children] - reached[:, [joint]]) * shaped
         _set_rotation(result, joint, turns[parent].inv() * aimed if joint else aimed)
         turns[joint] = turns[parent] * result.rotation(joint) if joint else result.rotation(joint)
         for child in children:
