@@ -64,3 +64,9 @@ def test_single_frames_zero_and_bad_strengths(waving):
     for strength in (-1, 4, float("nan")):
         with pytest.raises(InputError, match="not a disguise strength"):
             disguise(source, strength)
+
+
+def test_in_place_gives_the_same_without_a_copy(waving):
+    source = waving(30)
+    assert disguise(source, in_place=True).points is source.points
+    np.testing.assert_array_equal(source.points, disguise(waving(30)).points)

@@ -32,13 +32,13 @@ WANDER = 0.3  # seconds
 SIGNING, RESTING = 1.1, 1.5  # how far below the shoulders a hand is surely one or the other
 
 
-def disguise(motion: Motion, strength: float = DEFAULT_STRENGTH) -> Motion:
+def disguise(motion: Motion, strength: float = DEFAULT_STRENGTH, in_place: bool = False) -> Motion:
     """Repaired `motion` in a stranger's manner. Above the default, the signing space moves too."""
     if not 0 <= strength <= MAX_STRENGTH:
         raise InputError(f"{strength}: not a disguise strength; give 0 to {MAX_STRENGTH:g}")
     if strength == 0:
         return motion
-    result = replace(motion, points=motion.points.copy())
+    result = motion if in_place else replace(motion, points=motion.points.copy())
     # The same clip always meets the same stranger, whom nobody can work out without the source.
     random = np.random.default_rng(list(sha256(motion.points[-1].tobytes()).digest()))
     for shot in result.shots():
