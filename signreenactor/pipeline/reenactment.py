@@ -86,7 +86,7 @@ class Reenactment:
             spans = guessed_spans(motion, end, self.mirror)
             repaired = deepcopy(motion) if self.debug else None
             with naming(source):
-                motion = disguise(motion, self.disguise)
+                motion = disguise(motion, self.disguise, in_place=True)
                 motion = retarget(
                     motion, signer.proportions, self.retargeting, self.mirror, in_place=True
                 )

@@ -13,7 +13,7 @@ from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 
 from signreenactor.media.mocap.recording import Recording
-from signreenactor.media.pose.reader import _parse as parse_pose
+from signreenactor.media.pose.reader import parse_pose as parse_pose
 from signreenactor.motion.markers import FACE_PREFIX, PIXELS, Markers
 
 FACE_DEPTH = 0.4  # a face's spread in depth, over its spread in the picture

@@ -23,7 +23,7 @@ SMALLEST_SHOULDERS = 8  # pixels; narrower ones mean that the file was normalise
 def read_pose(path: str | Path) -> Motion:
     """Points that the file lacks are NaN, even within a seen part; z is 0 in a 2D file."""
     path = Path(path)
-    pose = _parse(path)
+    pose = parse_pose(path)
     points, confidence = _by_name(path, pose)
     signer = _busiest(points)
     points, evidence = _judged(points[:, signer], confidence[:, signer])
@@ -39,7 +39,7 @@ def read_pose(path: str | Path) -> Motion:
     return _upright(motion)
 
 
-def _parse(path: Path) -> Pose:
+def parse_pose(path: Path) -> Pose:
     with open_input(path) as file:
         try:
             pose = Pose.read(file.read())
