@@ -16,8 +16,10 @@ from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulde
 NEARER = 0.2  # the most that a hand grows, as a log, when it comes toward the camera
 TIP_ODDS = 2.0 * np.isin(np.arange(21), lm.FINGERTIPS)  # log odds of touching the face
 MARGIN = 0.015  # of the picture, kept between a hand and its edge
-FACE_GUIDES = sorted({*lm.RIGID_FACE[::2], *lm.FACE_OUTLINE, *lm.OUTER_LIPS[::2], *lm.PUPILS})
-FACE_GUIDES += [1, 9, 50, 280, 105, 334, 151, 199, 205, 425, 214, 434]
+# An even cover of the face, the tip of the nose first.
+FACE_GUIDES = [lm.NOSE_TIP, *lm.FACE_OUTLINE, *lm.OUTER_LIPS[::2], *lm.PUPILS]
+FACE_GUIDES += lm.RIGID_FACE[::4] + lm.RIGID_FACE[1::4]  # every other left and right pair
+FACE_GUIDES += [9, 50, 280, 105, 334, 151, 199, 205, 425, 214, 434]
 
 
 def place_hands(source: Motion, target: Proportions, output: Motion) -> None:
@@ -30,7 +32,7 @@ def place_hands(source: Motion, target: Proportions, output: Motion) -> None:
         found = _shift_by_face(source[frames], output[frames], scale[frames])
         by_face[frames], at_face[frames] = found
     # Smoothing hides the moment when another finger becomes the one that touches.
-    shift = by_torso + smoothed(at_face[..., None] * (by_face - by_torso), 0.04, source.rate)
+    shift = by_torso + smoothed(at_face[..., None] * (by_face - by_torso), 0.02, source.rate)
 
     hands = output.hands
     hands[:] = source.hands * scale[..., None, None]
@@ -79,17 +81,15 @@ def _shift_by_face(
     hands = source.hands[..., :2]
     distances = length(hands[:, :, :, None] - before[:, :, None]) / height[..., None]
     off_face = np.maximum(distances.min(-1) - 0.08, 0)
-    from_nose = length(hands - source.face[:, None, None, lm.NOSE_TIP, :2]) / height
-    touching = softmax(
-        2.6 * _leading(source.hands) + TIP_ODDS - off_face / 0.05 - from_nose / 0.09, -1
-    )
+    odds = 2.6 * _leading(source.hands) + TIP_ODDS - off_face / 0.1 - distances[..., 0] / 0.09
 
-    # Each point follows the features nearest to it.
+    # A point on the face follows the features nearest to it; one off the face, the nose.
     pull = 1 / np.square(np.square(distances) + 0.025)
-    pull /= pull.sum(-1, keepdims=True)
+    pull *= (ramp(distances.min(-1), 0.18, 0.05) / pull.sum(-1))[..., None]
+    pull[..., 0] += 1 - pull.sum(-1)
     mapped = pull @ after + (hands - pull @ before) * (new_height / height)[..., None]
-    shift = (touching[..., None] * (mapped - hands * scale[..., None, None])).sum(2)
-    return shift, ramp(off_face.min(-1), 0.6, 0.08)
+    shifts = mapped - hands * scale[..., None, None]
+    return (softmax(odds, -1)[..., None] * shifts).sum(2), ramp(off_face.min(-1), 0.7, 0.2)
 
 
 def closeness(hands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
