@@ -160,6 +160,13 @@ def test_a_held_brow_raise_survives(target, raised):
     assert held - plain > 0.028
 
 
+def test_the_moment_before_a_long_raise_is_no_frown(target):
+    source = signing(25)
+    source.face[3:, BROWS, 1] -= 0.04 * Build().face
+    plain, before = (measured(retarget(m, target)).brow_height[0] for m in (signing(25), source))
+    assert before == pytest.approx(plain, abs=0.002)
+
+
 def test_a_frown_held_through_the_whole_clip_partly_survives(target):
     source = signing()
     source.face[:, BROWS, 1] += 0.03 * Build().face

@@ -11,11 +11,11 @@ from signreenactor.motion.face import face_template
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.dither import Dither
 from signreenactor.retargeting.expression import held_expression, likely_expressions, set_eyelids
-from signreenactor.retargeting.neutral import at_ease, measure, typical_face
+from signreenactor.retargeting.neutral import at_ease, measure
 from signreenactor.retargeting.torso import body_scale, idle_frames, shoulder_centre, shoulder_line
 
 HABITUAL_ANGLES = np.radians([8, 5, 4])  # of nod, turn and tilt, from posture or the camera
-NECK_TRAVEL = np.array([0.2, 0.12])  # across and up, in shoulder widths
+NECK_TRAVEL = np.array([0.17, 0.14])  # across and up, in shoulder widths
 HEADROOM = 0.03  # of the picture
 # The face network understates movement; these undo what it loses on rendered faces of known pose.
 BROW_GAIN = 1.45
@@ -53,9 +53,8 @@ def _expressive_faces(source: Motion, target: Proportions, resting: Dither) -> n
     faces = to_template(source.face)(source.face)
 
     seen = source.seen[:, Part.FACE] | ~source.seen[:, Part.FACE].any()
-    idle = idle_frames(source)[seen]
-    typical = typical_face(faces[seen], idle)
-    relaxed, shown = at_ease(faces[seen], typical, idle.any()), measure(faces)
+    typical, relaxed = at_ease(faces[seen], idle_frames(source)[seen])
+    shown = measure(faces)
 
     moves = faces - (typical - held_expression(measure(typical), relaxed, shapes))
     moves[:, lm.OUTER_LIPS + lm.INNER_LIPS] *= MOUTH_GAIN
@@ -82,8 +81,10 @@ def _head_pose(
 
     necks = pose(pivot)[:, 0] - shoulder_centre(source.points)
     travel = necks[:, :2] * body_scale(source, output)[:, None]
-    travel = smoothed(travel - np.median(travel, 0), 0.03, source.rate)
-    width = length(shoulder_line(target.rest_points))
+    width, usual = length(shoulder_line(target.rest_points)), np.median(travel, 0)
+    # A shrug shortens the neck and little can stretch it, so at rest it is near its longest.
+    usual[1] = min(usual[1], np.percentile(travel[:, 1], 5) + 0.03 * width)
+    travel = smoothed(travel - usual, 0.03, source.rate)
     travel = limited(travel, NECK_TRAVEL * width) + resting.neck * width
     neck = target.neck - shoulder_centre(target.rest_points) + shoulder_centre(output.points)
     return turn.as_matrix(), neck + np.pad(travel, ((0, 0), (0, 1)))

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.curves import ramp
 
 EYE_CORNERS = lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
 AHEAD = np.array([0, -0.008])  # the gaze of a face that looks straight ahead
@@ -40,32 +41,40 @@ def measure(faces: np.ndarray) -> Measures:
     )
 
 
-def typical_face(faces: np.ndarray, idle: np.ndarray) -> np.ndarray:
-    """The median of the frames most likely to be at ease: hands down and mouth closed."""
-    gaps = measure(faces).mouth_gap
-    weights = np.where(idle, 8.0, 1.0) * np.where(gaps < gaps.min() + 0.015, 1.0, 0.1)
-    cumulative = np.cumsum(weights)
-    picks = np.searchsorted(cumulative, np.linspace(0, cumulative[-1], 101)[1:-1])
-    return np.median(faces[picks], 0)
+def at_ease(faces: np.ndarray, idle: np.ndarray) -> tuple[np.ndarray, Measures]:
+    """The most relaxed face that the clip shows, and this person's measures with no expression.
 
-
-def at_ease(faces: np.ndarray, typical: np.ndarray, paused: bool) -> Measures:
-    """This person's measures with no expression. What few relaxed faces show is taken as meant."""
-    seen, usual = measure(faces), measure(typical)
-    habitual_gaze = 0.015 if paused else 0.006
-    return Measures(
-        brow_height=_relaxed_brows(seen.brow_height, usual.brow_height, paused),
+    The two differ by what is held throughout: what few relaxed faces show is taken as meant.
+    """
+    seen, paused = measure(faces), bool(idle.any())
+    closed = seen.mouth_gap < seen.mouth_gap.min() + 0.015
+    calm = np.where(idle, 8, 1) * np.where(closed, 10, 1)
+    brows = _relaxed_brows(seen.brow_height, np.median(seen.brow_height[_draw(calm)]), paused)
+    level = np.exp(-np.square((seen.brow_height - brows) / 0.008)) + 1e-4
+    typical = np.median(faces[_draw(calm * level)], 0)
+    usual, habitual_gaze = measure(typical), 0.015 if paused else 0.006
+    return typical, Measures(
+        brow_height=brows,
         mouth_gap=np.minimum(usual.mouth_gap, 0.003),
         mouth_width=np.clip(usual.mouth_width, 0.245, 0.345),
         smile=np.clip(usual.smile, -0.01, 0.014),
-        eye_opening=np.clip(np.percentile(seen.eye_opening, 60, axis=0), 0.036, 0.068),
+        eye_opening=np.percentile(seen.eye_opening[_draw(level)], 60, axis=0).clip(0.036, 0.068),
         gaze=AHEAD + np.clip(usual.gaze - AHEAD, -habitual_gaze, habitual_gaze),
     )
 
 
+def _draw(weights: np.ndarray) -> np.ndarray:
+    """99 frames, each about as often as its weight says, so that a median of them is weighted."""
+    cumulative = np.cumsum(weights)
+    return np.searchsorted(cumulative, np.linspace(0, cumulative[-1], 101)[1:-1])
+
+
 def _relaxed_brows(heights: np.ndarray, usual: np.ndarray, paused: bool) -> np.ndarray:
-    # Brows rise far more than they can drop, so rest lies near the lowest height seen.
-    height = np.minimum(usual, np.percentile(heights, 5) + (0.022 if paused else 0.01))
+    # Brows rise far more than they can drop, so rest lies near the lowest height seen. If that is
+    # further below the usual than any frown, it is the rest itself and the usual is a raise.
+    lowest = np.percentile(heights, 5)
+    frown = np.minimum(usual - lowest, 0.022 if paused else 0.01)
+    height = lowest + frown * ramp(usual - lowest, 0.03, 0.02)
     # Brows that stay unusually high or low may be held there. That is likelier if the hands
     # never stop signing, since a face at a pause is usually at ease.
     average, doubt = 0.112, 0.0 if paused else 0.011
