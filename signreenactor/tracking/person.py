@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,7 +31,14 @@ class Readers:
     """The networks, which everyone in a video shares."""
 
     def __init__(self) -> None:
-        self.body, self.face, self.hand = BodyReader(), FaceReader(), HandReader()
+        self.body, self.hand = BodyReader(), HandReader()
+        self._face, self._face_thread = FaceReader(), ThreadPoolExecutor(1)
+
+    def start_face(
+        self, picture: np.ndarray, before: np.ndarray | None, body: Body
+    ) -> Future[np.ndarray | None]:
+        """The face is read on another core while this one reads the hands."""
+        return self._face_thread.submit(self._face.follow, picture, before, body)
 
 
 @dataclass
@@ -66,6 +74,8 @@ class Person:
         """Track one frame, if they are in sight."""
         if self.body is None:
             return
+        before = self._recent[-1].face if self._recent else None
+        reading = self._readers.start_face(picture, before, self.body)
         search = HandSearch(picture, self.body, seconds == self._body_time, self._readers.hand)
         search.expected = [self._expected(side, seconds) for side in SIDES]
         first_looks = [self._first_look(search, side) for side in SIDES]
@@ -74,11 +84,12 @@ class Person:
             return
         for side, glimpse in enumerate(first_looks):
             self._retry(search, side, glimpse, number)
+        face = reading.result()
+        if face is None and search.body is not self.body:  # the head may have moved
+            face = self._readers.start_face(picture, before, search.body).result()
         if search.body_is_fresh:
             self.appear(search.body, seconds)
             self._hands_at_body_time = search.hands
-        before = self._recent[-1].face if self._recent else None
-        face = self._readers.face.follow(picture, before, search.body)
         self._recent.append(_Frame(number, seconds, search, first_looks, face))
         for side in SIDES:
             self._go_back(side)

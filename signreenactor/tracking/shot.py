@@ -70,7 +70,7 @@ class Shot:
         bodies = [person.body for person in self._people if person.body is not None]
         if bodies and (
             body.span < 0.3 * max(other.span for other in bodies)
-            or self._readers.face.follow(picture, None, body) is None
+            or self._readers.start_face(picture, None, body).result() is None
         ):
             return
         absent = [person for person in self._people if person.body is None]
