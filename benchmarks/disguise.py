@@ -20,7 +20,7 @@ from signreenactor.media.video import VideoReader
 from signreenactor.motion.clip import Motion
 from signreenactor.repair import repair
 from signreenactor.retargeting import retarget
-from signreenactor.target.store import DEFAULT_TARGET, load_target
+from signreenactor.target.store import DEFAULT_TARGET, open_target
 from signreenactor.tracking import track_frames
 
 CLIPS = 15
@@ -33,7 +33,7 @@ def tracked(video: Path) -> Motion:
 
 
 def kinematics(motion: Motion, strength: float) -> np.ndarray:
-    puppet = load_target(DEFAULT_TARGET)
+    puppet = open_target(DEFAULT_TARGET)
     frames = puppet.render(retarget(disguise(motion, strength), puppet.proportions))
     with mp.solutions.pose.Pose() as tracker:
         poses = [tracker.process(frame).pose_landmarks for frame in frames]
