@@ -5,7 +5,6 @@ average body, and three descriptions of its movement each lose the signer's shar
 random signer's.
 """
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +16,7 @@ from signreenactor.identity.build import on_average_body
 from signreenactor.identity.constraints import Constraints
 from signreenactor.identity.placement import Placed
 from signreenactor.identity.style_filter import Caution, StyleFilter
+from signreenactor.motion.seeding import seeded_by
 
 COORDINATION = Caution(removal=1, unseen=0.03, noise=0.9)
 ROUTE = Caution(removal=3, unseen=0.02, noise=0.8)
@@ -89,4 +89,4 @@ def _own_random(placed: Placed) -> np.random.Generator:
     """Seeded by the source's posture: repeatable, but not by someone who has only the output."""
     posture = placed.body.from_root(placed.clip).mean(0)
     coarse = np.round(posture * 200).astype("<i8")
-    return np.random.default_rng(list(hashlib.sha256(coarse.tobytes()).digest()))
+    return seeded_by(coarse)

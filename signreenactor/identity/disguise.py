@@ -7,7 +7,6 @@ only ever shifted, and a hand that is near something is shifted with it.
 """
 
 from dataclasses import replace
-from hashlib import sha256
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from signreenactor.errors import InputError
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length, limited, ramp, smoothed
+from signreenactor.motion.seeding import seeded_by
 
 DEFAULT_STRENGTH = 1.0
 MAX_STRENGTH = 3.0
@@ -40,7 +40,7 @@ def disguise(motion: Motion, strength: float = DEFAULT_STRENGTH, in_place: bool 
         return motion
     result = motion if in_place else replace(motion, points=motion.points.copy())
     # The same clip always meets the same stranger, whom nobody can work out without the source.
-    random = np.random.default_rng(list(sha256(motion.points[-1].tobytes()).digest()))
+    random = seeded_by(motion.points[-1])
     for shot in result.shots():
         _disguise_shot(result[shot], strength, random)
     return result

@@ -4,13 +4,13 @@ The source's habits and the tracker's errors leave traces of a fraction of a pix
 who was always exactly the same, those alone would tell one source from another.
 """
 
-from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
 
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.motion.seeding import seeded_by
 
 # The most of each expression, the same on both sides. None of them parts the lips.
 RESTING = {"browOuterUp": 0.16, "mouthShrugLower": 0.15, "jawDrop": 0.14}
@@ -27,8 +27,7 @@ class Dither(NamedTuple):
 
 
 def dither(source: Motion) -> Dither:
-    """The same clip always draws the same, but nobody can work it out without the source."""
-    random = np.random.default_rng(list(sha256(source.points[0].tobytes()).digest()))
+    random = seeded_by(source.points[0])
     amounts = np.zeros(len(EXPRESSIONS))
     for stem, most in RESTING.items():
         amounts[[name.startswith(stem) for name in EXPRESSIONS]] = random.uniform(0, most)

@@ -16,10 +16,9 @@ _HEAT_REACH = np.arange(-3, 4)
 
 @dataclass(frozen=True)
 class Body:
-    """points (33, 3) in pixels, visibility (33,) from 0 to 1, and where to look next."""
+    """points (33, 3) in pixels, and where to look next."""
 
     points: np.ndarray
-    visibility: np.ndarray
     crop: Crop
 
     @property
@@ -41,9 +40,6 @@ class Body:
         """(5, 2): shoulder, elbow, wrist, and the little and index fingers' knuckles."""
         return self.points[11 + side : 21 : 2, :2]
 
-    def wrist_visibility(self, side: int) -> float:
-        return float(self.visibility[15 + side])
-
 
 def body_crop(hips: np.ndarray, overhead: np.ndarray) -> Crop:
     return Crop(hips[:2], 2.5 * math.dist(hips[:2], overhead[:2]), upright_angle(hips, overhead))
@@ -61,7 +57,7 @@ class BodyReader:
             return None
         values = values.reshape(-1, 5)
         points = crop.to_picture(_sharpen(values[:, :3], heat), _SIZE)
-        return Body(points[:33], sigmoid(values[:33, 3]), body_crop(points[33], points[34]))
+        return Body(points[:33], body_crop(points[33], points[34]))
 
 
 def _sharpen(points: np.ndarray, heat: np.ndarray) -> np.ndarray:
