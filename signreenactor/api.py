@@ -11,10 +11,10 @@ from signreenactor.errors import InputError
 from signreenactor.identity.disguise import DEFAULT_STRENGTH
 from signreenactor.media.files import open_input
 from signreenactor.pipeline.first_pass import Tracking
-from signreenactor.pipeline.progress import Progress, bars, silent
 from signreenactor.pipeline.reenactment import Reenactment
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task, refuse_clashes
+from signreenactor.progress import Progress, chosen
 from signreenactor.target.store import DEFAULT_TARGET
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _run(
     progress: bool | Progress,
     batch: Batch,
 ) -> Result | Summary:
-    watcher = (bars if progress else silent) if isinstance(progress, bool) else progress
+    watcher = chosen(progress)
     one = isinstance(source, str | os.PathLike)
     inputs = [Path(source)] if isinstance(source, str | os.PathLike) else list(map(Path, source))
     if not one or inputs[0].is_dir() or batch != Batch():

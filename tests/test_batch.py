@@ -17,7 +17,7 @@ from signreenactor.batch.plan import plan
 from signreenactor.batch.run import Batch
 from signreenactor.batch.table import as_text
 from signreenactor.errors import InputError
-from signreenactor.pipeline.progress import silent
+from signreenactor.progress import silent
 
 
 class Corpus:

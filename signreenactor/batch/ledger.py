@@ -14,9 +14,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from signreenactor.batch.plan import STATE_FOLDER, Job
+from signreenactor.batch.plan import Job
 from signreenactor.errors import InputError
 from signreenactor.media.files import new_file, open_input
+from signreenactor.media.folders import STATE_FOLDER
 from signreenactor.pipeline.result import Result
 from signreenactor.review.report import Report
 

@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
-from signreenactor.errors import InputError
+from signreenactor.media.folders import inputs_under
 from signreenactor.pipeline.task import Task
-
-OWN_OUTPUTS = (".reenacted", ".shows-source")
-STATE_FOLDER = ".signreenactor"
 
 
 @dataclass(frozen=True)
@@ -48,29 +45,8 @@ def _sources(
     if not given.is_dir():
         return [(given, PurePosixPath(given.name))]
     top = PurePosixPath(given.resolve().name if named else "")
-    sources = [(p, top / p.relative_to(given).as_posix()) for p in _walk(given, output, task)]
-    if not sources:
-        raise InputError(f"{given}: holds no video; give a folder with files such as MP4 or WebM")
-    return sources
-
-
-def _walk(folder: Path, output: Path, task: Task) -> Iterator[Path]:
-    """Skips hidden files and the results of this or an earlier run."""
-
-    def unreadable(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot be listed ({error.strerror}); check its rights")
-
-    for parent, folders, files in os.walk(folder, onerror=unreadable):
-        folders[:] = [
-            name
-            for name in sorted(folders)
-            if not name.startswith(".")
-            and Path(parent, name).resolve() != output.resolve()
-            and not Path(parent, name, STATE_FOLDER).exists()
-        ]
-        for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
-            if path.suffix.lower() in task.accepts and not path.stem.endswith(OWN_OUTPUTS):
-                yield path
+    found = inputs_under(given, task.accepts, output)
+    return [(path, top / path.relative_to(given).as_posix()) for path in found]
 
 
 def _alternatives(label: PurePosixPath, suffix: str) -> Iterator[PurePosixPath]:

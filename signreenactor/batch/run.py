@@ -9,13 +9,14 @@ from signreenactor.batch.cluster import run_on_cluster
 from signreenactor.batch.ledger import Ledger, fingerprint, open_ledger
 from signreenactor.batch.local import run_locally
 from signreenactor.batch.neutral_names import with_neutral_names
-from signreenactor.batch.plan import STATE_FOLDER, Job, plan
+from signreenactor.batch.plan import Job, plan
 from signreenactor.batch.summary import Summary
 from signreenactor.batch.worker import Orders, described
 from signreenactor.errors import InputError
 from signreenactor.media.files import refuse_existing
-from signreenactor.pipeline.progress import Progress
+from signreenactor.media.folders import STATE_FOLDER
 from signreenactor.pipeline.task import Task, refuse_clashes
+from signreenactor.progress import Progress
 
 TABLE_INTERVAL = 5  # seconds between rewrites of the summary while a batch runs
 

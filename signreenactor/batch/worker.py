@@ -15,9 +15,9 @@ from typing import IO, Any
 
 from signreenactor.batch.plan import Job
 from signreenactor.errors import InputError
-from signreenactor.pipeline.progress import Item
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task
+from signreenactor.progress import Item
 
 # With no time-out given, each pass over a clip gets this long.
 BASE_SECONDS, SECONDS_PER_FRAME = 300, 2

@@ -11,8 +11,8 @@ from signreenactor.media.pose import read_pose, write_pose
 from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
 from signreenactor.motion.clip import Motion
 from signreenactor.pipeline.prefetch import prefetched
-from signreenactor.pipeline.progress import Progress
 from signreenactor.pipeline.result import Result
+from signreenactor.progress import Progress
 from signreenactor.repair import repair
 from signreenactor.review.report import Report, clock, guessed_spans
 

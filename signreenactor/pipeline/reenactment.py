@@ -18,9 +18,9 @@ from signreenactor.media.video.sound import has_sound, read_sound
 from signreenactor.motion.clip import Motion
 from signreenactor.pipeline.first_pass import is_pose, read_motion
 from signreenactor.pipeline.prefetch import prefetched
-from signreenactor.pipeline.progress import Progress
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.second_pass import Film
+from signreenactor.progress import Progress
 from signreenactor.repair import repair
 from signreenactor.retargeting import METHODS, retarget
 from signreenactor.review import page

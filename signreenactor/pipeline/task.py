@@ -6,8 +6,8 @@ from typing import Protocol
 
 from signreenactor.errors import InputError
 from signreenactor.media.files import refuse_existing
-from signreenactor.pipeline.progress import Progress
 from signreenactor.pipeline.result import Result
+from signreenactor.progress import Progress
 
 
 class Task(Protocol):

@@ -15,8 +15,8 @@ from signreenactor.api import reenact
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.pipeline import EXAMPLE
-from signreenactor.pipeline.progress import Item
 from signreenactor.pipeline.result import Result
+from signreenactor.progress import Item
 from signreenactor.review.page import fragment
 from signreenactor.target.store import DEFAULT_TARGET, targets
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
@@ -45,6 +45,7 @@ class VideoReader:
                 raise self._damaged()
             self._display = Display(first, float(self._stream.sample_aspect_ratio or 1))
             self._frames = deinterlaced(chain([first], frames))
+            self._timed, self._passed = self._with_times(), 0
             self._open = stack.pop_all()
         self.size, self.full_size = self._display.size, self._display.full_size
 
@@ -55,6 +56,15 @@ class VideoReader:
         self._open.close()
 
     def __iter__(self) -> Iterator[tuple[float, np.ndarray]]:
+        return self.frames(0, None)
+
+    def frames(self, start: int, stop: int | None) -> Iterator[tuple[float, np.ndarray]]:
+        """A run of frames by number, later than any given so far."""
+        count = None if stop is None else stop - self._passed
+        for seconds, frame in islice(self._timed, start - self._passed, count):
+            yield seconds, self._display(frame)
+
+    def _with_times(self) -> Iterator[tuple[float, av.VideoFrame]]:
         previous, step = None, self._timeline.step
         for frame in self._frames:
             seconds = self.end if frame.pts is None else max(frame.time - self._timeline.origin, 0)
@@ -62,7 +72,8 @@ class VideoReader:
                 seconds = previous + step / 4
             shown = float(frame.duration * frame.time_base) if frame.time_base else 0
             previous, self.end = seconds, seconds + (shown or step)
-            yield seconds, self._display(frame)
+            self._passed += 1
+            yield seconds, frame
 
     def _decode(self) -> Iterator[av.VideoFrame]:
         started = False  # a recording may begin between two key frames

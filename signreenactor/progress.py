@@ -19,3 +19,8 @@ def bars(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
 
 def silent(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
     return items
+
+
+def chosen(progress: bool | Progress) -> Progress:
+    """What a public function's `progress` argument stands for."""
+    return (bars if progress else silent) if isinstance(progress, bool) else progress
