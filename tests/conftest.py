@@ -32,3 +32,35 @@ def waving() -> Callable[..., Motion]:
         return Motion(points, evidence, np.arange(frames) / rate, (640, 480))
 
     return make
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Tests keep their tracked footage out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SIGNREENACTOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def untrained_vgg(tmp_path_factory):
+    """Random weights of VGG16's shapes, so that no test downloads half a gigabyte."""
+    import torch
+    from safetensors.torch import save_file
+
+    from signreenactor.training.perceptual import STAGES
+
+    weights, place, channels = {}, 0, 3
+    random = torch.Generator().manual_seed(0)
+    for stage in STAGES:
+        for width in stage:
+            kernel = torch.randn(width, channels, 3, 3, generator=random)
+            weights[f"features.{place}.weight"] = kernel * (2 / 9 / channels) ** 0.5
+            weights[f"features.{place}.bias"] = torch.zeros(width)
+            place, channels = place + 2, width
+        place += 1
+    path = tmp_path_factory.mktemp("vgg") / "model.safetensors"
+    save_file(weights, path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SIGNREENACTOR_VGG", str(path))
+        yield path

@@ -1,0 +1,1 @@
+"""An actor's recording: checking it, and turning it into a training cache."""

@@ -1,0 +1,59 @@
+"""The background with nobody in it."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.curves import length
+from signreenactor.rendering.filling import filled
+from signreenactor.retargeting.torso import shoulder_line
+
+CLEARANCE = 7  # pixels kept between the matte and what counts as background
+FEWEST_VIEWS = 0.1  # of the frames; less often uncovered, a pixel may be hair or a shadow
+
+
+def background_plate(views: Iterable[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> np.ndarray:
+    """From each view's picture, matte and landmarks.
+
+    Views differ in exposure and uncover different places, so a plain median would have patches.
+    Each view's broad difference from that median is taken out before a second one.
+    """
+    pictures, clear = (np.stack(part) for part in zip(*map(_uncovered, views), strict=True))
+    known = clear.mean(0) > FEWEST_VIEWS
+    always = clear.mean(0) > 0.8
+    rough = _median(pictures, clear)
+    for picture, own in zip(pictures, clear, strict=True):
+        drift = filled(
+            cv2.blur(rough - picture, (9, 9)), cv2.erode(np.uint8(own & always), _disk(6))
+        )
+        picture[:] = (picture + cv2.GaussianBlur(drift, (0, 0), 8)).round().clip(0, 255)
+    trust = cv2.blur(np.float32(known) * np.minimum(clear.mean(0) * 3, 1), (9, 9)) * known
+    return filled(_median(pictures, clear), trust).round().clip(0, 255).astype(np.uint8)
+
+
+def _uncovered(view: tuple[np.ndarray, np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The segmenter misses fingers and fast arms, so the landmarks cover those."""
+    picture, matte, points = view
+    covered, width = np.uint8(matte > 0.1), float(length(shoulder_line(points)))
+    pixels = np.int32(points[:, :2].round())
+    for bone in lm.TORSO_BONES:
+        cv2.polylines(covered, [pixels[list(bone)]], False, 1, max(round(0.25 * width), 1))
+    for hand in lm.HANDS:
+        cv2.polylines(covered, [pixels[hand]], True, 1, max(round(0.2 * width), 1))
+    return picture, cv2.dilate(covered, _disk(CLEARANCE)) == 0
+
+
+def _disk(radius: int) -> np.ndarray:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
+
+
+def _median(pictures: np.ndarray, clear: np.ndarray) -> np.ndarray:
+    """Of the clear views of each pixel. The middle half is averaged, which leaves no banding."""
+    ordered = np.where(clear[..., None], pictures, 255)
+    ordered.sort(0, kind="stable")
+    count, rank = clear.sum(0), np.arange(len(pictures))[:, None, None]
+    middle = (rank >= count // 4) & (rank < count - count // 4)
+    total = (ordered * middle[..., None]).sum(0, np.float32)
+    return total / np.maximum(middle.sum(0), 1).astype(np.float32)[..., None]

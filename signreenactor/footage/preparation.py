@@ -1,0 +1,80 @@
+"""From an actor's videos to a training cache."""
+
+import hashlib
+import json
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from safetensors.numpy import save
+
+from signreenactor.errors import InputError
+from signreenactor.footage.cache import (
+    INDEX,
+    PLATE,
+    Cache,
+    Frames,
+    motion_arrays,
+    motion_from,
+    packed,
+)
+from signreenactor.footage.framing import Crop, crops
+from signreenactor.footage.plate import background_plate
+from signreenactor.footage.storage import cache_home
+from signreenactor.footage.takes import Footage, Take, each_take, tracked_arrays
+from signreenactor.media.files import new_file
+from signreenactor.media.video import VideoReader
+from signreenactor.progress import Progress
+from signreenactor.tracking.segmentation import Segmenter
+
+PLATE_VIEWS = 60
+PICTURE_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 95]
+PICTURE_QUALITY += [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+
+
+def prepare(footage: Footage, progress: Progress) -> Cache:
+    """Crop and segment every take, unless that was done before. A stopped run carries on."""
+    takes = sorted(footage.motions, key=lambda take: (take.digest, take.start))
+    boxes = crops({take: footage.motions[take] for take in takes})
+    key = repr([(take.name, boxes[take]) for take in takes]) + footage.digest
+    folder = cache_home() / hashlib.sha256(key.encode()).hexdigest()[:24]
+    if not (folder / INDEX).exists():
+        missing = [take for take in takes if not (folder / _file_name(take)).exists()]
+        written = each_take(partial(_write_take, folder, boxes), missing)
+        for problem in filter(None, progress(written, "Cropping", len(missing))):
+            raise InputError(problem)
+        _write_plate_and_index(folder, footage, takes, [boxes[take].usual for take in takes])
+    return Cache(folder)
+
+
+def _file_name(take: Take) -> str:
+    return f"{take.name}.safetensors"
+
+
+def _write_take(folder: Path, boxes: dict[Take, Crop], take: Take, video: VideoReader) -> None:
+    segment, pictures, mattes = Segmenter(), [], []
+    for _, whole in video.frames(take.start, take.stop):
+        picture = boxes[take].picture(whole)
+        mattes.append(cv2.imencode(".jpg", segment(picture))[1])
+        blue_first = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
+        pictures.append(cv2.imencode(".jpg", blue_first, PICTURE_QUALITY)[1])
+    arrays = packed("pictures", pictures) | packed("mattes", mattes)
+    arrays |= motion_arrays(boxes[take].motion(motion_from(tracked_arrays(take))))
+    with new_file(folder / _file_name(take), overwrite=True) as unfinished:
+        unfinished.write_bytes(save(arrays))
+
+
+def _write_plate_and_index(
+    folder: Path, footage: Footage, takes: list[Take], usual: list[bool]
+) -> None:
+    files = [folder / _file_name(take) for take in takes]
+    frames = Frames([file for file, kept in zip(files, usual, strict=True) if kept])
+    chosen = np.unique(np.linspace(0, len(frames) - 1, PLATE_VIEWS).astype(int))
+    plate = background_plate(
+        (frames.picture(i), frames.matte(i), frames.motion.points[i]) for i in chosen
+    )
+    cv2.imencode(".png", cv2.cvtColor(plate, cv2.COLOR_RGB2BGR))[1].tofile(folder / PLATE)
+    index = {"digest": footage.digest, "takes": [file.name for file in files]}
+    with new_file(folder / INDEX, overwrite=True) as unfinished:
+        unfinished.write_text(json.dumps(index))
