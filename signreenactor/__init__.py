@@ -10,13 +10,15 @@ if TYPE_CHECKING:
     from signreenactor import identity
     from signreenactor.api import reenact, track
     from signreenactor.errors import InputError
+    from signreenactor.target.publishing import publish
     from signreenactor.target.store import load_target, targets
 
-__all__ = ["InputError", "identity", "load_target", "reenact", "targets", "track"]
+__all__ = ["InputError", "identity", "load_target", "publish", "reenact", "targets", "track"]
 
 _HOMES = {
     "InputError": "errors",
     "load_target": "target.store",
+    "publish": "target.publishing",
     "reenact": "api",
     "targets": "target.store",
     "track": "api",

@@ -1,4 +1,4 @@
-"""The commands `reenact`, `track` and `targets`."""
+"""The commands `reenact` and `track`."""
 
 import argparse
 from collections.abc import Callable
@@ -19,7 +19,7 @@ def add_commands(commands: Any) -> None:
     add = reenact.add_argument
     add("inputs", nargs="*", metavar="INPUT", help="a video, a .pose file or a folder")
     add("--example", action="store_true", help="reenact the shipped example into this folder")
-    add("-t", "--target", help="the new signer: a name from `signreenactor targets`, or a folder")
+    add("-t", "--target", help="a name from `signreenactor targets`, a folder or a Hub id")
     add("-o", "--output", metavar="FILE|DIR", help="default: INPUT.reenacted.mp4, beside INPUT")
     add("--mirror", action="store_true", help="swap left and right")
     add("--keep-audio", action="store_true", help="keep the sound, which may identify someone")
@@ -49,9 +49,6 @@ def add_commands(commands: Any) -> None:
     track.add_argument("-o", "--output", metavar="FILE|DIR", help="default: VIDEO.pose, beside it")
     _add_shared(track)
     track.set_defaults(run=lambda args: _each(signreenactor.track, **vars(args)))
-
-    about = "list the built-in signers"
-    commands.add_parser("targets", help=about, description=about).set_defaults(run=_targets)
 
 
 def _add_shared(command: argparse.ArgumentParser) -> None:
@@ -97,11 +94,3 @@ def _show(outcome: Any) -> list[str]:
         say(f"Wrote {path}")
     say(outcome.report.text(MOST_SPANS))
     return []
-
-
-def _targets(args: argparse.Namespace) -> None:
-    from signreenactor.target.store import DEFAULT_TARGET, targets
-
-    for target in targets():
-        default = " (default)" if target.name == DEFAULT_TARGET else ""
-        say(f"{target.name + default:<18}{target.description}")

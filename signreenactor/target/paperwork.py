@@ -1,0 +1,41 @@
+"""Hand out a blank consent form, and add a filled one to a trained target."""
+
+from os import PathLike
+from pathlib import Path
+
+from signreenactor.errors import InputError
+from signreenactor.media.files import new_file
+from signreenactor.target.card import write_card
+from signreenactor.target.consent import (
+    FOOTAGE_DIGEST,
+    RECORD,
+    Consent,
+    read_form,
+    trained_on,
+    write_consent,
+)
+from signreenactor.target.form import form_text
+from signreenactor.target.store import find_local
+
+
+def write_blank_form(path: str | PathLike[str], overwrite: bool = False) -> None:
+    """The byte order mark makes every editor save the answers as UTF-8."""
+    with new_file(Path(path).expanduser(), overwrite) as partial:
+        partial.write_text(form_text(), "utf-8-sig")
+
+
+def add_consent(
+    folder: str | PathLike[str], form: str | PathLike[str] | Consent, overwrite: bool = False
+) -> Consent:
+    """Record consent in a folder that `train` made, and bring its card up to date."""
+    path = find_local(folder)
+    consent = form if isinstance(form, Consent) else read_form(form)
+    if not (digest := trained_on(path)):
+        raise InputError(
+            f"{folder}: has no {FOOTAGE_DIGEST} to tie consent to; give the folder that train made"
+        )
+    if (path / RECORD).exists() and not overwrite:
+        raise InputError(f"{folder}: already has a consent record; add --overwrite to replace it")
+    write_consent(path, consent, digest, overwrite)
+    write_card(path)
+    return consent

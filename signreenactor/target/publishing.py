@@ -1,0 +1,156 @@
+"""Put a consented target on the Hub."""
+
+import json
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from huggingface_hub import CommitOperationAdd, HfApi, get_token
+from PIL import Image
+
+from signreenactor.errors import InputError
+from signreenactor.target.card import CARD, card_text
+from signreenactor.target.consent import RECORD, Consent, PersonConsent, read_consent, trained_on
+from signreenactor.target.contents import CONFIG, LIMITS, PORTRAIT, check_sizes
+from signreenactor.target.form import ACCESS
+from signreenactor.target.hub_errors import LOG_IN, explained
+from signreenactor.target.hub_id import parse_hub_id
+from signreenactor.target.store import find_local, open_target, targets
+
+GATES: dict[str, Literal["manual", "auto", False]] = {  # strictest first
+    "on request": "manual",
+    "with terms": "auto",
+    "anyone": False,
+}
+
+
+@dataclass(frozen=True)
+class Publication:
+    """What went to the Hub or, if `url` is None, what would go.
+
+    files   each file's size in bytes
+    access  who may download: a key of `form.ACCESS`
+    """
+
+    repo_id: str
+    files: dict[str, int]
+    access: str
+    private: bool
+    card: str
+    url: str | None = None
+
+    def text(self) -> str:
+        lines = [f"Published {self.url}" if self.url else f"Would publish {self.repo_id}"]
+        lines += [f"  {name:<38}{size:>13,} bytes" for name, size in self.files.items()]
+        if self.private:
+            lines.append("Private: only its owner can see it.")
+        lines.append(f"Who may download: {self.access}. {ACCESS[self.access]}")
+        lines.append("Downloads cannot be recalled.")
+        if not self.url:
+            lines.append(f"Nothing was sent. The card, which a gate does not hide:\n\n{self.card}")
+        return "\n".join(lines)
+
+    __str__ = text
+
+
+def publish(
+    folder: str | PathLike[str],
+    repo_id: str,
+    *,
+    dry_run: bool = False,
+    private: bool = False,
+    overwrite: bool = False,
+    token: str | None = None,
+) -> Publication:
+    """Check a target, write its card and upload both. It is gated unless its consent says not.
+
+    folder     a target folder, or a built-in's name
+    repo_id    `owner/name` on the Hub
+    dry_run    check everything and send nothing; needs no network and no token
+    private    hide the repository from everyone but its owner
+    overwrite  add a new version to a repository that already has files
+    token      by default, HF_TOKEN or that of `hf auth login`
+    """
+    hub_id = parse_hub_id(repo_id)
+    if hub_id is None or hub_id.revision:
+        raise InputError(f"{repo_id}: not a name for the Hub; write it as owner/name")
+    path = find_local(folder)
+    consent = _publishable_consent(path)
+    _check_files(path)
+    card = card_text(path, hub_id.repo)
+    files: dict[str, Path | bytes] = {name: path / name for name in LIMITS}
+    files |= {CONFIG: _config_without_paths(path), CARD: card.encode()}
+    sizes = {n: len(f) if isinstance(f, bytes) else f.stat().st_size for n, f in files.items()}
+    plan = Publication(hub_id.repo, sizes, consent.access, private, card)
+    if dry_run:
+        return plan
+    if not (token := token or get_token()):
+        raise InputError(f"{repo_id}: publishing needs a token that may write; {LOG_IN}")
+    with explained(hub_id):
+        return _upload(HfApi(token=token, library_name="signreenactor"), plan, files, overwrite)
+
+
+def built_in_repos(owner: str) -> dict[str, str]:
+    """The Hub id that each built-in is published under."""
+    return {info.name: f"{owner}/signreenactor-{info.name}" for info in targets()}
+
+
+def _publishable_consent(folder: Path) -> Consent:
+    consent = read_consent(folder)
+    if consent is None:
+        raise InputError(
+            f"{folder}: has no consent record, so it cannot be published; add the actor's form "
+            "with `signreenactor consent`"
+        )
+    if consent.access not in GATES:
+        raise InputError(f"{folder}: its consent says that nobody may download it; keep it offline")
+    if isinstance(consent, PersonConsent) and trained_on(folder) not in (
+        None,
+        consent.footage_sha256,
+    ):
+        raise InputError(
+            f"{folder}: its {RECORD} is for other footage; add this actor's form with "
+            "`signreenactor consent --overwrite`"
+        )
+    return consent
+
+
+def _check_files(folder: Path) -> None:
+    check_sizes(folder, {n: (folder / n).stat().st_size for n in LIMITS if (folder / n).exists()})
+    open_target(folder)
+    try:
+        with Image.open(folder / PORTRAIT, formats=["PNG"]) as portrait:
+            portrait.verify()
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise InputError(
+            f"{folder / PORTRAIT}: is missing or is not a PNG; put a picture of the target there"
+        ) from error
+
+
+def _config_without_paths(folder: Path) -> bytes:
+    """diffusers notes the folder that a model was loaded from, which may hold a user's name."""
+    config = json.loads((folder / CONFIG).read_bytes())
+    config.pop("_name_or_path", None)
+    return json.dumps(config, indent=2, sort_keys=True).encode() + b"\n"
+
+
+def _upload(
+    api: HfApi, plan: Publication, files: dict[str, Path | bytes], overwrite: bool
+) -> Publication:
+    """The gate goes up before any file. It is never lowered: it also guards earlier versions."""
+    url = api.create_repo(plan.repo_id, private=plan.private or None, exist_ok=True)
+    repo = api.model_info(plan.repo_id)
+    if not overwrite and any(file.rfilename != ".gitattributes" for file in repo.siblings or []):
+        raise InputError(
+            f"{plan.repo_id}: already has files on the Hub; choose another name, or add --overwrite"
+        )
+    access = next(a for a, gate in GATES.items() if a == plan.access or gate == repo.gated)
+    api.update_repo_settings(plan.repo_id, gated=GATES[access], private=plan.private or None)
+    additions = [CommitOperationAdd(name, content) for name, content in files.items()]
+    try:
+        api.create_commit(plan.repo_id, additions, commit_message="Publish the target")
+    except (RuntimeError, ValueError) as error:  # how the client reports uploads and refused cards
+        reason = " ".join(str(error).split())[:300]
+        raise InputError(f"{plan.repo_id}: the upload failed ({reason}); try again") from error
+    return replace(plan, access=access, private=plan.private or bool(repo.private), url=str(url))
