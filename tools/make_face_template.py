@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from baking.assembly import assemble
+from baking.assembly import assemble, dressed
 from baking.binding import PARTED_LIPS, track_face
 from baking.body import Body
 from baking.characters import BUILT_IN
@@ -21,11 +21,12 @@ def mean_face(faces: list[np.ndarray]) -> np.ndarray:
 
 
 def main() -> None:
-    figures = [
-        assemble(Body(replace(look, morphs={f"macrodetails/{origin}-{sex}-young": 1})))
+    bodies = [
+        Body(replace(look, morphs={f"macrodetails/{origin}-{sex}-young": 1}))
         for sex, look in zip(("female", "male"), BUILT_IN.values(), strict=True)
         for origin in ("african", "asian", "caucasian")
     ]
+    figures = [assemble(body, dressed(body)) for body in bodies]
     parted = mean_face([track_face(figure, PARTED_LIPS) for figure in figures])
     _, twins = linear_sum_assignment(np.square(parted[:, None] - parted * MIRROR).sum(-1))
     neutral = mean_face([track_face(figure, {}) for figure in figures])

@@ -41,20 +41,23 @@ class Animation:
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         """An RGB picture for each frame of motion that was retargeted to these proportions."""
+        return (draw(self.figure, posed).picture for posed in self.poses(motion.points))
+
+    def poses(self, points: np.ndarray) -> Iterator[Posed]:
         expressions = self.proportions.expressions
-        for chunk in chunks(len(motion)):
-            run = motion.points[chunk]
+        for chunk in chunks(len(points)):
+            run = points[chunk]
             to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
             moves = to_rest(run[:, lm.FACE]) - self.rest
             amounts = exact_expressions(moves, expressions).astype(np.float32)
             left_over = moves - np.tensordot(amounts, expressions, 1)
             bones = pose_bones(run, self.figure.rest_points)
             for frame in zip(amounts, left_over, bones, run[:, LIMBS], strict=True):
-                yield self._draw(*frame)
+                yield self._pose(*frame)
 
-    def _draw(
+    def _pose(
         self, amounts: np.ndarray, left_over: np.ndarray, bones: np.ndarray, limbs: np.ndarray
-    ) -> np.ndarray:
+    ) -> Posed:
         figure = self.figure
         change = np.zeros_like(figure.vertices)
         change[figure.face_vertices] = np.einsum("e,evi->vi", amounts, figure.face_shapes)
@@ -71,4 +74,4 @@ class Animation:
         creases = np.zeros(len(vertices), np.float32)
         creases[figure.face_vertices] = np.einsum("e,ev->v", amounts, figure.face_creases)
         uvs = figure.uvs + figure.gaze_shift @ gaze
-        return draw(figure, Posed(vertices, creases, uvs, np.ascontiguousarray(limbs)))
+        return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones)

@@ -18,10 +18,28 @@ class Posed(NamedTuple):
     creases: np.ndarray  # (V,) from 0 to 1
     uvs: np.ndarray  # (U, 2)
     limbs: np.ndarray  # (L, 2, 3) the ends of the capsules that cast shadows
+    change: np.ndarray  # (V, 3) how far the expression has moved each vertex, in the bind pose
+    bones: np.ndarray  # one frame of `rig.pose_bones`
+
+    @classmethod
+    def still(cls, figure: Figure, vertices: np.ndarray) -> "Posed":
+        """Just these vertices, with no creases and no moving shadows."""
+        none = np.zeros_like(vertices)
+        return cls(vertices, none[:, 0].copy(), figure.uvs, none[:0].reshape(0, 2, 3), none, none[:0])
 
 
-def draw(figure: Figure, posed: Posed) -> np.ndarray:
-    """The RGB picture of the posed figure."""
+class Drawing(NamedTuple):
+    """A picture, with what `raster.rasterise` and `shading.light_vertices` found on the way."""
+
+    picture: np.ndarray  # (size, size, 3) RGB
+    owner: np.ndarray
+    depth: np.ndarray
+    planes: np.ndarray
+    normals: np.ndarray  # (V, 3)
+    lit: np.ndarray
+
+
+def draw(figure: Figure, posed: Posed) -> Drawing:
     vertices = posed.vertices
     normals = vertex_normals(vertices, figure.triangles)
     shadows = limb_shadows(vertices, normals, posed.limbs, figure.limb_radii, figure.key_direction)
@@ -34,8 +52,8 @@ def draw(figure: Figure, posed: Posed) -> np.ndarray:
         figure.light_maps,
         figure.shadow_tints,
     )
-    owner, _, planes = rasterise(vertices, figure.triangles, len(figure.background))
-    return shade(
+    owner, depth, planes = rasterise(vertices, figure.triangles, len(figure.background))
+    picture = shade(
         owner,
         planes,
         figure.triangles,
@@ -47,3 +65,4 @@ def draw(figure: Figure, posed: Posed) -> np.ndarray:
         figure.light_maps,
         figure.background,
     )
+    return Drawing(picture, owner, depth, planes, normals, lit)

@@ -41,3 +41,8 @@ FORMAT_VERSION = 1
 ARRAYS = sorted({*Figure._fields, *Proportions._fields})  # all that a target stores
 TYPES = dict.fromkeys(["triangles", "uv_triangles", "bones", "face_vertices", "materials"], "int32")
 TYPES |= dict.fromkeys(["texture", "background"], "uint8")
+
+
+def from_arrays(arrays: dict[str, np.ndarray]) -> tuple[Figure, Proportions]:
+    figure = Figure(*(arrays[name] for name in Figure._fields)).as_stored()
+    return figure, Proportions(*(arrays[name].astype(np.float32) for name in Proportions._fields))

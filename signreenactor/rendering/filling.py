@@ -4,6 +4,11 @@ import cv2
 import numpy as np
 
 
+def disk(radius: int) -> np.ndarray:
+    """For growing or shrinking a mask."""
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
+
+
 def filled(picture: np.ndarray, known: np.ndarray) -> np.ndarray:
     """(H, W, C) float32, kept where the (H, W) weight `known` is 1, by pulling and pushing."""
     weight = np.minimum(known, 1).astype(np.float32)[..., None]

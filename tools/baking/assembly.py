@@ -27,19 +27,13 @@ def into_picture(body: Body) -> tuple[float, np.ndarray]:
     return scale, np.array([SIZE / 2, SIZE - bottom * scale, -body.joint("l-shoulder")[2] * scale])
 
 
-def _pieces(body: Body) -> list[Piece]:
-    bare = hair.uncovered(body, garment.bare_skin(body))
-    on_hand = body.share(bare, *garment.ARM) > 0.5
+def eyes_and_mouth(body: Body) -> list[Piece]:
     lashes = [face for side in "lr" for face in eyes.make_lashes(body, side)]
     return [
         *(
             Piece(eyes.make_eyeball(body, s), partial(eyes.paint_eyeball, body), "eye", 1500, 20)
             for s in "lr"
         ),
-        Piece(bare.touching(~on_hand), partial(skin.paint_skin, body), "skin", 900),
-        Piece(bare.touching(on_hand), partial(skin.paint_skin, body), "hand", 900),
-        Piece(garment.make_top(body), partial(garment.paint_top, body), "cloth", 420),
-        Piece(hair.make_hair(body), partial(skin.paint_skin, body), "hair", 680),
         *(Piece(face, partial(eyes.paint_lashes, body), "cloth", 600) for face in lashes),
         *(
             Piece(mouth.make_teeth(body, jaw), partial(mouth.paint_teeth, jaw), "mouth", 1200)
@@ -49,9 +43,20 @@ def _pieces(body: Body) -> list[Piece]:
     ]
 
 
-def assemble(body: Body) -> Figure:
+def dressed(body: Body) -> list[Piece]:
+    bare = hair.uncovered(body, garment.bare_skin(body))
+    on_hand = body.share(bare, *garment.ARM) > 0.5
+    return [
+        Piece(bare.touching(~on_hand), partial(skin.paint_skin, body), "skin", 900),
+        Piece(bare.touching(on_hand), partial(skin.paint_skin, body), "hand", 900),
+        Piece(garment.make_top(body), partial(garment.paint_top, body), "cloth", 420),
+        Piece(hair.make_hair(body), partial(skin.paint_skin, body), "hair", 680),
+    ]
+
+
+def assemble(body: Body, outside: list[Piece]) -> Figure:
     """The figure, with its face's landmarks still to be found."""
-    pieces = _pieces(body)
+    pieces = eyes_and_mouth(body) + outside
     surfaces = [piece.surface for piece in pieces]
     counts = [len(surface.vertices) for surface in surfaces]
     starts = np.cumsum([0, *counts[:-1]])

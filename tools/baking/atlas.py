@@ -20,7 +20,7 @@ class Piece:
     surface: Surface
     painter: Painter
     material: str
-    density: float  # texels a metre
+    density: float | np.ndarray  # texels a metre, for all or for each triangle
     margin: int = 3  # texels kept free around each island
 
 
@@ -46,7 +46,7 @@ def lay_out(pieces: list[Piece]) -> list[np.ndarray]:
         real, flat = _areas(piece.surface.vertices[piece.surface.triangles]), _areas(layout)
         for label in np.unique(labels):
             own = labels == label
-            layout[own] *= piece.density * np.sqrt(
+            layout[own] *= np.broadcast_to(piece.density, len(own))[own].mean() * np.sqrt(
                 real[own & (flat > 1e-12)].sum() / flat[own].sum()
             )
             layout[own] += piece.margin - layout[own].min((0, 1))

@@ -32,8 +32,7 @@ def track_face(figure: Figure, expression: dict[str, float]) -> np.ndarray:
     """(478, 3) in the figure's pixels, with MediaPipe's own origin for depth."""
     shift, size = _close_up(figure), len(figure.background)
     vertices = _with_expression(figure, expression) * ZOOM + shift
-    no_creases, no_limbs = np.zeros(len(vertices), np.float32), np.zeros((0, 2, 3), np.float32)
-    image = draw(figure, Posed(vertices, no_creases, figure.uvs, no_limbs))
+    image = draw(figure, Posed.still(figure, vertices)).picture
     with mp.solutions.face_mesh.FaceMesh(refine_landmarks=True) as mesh:
         found = [mesh.process(image) for _ in range(4)][-1]  # its crop settles over a few frames
     points = np.array([(p.x, p.y, p.z) for p in found.multi_face_landmarks[0].landmark])

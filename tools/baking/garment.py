@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, KDTree
 
 from baking.body import Body
+from baking.hair import on_ear
 from baking.patterns import noise, spot
 from baking.surface import Surface, Texels
 from signreenactor.motion.alignment import unit
@@ -51,6 +52,29 @@ def make_top(body: Body) -> Surface:
     # The openings turn in to meet the skin, and the hem runs on out of the picture.
     offsets = np.where(at_hem[:, None], [0, 0.3, 0], -0.008 * _smoothed(cloth, cloth.normals, 1, 8))
     return cloth.extruded(at_hem | (inside < 0.004), offsets)
+
+
+def make_plain_body(body: Body) -> Surface:
+    """One surface from crown to knees, with no ears, as smooth as if it wore a close, long top."""
+    hem = body.joint("pelvis")[1] - 0.01
+    plain = body.skin.clipped(hem - body.skin.vertices[:, 1] + body.share(body.skin, *ARM))
+    ears = np.zeros(len(plain.vertices))
+    ears[plain.triangles[on_ear(plain.corner_uvs.mean(1))]] = 1
+    ears = np.ceil(plain.averaging() @ (plain.averaging() @ ears) - 1e-9)
+    plain = plain.moved(_smoothed(plain, plain.vertices, 1.8 * ears, 600))
+    inside = from_opening(body, plain.vertices)
+    ease = _smoothed(plain, plain.normals, 1, 12) * 0.003 * ramp(inside, 0, 0.04)[:, None]
+    plain = _stretch_over(plain, plain.vertices + ease, inside < 0.01)
+    plain = _hang(body, plain, body.share(plain, *ARM))
+    above = len(plain.triangles)
+    for _ in range(12):
+        lowest = (plain.vertices[:, 1] > hem - 0.01) & (body.share(plain, *ARM) < 0.1)
+        plain = plain.extruded(lowest, np.array([0, 0.03, 0]))
+    x, y, z = (plain.vertices[plain.triangles[above:]] - body.joint("pelvis")).transpose(2, 0, 1)
+    bearing = np.arctan2(x, -z)
+    bearing += 2 * np.pi * (bearing < bearing.max(1, keepdims=True) - np.pi)
+    plain.corner_uvs[above:] = np.stack([0.15 * bearing + 5, y], -1)
+    return plain
 
 
 def _smoothed(

@@ -1,22 +1,23 @@
 """From a character to a puppet."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from baking.assembly import SIZE, assemble, into_picture
+from baking.assembly import SIZE, assemble, dressed, into_picture
+from baking.atlas import Piece
 from baking.binding import bind_face
 from baking.body import Body
 from baking.characters import Character
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.proportions import Proportions
-from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.puppet import Puppet
-from signreenactor.rendering.raster import rasterise
-from signreenactor.rendering.rig import BONES
+from signreenactor.rendering.fronts import front_surfaces
 
 
-def bake(character: Character) -> Puppet:
+def bake(character: Character, outside: Callable[[Body], list[Piece]] = dressed) -> Puppet:
     body = Body(character)
-    figure = assemble(body)
+    figure = assemble(body, outside(body))
     figure.rest_points[lm.FACE], expressions = bind_face(figure)
     figure.rest_points[lm.NOSE] = figure.rest_points[lm.NOSE_TIP]
     scale, shift = into_picture(body)
@@ -24,20 +25,7 @@ def bake(character: Character) -> Puppet:
         rest_points=figure.rest_points,
         expressions=expressions,
         neck=(0.7 * body.joint("head") + 0.3 * body.joint("neck")) * scale + shift,
-        head_surface=_front(figure, ["head"], spacing=11),
-        torso_surface=_front(
-            figure, ["hips", "chest", "left_shoulder", "right_shoulder"], spacing=20
-        ),
+        **front_surfaces(figure),
         picture=np.array([SIZE, SIZE]),
     )
     return Puppet.of(figure, proportions, character.description)
-
-
-def _front(figure: Figure, bones: list[str], spacing: int) -> np.ndarray:
-    """A grid of points on the side of these bones' skin that faces the camera."""
-    own = np.isin(figure.bones[:, 0], [BONES.index(bone) for bone in bones])
-    triangles = figure.triangles[own[figure.triangles].all(1)]
-    owner, depth, _ = rasterise(figure.vertices, triangles, 2 * SIZE)
-    rows = np.arange(0, SIZE + 3 * spacing, spacing)
-    x, y = np.meshgrid(np.arange(SIZE // 2 % spacing, SIZE, spacing), rows)
-    return np.stack([x, y, depth[y, 4 * x]], -1)[owner[y, 4 * x] >= 0]

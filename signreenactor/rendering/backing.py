@@ -1,0 +1,48 @@
+"""The soft-edged layer behind the head: hair, ears or a collar, which the mesh does not have."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from signreenactor.rendering.rig import BONES
+
+HEAD, CHEST = BONES.index("head"), BONES.index("chest")
+
+
+class Backing(NamedTuple):
+    """A flat picture in the bind pose, which follows the head above and the chest below."""
+
+    backing: np.ndarray  # (H, W, 4) uint8 RGBA, premultiplied
+    backing_place: np.ndarray  # (5,) its left, top and depth; the heights at which following changes
+
+    def over(self, background: np.ndarray, bones: np.ndarray) -> np.ndarray:
+        """A copy of the background with this layer on it, for one frame of `rig.pose_bones`."""
+        head, chest = (self.placement(bones, bone) for bone in (HEAD, CHEST))
+        height, width = self.backing.shape[:2]
+        corners = np.array([[0, 0, width, width], [0, height, 0, height], [1, 1, 1, 1]])
+        reach = np.hstack([head @ corners, chest @ corners]).clip(0, len(background))
+        (left, top), (right, bottom) = reach.min(1).astype(int), reach.max(1).astype(int)
+        picture = background.copy()
+        if left < right and top < bottom:
+            x, y = np.arange(left, right, dtype="f4"), np.arange(top, bottom, dtype="f4")[:, None]
+            (hx, hy), (cx, cy) = (
+                [row[0] * x + (row[1] * y + row[2]) for row in cv2.invertAffineTransform(place)]
+                for place in (head, chest)
+            )
+            low = self.following_chest(hy)
+            layer = cv2.remap(self.backing, hx + low * (cx - hx), hy + low * (cy - hy), cv2.INTER_CUBIC)
+            behind = picture[top:bottom, left:right]
+            clear = cv2.cvtColor(255 - layer[..., 3], cv2.COLOR_GRAY2RGB)
+            shown = cv2.multiply(behind, clear, scale=1 / 255)
+            behind[:] = cv2.add(shown, cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB))
+        return picture
+
+    def placement(self, bones: np.ndarray, bone: int) -> np.ndarray:
+        """(2, 3): from the layer's pixels to the picture's, as this bone carries it."""
+        carry = bones[bone, :8].reshape(2, 4)
+        return np.column_stack([carry[:, :2], carry[:, :3] @ self.backing_place[:3] + carry[:, 3]])
+
+    def following_chest(self, rows: np.ndarray) -> np.ndarray:
+        _, top, _, start, end = self.backing_place
+        return ((rows + (top - start)) / max(end - start, 1)).clip(0, 1)

@@ -1,0 +1,160 @@
+"""Give the mannequin an actor's build and face, from their landmarks alone."""
+
+import numpy as np
+from scipy.interpolate import RBFInterpolator
+from scipy.spatial.transform import Rotation
+
+from signreenactor.footage.cache import SIZE, Frames
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import procrustes, unit
+from signreenactor.motion.clip import Motion, Part
+from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.proportions import Proportions, hand_size
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.fronts import front_surfaces
+from signreenactor.rendering.rig import pose_bones
+from signreenactor.rendering.skinning import skin
+from signreenactor.retargeting.head import to_template
+from signreenactor.retargeting.neutral import at_ease
+from signreenactor.retargeting.torso import idle_frames, shoulder_centre, shoulder_line
+from signreenactor.training.frame_choice import face_clearance
+from signreenactor.training.mannequin import Material, mannequin, share
+
+MOST_FRAMES = 3000
+SPINE = (1.2, 1.9)  # shoulder widths; hips that are out of the picture are only a guess
+SUPPLENESS = 0.002  # how far the face's warp may miss a landmark for the sake of smoothness
+
+
+def measure_build(frames: Frames) -> Proportions:
+    return built_like(frames.motion)[1]
+
+
+def built_like(motion: Motion) -> tuple[Figure, Proportions]:
+    """The figure stands where the actor typically does."""
+    original, plain = mannequin()
+    figure = original
+    some = slice(None, None, -(-len(motion) // MOST_FRAMES))
+    motion = Motion(motion.points[some], motion.evidence[some], motion.times[some], motion.size)
+    width = np.median(length(shoulder_line(motion.points)[:, :2]))
+    scale = np.float32(width / length(shoulder_line(figure.rest_points)))
+    rest = _skeleton(motion, figure.rest_points * scale)
+    rest[lm.FACE] = _resting_face(motion, rest)
+    rest[lm.NOSE] = rest[lm.NOSE_TIP]
+
+    bones = pose_bones(rest[None], figure.rest_points * scale)[0]
+    vertices, pivots = (
+        skin(points * scale, figure.pivots * scale, figure.bones, figure.bone_weights, bones)
+        for points in (figure.vertices, figure.pivots)
+    )
+    head = procrustes(figure.rest_points[lm.RIGID_FACE], rest[lm.RIGID_FACE])
+    turn = head.scale * head.rotation
+    face = head(figure.rest_points[lm.FACE])
+    warp = _FaceWarp(face, rest[lm.FACE])
+    pull = ramp(share(figure, "head"), 0.1, 0.9)[:, None]
+    moved, on_face = pull * warp(vertices), figure.face_vertices
+    figure = figure._replace(
+        vertices=vertices + moved,
+        pivots=pivots + moved,
+        rest_points=rest,
+        face_shapes=warp.carried(vertices[on_face], figure.face_shapes @ turn),
+        limb_radii=figure.limb_radii * scale,
+    ).as_stored()
+    figure = _with_own_irises(figure, original)
+    return figure, Proportions(
+        rest_points=figure.rest_points,
+        expressions=np.float32(warp.carried(face, plain.expressions @ turn)),
+        neck=np.float32(head(plain.neck[None])[0]),
+        picture=np.float32([SIZE, SIZE]),
+        **front_surfaces(figure),
+    )
+
+
+def _skeleton(motion: Motion, plain: np.ndarray) -> np.ndarray:
+    """The mannequin's pose, with the actor's lengths."""
+    points = motion.points
+    centre = np.median(shoulder_centre(points), 0) * [1, 1, 0]
+    rest = plain - shoulder_centre(plain) + centre
+    width = length(shoulder_line(rest))
+    down = np.median(points[:, lm.HIPS].mean(1) - shoulder_centre(points), 0)
+    hips = centre + [down[0], np.clip(down[1], SPINE[0] * width, SPINE[1] * width), 0]
+    rest[lm.HIPS] += (hips - rest[lm.HIPS].mean(0)) * [1, 1, 0]
+
+    # A limb shows its whole length only while it lies across the view.
+    seen = motion.seen[:, :2] | ~motion.seen[:, :2].any()
+    upper = np.percentile(length((points[:, lm.ELBOWS] - points[:, lm.SHOULDERS])[..., :2]), 75)
+    fore = np.percentile(length((motion.hands[:, :, 0] - points[:, lm.ELBOWS])[..., :2]), 85)
+    fore = np.clip(fore, 0.8 * upper, 1.05 * upper)
+    growth = np.median(hand_size(motion.hands)[seen]) / hand_size(plain[lm.LEFT_HAND])
+    for shoulder, elbow, wrist, hand in zip(
+        lm.SHOULDERS, lm.ELBOWS, lm.WRISTS, lm.HANDS, strict=True
+    ):
+        rest[elbow] = rest[shoulder] + upper * unit(plain[elbow] - plain[shoulder])
+        rest[wrist] = rest[elbow] + fore * unit(plain[wrist] - plain[elbow])
+        rest[hand] = rest[wrist] + growth * (plain[hand] - plain[wrist])
+    return rest.astype(np.float32)
+
+
+def _resting_face(motion: Motion, rest: np.ndarray) -> np.ndarray:
+    """The relaxed face, held as the actor typically holds it."""
+    seen = motion.seen[:, Part.FACE]
+    clear = seen & (face_clearance(motion) > 0.2)
+    chosen = next(frames for frames in (clear, seen, ~seen) if frames.any())
+    faces = motion.face[chosen]
+    fit = to_template(faces)
+    typical, _ = at_ease(fit(faces), idle_frames(motion)[chosen])
+    turn = Rotation.from_rotvec(np.median(Rotation.from_matrix(fit.rotation).as_rotvec(), 0))
+    face = typical @ turn.inv().as_matrix() / np.median(fit.scale)
+    centres = faces[:, lm.RIGID_FACE].mean(1) - shoulder_centre(motion.points[chosen])
+    place = shoulder_centre(rest) + np.median(centres, 0)
+    place[2] = rest[lm.RIGID_FACE, 2].mean()
+    return face - face[lm.RIGID_FACE].mean(0) + place
+
+
+class _FaceWarp:
+    """A smooth displacement that takes one face's landmarks to another's, and fades beyond them."""
+
+    def __init__(self, before: np.ndarray, after: np.ndarray) -> None:
+        self._centre = before[lm.RIGID_FACE].mean(0)
+        self._height = length(before[lm.FOREHEAD] - before[lm.CHIN])
+        own = slice(min(np.ravel(lm.IRISES)))  # an iris shows the gaze, not the shape
+        bearings = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+        ring = 1.1 * np.column_stack([np.cos(bearings), np.sin(bearings), np.zeros(16)])
+        self._field = RBFInterpolator(
+            np.vstack([self._scaled(before[own]), ring]),
+            np.vstack([(after - before)[own] * [1, 1, 0.5], np.zeros_like(ring)]),
+            kernel="linear",
+            smoothing=SUPPLENESS,
+        )
+
+    def _scaled(self, points: np.ndarray) -> np.ndarray:
+        """Depth counts little, so that teeth and eyeballs go with the skin before them."""
+        return (points - self._centre) / self._height * [1, 1, 0.15]
+
+    def __call__(self, points: np.ndarray) -> np.ndarray:
+        return self._field(self._scaled(points))
+
+    def carried(self, points: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+        """(E, n, 3) movements of the points, as they come out after the warp."""
+        carried, still = shapes.astype(np.float64), self(points)
+        for shape in carried:
+            moving = np.flatnonzero(length(shape) > 0.05)
+            shape[moving] += self(points[moving] + shape[moving]) - still[moving]
+        return carried
+
+
+def _with_own_irises(figure: Figure, plain: Figure) -> Figure:
+    """The warp has squeezed the eyeballs: make each iris round again, at the actor's size."""
+    uvs, gaze_shift = figure.uvs.copy(), figure.gaze_shift.copy()
+    corners = figure.triangles.ravel()
+    for side, iris in enumerate(lm.IRISES):
+        on_eye = (figure.materials[corners] == Material.EYE) & (
+            gaze_shift[figure.uv_triangles.ravel(), side] != 0
+        )
+        own, vertices = figure.uv_triangles.ravel()[on_eye], corners[on_eye]
+        plain_iris, own_iris = (f.rest_points[iris, :2] for f in (plain, figure))
+        zoom = length(plain_iris[1] - plain_iris[3]) / length(own_iris[1] - own_iris[3])
+        per_pixel = -plain.gaze_shift[own[0], side]
+        pupil = (uvs[own] + (plain_iris[0] - plain.vertices[vertices, :2]) * per_pixel).mean(0)
+        uvs[own] = pupil + (figure.vertices[vertices, :2] - own_iris[0]) * per_pixel * zoom
+        gaze_shift[own, side] *= zoom
+    return figure._replace(uvs=uvs, gaze_shift=gaze_shift)

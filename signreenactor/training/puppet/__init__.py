@@ -1,0 +1,1 @@
+"""Fitting the puppet to an actor, and teaching its refiner."""
