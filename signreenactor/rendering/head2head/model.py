@@ -1,0 +1,107 @@
+"""The paper's renderer, as a diffusers model: a generator, a background and proportions."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import torch
+from diffusers.configuration_utils import ConfigMixin, register_to_config
+from diffusers.models.modeling_utils import ModelMixin
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.clip import Motion
+from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.device import best_device
+from signreenactor.rendering.head2head.generator import SIZE, Generator, Layout
+from signreenactor.rendering.head2head.recurrence import render_shot
+
+# The most that a config may ask for.
+LIMITS = {"width": 256, "encoder_blocks": 32, "decoder_blocks": 32}
+LIMITS |= {"head_points": 100_000, "torso_points": 100_000}
+
+
+class Head2Head(ModelMixin, ConfigMixin):  # type: ignore[misc]
+    """Beside the generator, a buffer for the plate and for each length in `Proportions`."""
+
+    @register_to_config
+    def __init__(
+        self,
+        width: int,
+        encoder_blocks: int,
+        decoder_blocks: int,
+        head_points: int,
+        torso_points: int,
+        description: str,
+        format_version: int = 2,
+    ) -> None:
+        super().__init__()
+        self.generator = Generator(Layout(width, encoder_blocks, decoder_blocks))
+        self.register_buffer("plate", torch.zeros(SIZE, SIZE, 3, dtype=torch.uint8))
+        self.register_buffer("rest_points", torch.zeros(lm.POINT_COUNT, 3))
+        self.register_buffer("expressions", torch.zeros(len(EXPRESSIONS), lm.FACE.stop, 3))
+        self.register_buffer("neck", torch.zeros(3))
+        self.register_buffer("head_surface", torch.zeros(head_points, 3))
+        self.register_buffer("torso_surface", torch.zeros(torso_points, 3))
+
+    @classmethod
+    def of(
+        cls, generator: Generator, plate: np.ndarray, proportions: Proportions, description: str
+    ) -> "Head2Head":
+        """Holds a copy of the generator. The proportions may be those of a larger picture."""
+        counts = len(proportions.head_surface), len(proportions.torso_surface)
+        model = cls(*generator.layout, *counts, description)
+        lengths = proportions._asdict()
+        zoom = SIZE / float(lengths.pop("picture")[0])
+        model.load_state_dict(
+            {name: torch.tensor(array * zoom) for name, array in lengths.items()}
+            | {"plate": torch.tensor(plate)}
+            | generator.state_dict(prefix="generator.")
+        )
+        return model
+
+    @property
+    def proportions(self) -> Proportions:
+        lengths = {name: self._array(name) for name in Proportions._fields if name != "picture"}
+        return Proportions(**lengths, picture=np.full(2, SIZE, np.float32))
+
+    def render(self, motion: Motion) -> Iterator[np.ndarray]:
+        generator = deepcopy(self.generator).to(best_device())  # the model itself stays put
+        for shot in motion.shots():
+            yield from render_shot(generator, self._array("plate"), motion.points[shot])
+
+    def _array(self, name: str) -> np.ndarray:
+        return self.get_buffer(name).cpu().numpy()
+
+
+def restore(config: dict[str, Any], arrays: dict[str, np.ndarray]) -> Head2Head:
+    """The model that a folder's config and weights describe. Raises ValueError at any mismatch."""
+    settings = {name: value for name, value in config.items() if not name.startswith("_")}
+    _check_settings(settings)
+    with torch.device("meta"):
+        model = Head2Head(**settings)
+    weights = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    _check_weights(weights, model.state_dict())
+    model.load_state_dict(weights, assign=True)
+    return model.eval()
+
+
+def _check_settings(settings: dict[str, Any]) -> None:
+    if odd := settings.keys() ^ {*LIMITS, "description", "format_version"}:
+        raise ValueError(f"missing or unknown settings: {', '.join(sorted(odd))}")
+    for name, most in LIMITS.items():
+        if type(settings[name]) is not int or not 1 <= settings[name] <= most:
+            raise ValueError(f"{name} is not a whole number from 1 to {most}")
+    if not isinstance(settings["description"], str):
+        raise ValueError("the description is not text")
+
+
+def _check_weights(found: dict[str, torch.Tensor], wanted: dict[str, torch.Tensor]) -> None:
+    if odd := found.keys() ^ wanted.keys():
+        raise ValueError(f"missing or unknown weights: {', '.join(sorted(odd)[:5])}")
+    for name, weight in found.items():
+        if (weight.shape, weight.dtype) != (wanted[name].shape, wanted[name].dtype):
+            raise ValueError(f"{name} has the wrong shape or type")
+        if not weight.isfinite().all():
+            raise ValueError(f"{name} is not finite")
