@@ -10,13 +10,27 @@ if TYPE_CHECKING:
     from signreenactor import identity
     from signreenactor.api import reenact, track
     from signreenactor.errors import InputError
+    from signreenactor.evaluation.api import evaluate
+    from signreenactor.footage.check import check
     from signreenactor.target.publishing import publish
     from signreenactor.target.store import load_target, targets
 
-__all__ = ["InputError", "identity", "load_target", "publish", "reenact", "targets", "track"]
+__all__ = [
+    "InputError",
+    "check",
+    "evaluate",
+    "identity",
+    "load_target",
+    "publish",
+    "reenact",
+    "targets",
+    "track",
+]
 
 _HOMES = {
     "InputError": "errors",
+    "check": "footage.check",
+    "evaluate": "evaluation.api",
     "load_target": "target.store",
     "publish": "target.publishing",
     "reenact": "api",

@@ -1,0 +1,197 @@
+"""Each thing that spoils a target: its figure, its limits, and what to do about it."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+
+import numpy as np
+
+from signreenactor.footage.check.performance import Performance, expressions, pauses, usable
+from signreenactor.footage.check.pictures import Look
+from signreenactor.footage.check.report import Finding, judged
+from signreenactor.footage.framing import crops
+from signreenactor.footage.takes import Footage
+from signreenactor.motion.curves import length
+
+LONG_ENOUGH = 0.3  # seconds in all, for a handshape or an expression to count as shown
+SOFT_FACE, BLURRED_HAND = 1.9, 1.8  # pixels, as `pictures.edge_blur` measures
+MOVED, SWAYING = 0.02, 0.3  # face heights, and face heights a second
+OTHER_CLOTHES, OTHER_SKIN, OTHER_BACKGROUND = 12, 12, 8  # CIELAB distances
+
+
+def all_findings(footage: Footage, shown: Performance, looks: list[Look]) -> Iterator[Finding]:
+    yield _length(footage, shown)
+    yield from _tracking(shown)
+    yield from _framing(shown)
+    yield from _blur(shown, looks)
+    yield _camera(shown, looks)
+    yield _position(footage)
+    yield from _sameness(looks)
+    yield from _exposure(looks)
+    yield _range("Handshapes", {name: f.any(1) for name, f in shown.hands.items()}, shown)
+    yield _range("Expressions", expressions(shown), shown)
+    yield _pause(shown)
+
+
+def _length(footage: Footage, shown: Performance) -> Finding:
+    minutes = shown.seconds[usable(shown)].sum() / 60
+    return judged(
+        "Minutes usable",
+        minutes,
+        (5, 1),
+        f"{minutes:.1f} of {footage.seconds / 60:.1f} recorded",
+        "Record about 10 minutes, with your face and hands in view.",
+    )
+
+
+def _tracking(shown: Performance) -> Iterator[Finding]:
+    lost = _share(~shown.hand_seen[shown.raised])
+    yield judged(
+        "Hands lost",
+        lost,
+        (0.1, 0.25),
+        f"{lost:.0%} of raised hands" if shown.raised.any() else "no hand is ever raised",
+        "Sign more slowly, in more light. Wear plain clothes that stand out from your skin.",
+    )
+    lost = _share(~shown.face_seen)
+    yield judged(
+        "Face lost",
+        lost,
+        (0.1, 0.3),
+        f"in {lost:.0%} of frames",
+        "Face the camera. Keep hair, masks and hats off your face.",
+    )
+
+
+def _framing(shown: Performance) -> Iterator[Finding]:
+    height = np.median(shown.face_height)
+    yield judged(
+        "Face size",
+        height,
+        (100, 50),
+        f"{height:.0f} pixels high",
+        "Film at 1080p, and close enough that your head and hips nearly fill the height.",
+    )
+    cut_off = _share(shown.cut_off | (shown.room_below < 1))
+    yield judged(
+        "Framing",
+        cut_off,
+        (0.1, 0.5),
+        f"head, hands or waist cut off in {cut_off:.0%} of frames",
+        "Turn the camera sideways or step back, to show all from above your hair to your hips.",
+    )
+
+
+def _blur(shown: Performance, looks: list[Look]) -> Iterator[Finding]:
+    blur = np.median(np.concatenate([look.face_blur for look in looks]))
+    yield judged(
+        "Face blur",
+        blur,
+        (SOFT_FACE, 2.5),
+        f"{blur:.1f}% of the face's height",
+        "Clean the lens and lock the focus on your face. Use the original file, not a sent copy.",
+        _files(looks, (np.median(look.face_blur) > SOFT_FACE for look in looks)),
+    )
+    blurred = _share(np.concatenate([look.hand_blur for look in looks]) > BLURRED_HAND)
+    yield judged(
+        "Hand blur",
+        blurred,
+        (0.25, 0.6),
+        f"{blurred:.0%} of raised hands",
+        "Add light and set a shutter of 1/250 s or faster. Hold each handshape for a second.",
+    )
+    rate = 1 / np.median(shown.seconds)
+    yield judged(
+        "Frame rate", rate, (23, 10), f"{rate:.0f} a second", "Film at 25 or 30 frames a second."
+    )
+
+
+def _camera(shown: Performance, looks: list[Look]) -> Finding:
+    """A plain background shows no movement, so then the shoulders have to tell."""
+    advice = "Put the camera on a tripod or a shelf. Turn off any setting that follows you."
+    followed = [look for look in looks if look.drift.size]
+    if len(followed) > len(looks) / 2:
+        moved = _share(np.concatenate([look.drift for look in followed]) > MOVED)
+        files = _files(followed, (look.drift.max() > MOVED for look in followed))
+        measured = f"the background is out of place in {moved:.0%} of frames"
+        return judged("Camera movement", moved, (0.1, 0.4), measured, advice, files)
+    moved = _share(shown.sway > SWAYING)
+    measured = f"the background is plain; the body shifts in {moved:.0%} of frames"
+    return judged("Camera movement", moved, (0.35, 0.6), measured, f"{advice} Stand in one spot.")
+
+
+def _position(footage: Footage) -> Finding:
+    away = [take for take, crop in crops(footage.motions).items() if not crop.usual]
+    share = sum(map(len, away)) / sum(map(len, footage.motions))
+    return judged(
+        "Position",
+        share,
+        (0.15, inf),
+        f"{share:.0%} is filmed from another place or distance",
+        "Mark the floor for your feet and the camera, and record it all in one sitting.",
+        tuple(sorted({str(take.path) for take in away})),
+    )
+
+
+def _sameness(looks: list[Look]) -> Iterator[Finding]:
+    def apart(part: str, limit: float) -> np.ndarray:
+        colours = np.array([getattr(look, part) for look in looks])
+        return length(colours[:, None] - colours) > limit
+
+    weights = np.array([len(look.take) for look in looks])
+    light = apart("skin", OTHER_SKIN) | apart("background", OTHER_BACKGROUND)
+    for topic, differ, advice in (
+        ("Clothes", apart("clothes", OTHER_CLOTHES), "Use clips of one person in one outfit."),
+        ("Light", light, "Use one room, lamps instead of daylight, and lock the exposure."),
+    ):
+        odd = differ[(differ @ weights).argmin()]  # unlike the take that most others are like
+        share = np.average(odd, weights=weights)
+        measured = f"different in {share:.0%} of the footage"
+        yield judged(topic, share, (0.1, 0.3), measured, advice, _files(looks, odd))
+
+
+def _exposure(looks: list[Look]) -> Iterator[Finding]:
+    """By highlights, such as eyes and teeth, so that dark skin is not taken for a dark room."""
+    brightest = np.median([look.brightest for look in looks]) / 255
+    yield judged(
+        "Darkness",
+        brightest,
+        (0.3, 0.15),
+        f"the face's highlights reach {brightest:.0%} of white",
+        "Put soft lamps in front of you, and no window behind you.",
+    )
+    burnt = np.median([look.burnt for look in looks])
+    yield judged(
+        "Glare",
+        burnt,
+        (0.1, 0.35),
+        f"{burnt:.0%} of the face is pure white",
+        "Lower the exposure, or move the lamps back.",
+    )
+
+
+def _range(topic: str, kinds: dict[str, np.ndarray], shown: Performance) -> Finding:
+    missing = [name for name, frames in kinds.items() if shown.seconds[frames].sum() < LONG_ENOUGH]
+    measured = f"{len(kinds) - len(missing)} of {len(kinds)} shown"
+    return judged(
+        topic, len(missing), (0, 4), measured, f"Hold for a second: {', '.join(missing)}."
+    )
+
+
+def _pause(shown: Performance) -> Finding:
+    seconds = shown.seconds[pauses(shown)].sum()
+    return judged(
+        "Resting pose",
+        seconds,
+        (2, 0.2),
+        f"{seconds:.1f} seconds",
+        "Stand still for 5 seconds: hands down, eyes on the camera, face relaxed, lips closed.",
+    )
+
+
+def _share(found: np.ndarray) -> float:
+    return float(found.mean()) if found.size else 0.0
+
+
+def _files(looks: list[Look], at_fault: Iterable[object]) -> tuple[str, ...]:
+    paths = {str(look.take.path) for look, bad in zip(looks, at_fault, strict=True) if bad}
+    return tuple(sorted(paths))
