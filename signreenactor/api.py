@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from signreenactor.batch.run import Batch
 from signreenactor.batch.summary import Summary
@@ -15,17 +14,15 @@ from signreenactor.pipeline.reenactment import Reenactment
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task, refuse_clashes
 from signreenactor.progress import Progress, chosen
+from signreenactor.rendering.signer import Signer
 from signreenactor.target.store import DEFAULT_TARGET
-
-if TYPE_CHECKING:
-    from signreenactor.rendering.puppet import Puppet
 
 Location = str | os.PathLike[str]
 
 
 def reenact(
     source: Location | Sequence[Location],
-    target: "Location | Puppet | None" = None,
+    target: Location | Signer | None = None,
     output: Location | None = None,
     *,
     mirror: bool = False,
@@ -47,7 +44,8 @@ def reenact(
     One file gives a `Result`, or raises `InputError`. A folder or a list gives a `Summary`, which
     lists the clips that failed; calling again resumes.
 
-    target         a built-in's name, a folder, or what `load_target` returned
+    target         a built-in's name, a folder, a Hub id such as `owner/name` or
+                   `owner/name@revision`, or what `load_target` returned
     output         an .mp4 or a folder; by default `<source>.reenacted.mp4`, beside the source
     mirror         swap left and right
     keep_audio     keep the source's sound, which may identify someone

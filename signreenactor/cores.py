@@ -1,7 +1,7 @@
 """Keeping this process's cores busy with work that releases the GIL."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Self, TypeVar
@@ -60,3 +60,8 @@ class Helpers:
             return job
         future = self._threads.submit(job)
         return lambda: job() if future.cancel() else future.result()
+
+
+def gathered(started: Sequence[Callable[[], Made]]) -> list[Made]:
+    """Results in order. The asker works from the last job back, to meet the helpers half-way."""
+    return [result() for result in reversed(started)][::-1]

@@ -15,7 +15,7 @@ from signreenactor.tracking import track_frames
 from signreenactor.tracking.cuts import mark_cuts
 from signreenactor.tracking.hand import HandReader
 from signreenactor.tracking.person import KEPT_PICTURES
-from signreenactor.tracking.tracker import SEVERAL_PEOPLE
+from signreenactor.tracking.stretch import SEVERAL_PEOPLE
 
 RIGHT = Part.RIGHT_HAND
 

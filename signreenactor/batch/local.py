@@ -1,12 +1,12 @@
 """Jobs spread over workers on this machine."""
 
-import os
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from queue import SimpleQueue
 
 from signreenactor.batch.plan import Job
 from signreenactor.batch.worker import Orders, Outcome, Worker
+from signreenactor.cores import cores
 
 MOST_BY_DEFAULT = 8  # each holds about half a gigabyte
 
@@ -14,8 +14,8 @@ MOST_BY_DEFAULT = 8  # each holds about half a gigabyte
 def run_locally(
     jobs: list[Job], orders: Orders, count: int | None
 ) -> Generator[tuple[Job, Outcome], None, None]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = [Worker(orders) for _ in range(count or min(cores or 1, MOST_BY_DEFAULT))]
+    count = max(min(count or min(cores(), MOST_BY_DEFAULT), len(jobs)), 1)
+    workers = [Worker(orders, cores() // count) for _ in range(count)]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)

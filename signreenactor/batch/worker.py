@@ -1,20 +1,15 @@
 """A warm process that does one clip after another, and can crash or be killed without harm."""
 
-import os
-import pickle
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from queue import SimpleQueue
-from typing import IO, Any
 
 from signreenactor.batch.plan import Job
 from signreenactor.errors import InputError
+from signreenactor.pipeline.child import GONE, Child, Parent
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task
 from signreenactor.progress import Item
@@ -38,25 +33,24 @@ class Orders:
 class Worker:
     """Starts its process on first use, and again after a crash or a time-out."""
 
-    def __init__(self, orders: Orders) -> None:
-        self.orders = orders
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, orders: Orders, cores: int = 1) -> None:
+        self.orders, self._cores = orders, cores
+        self._child: Child | None = None
         self._timer: threading.Timer | None = None
         self._expired_after: float | None = None
 
     def run(self, job: Job) -> Outcome:
         """Raises InputError only for what would fail every clip, such as a missing target."""
-        if self._process is None or self._process.poll() is not None:
-            self._start()
+        child = self._child if self._child and self._child.alive else self._start()
         try:
             self._allow(self.orders.timeout or BASE_SECONDS)
-            reply = self._ask(job)
+            reply = child.ask(job)
             while isinstance(reply, int):
                 if not self.orders.timeout:
                     self._allow(BASE_SECONDS + SECONDS_PER_FRAME * reply)
-                reply = self._receive()
+                reply = child.receive()
             return reply
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except GONE:
             self.close()
             if self._expired_after:
                 return f"{job.source}: timed out after {self._expired_after:g} s; raise --timeout"
@@ -65,25 +59,17 @@ class Worker:
             self._allow(None)
 
     def close(self) -> None:
-        if process := self._process:
-            process.kill()
-            with suppress(OSError), process:  # closes the pipes, and waits
-                pass
+        if self._child:
+            self._child.close()
 
-    def _start(self) -> None:
+    def _start(self) -> Child:
         self.close()
         self._expired_after = None
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=self.orders.directory,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        )
-        with suppress(EOFError, OSError):  # if it died, the job finds out and says so
-            if refusal := self._ask(self.orders):
+        child = self._child = Child(serve, self._cores, self.orders.directory)
+        with suppress(*GONE):  # if it died, the job finds out and says so
+            if refusal := child.ask(self.orders):
                 raise InputError(refusal)
+        return child
 
     def _allow(self, seconds: float | None) -> None:
         if self._timer:
@@ -95,57 +81,29 @@ class Worker:
 
     def _expire(self, seconds: float) -> None:
         self._expired_after = seconds
-        if self._process:
-            self._process.kill()
-
-    def _ask(self, message: object) -> Any:
-        assert self._process and self._process.stdin
-        _send(self._process.stdin, message)
-        return self._receive()
-
-    def _receive(self) -> Any:
-        assert self._process and self._process.stdout
-        return pickle.load(self._process.stdout)
+        if self._child:
+            self._child.kill()
 
 
-def serve() -> None:
+def serve(parent: Parent) -> None:
     """The worker's side. It answers a job with each pass's frame count, and then the outcome."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not land among the replies
-    requests: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=[requests], daemon=True).start()
 
     def announce(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
-        _send(replies, total)
+        parent.send(total)
         return items
 
-    orders: Orders = requests.get()
+    orders: Orders = parent.receive()
     try:
         orders.task.prepare()
-        _send(replies, None)
+        parent.send(None)
     except Exception as error:
-        _send(replies, described(error, "a worker"))
-    while job := requests.get():
+        parent.send(described(error, "a worker"))
+    while job := parent.receive():
         try:
             output = Path(tempfile.mkdtemp(dir=orders.scratch), Path(job.name).name)
-            _send(replies, orders.task(job.source, output, False, announce))
+            parent.send(orders.task(job.source, output, False, announce))
         except Exception as error:
-            _send(replies, described(error, job.source))
-
-
-def _listen(requests: SimpleQueue[Any]) -> None:
-    """Ends the process as soon as its parent is gone, even in the middle of a clip."""
-    try:
-        with os.fdopen(os.dup(0), "rb") as parent:
-            while True:
-                requests.put(pickle.load(parent))
-    finally:
-        os._exit(0)
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
+            parent.send(described(error, job.source))
 
 
 def described(error: Exception, subject: object) -> str:

@@ -10,7 +10,6 @@ from signreenactor.media.files import naming
 from signreenactor.media.pose import read_pose, write_pose
 from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
 from signreenactor.motion.clip import Motion
-from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.pipeline.result import Result
 from signreenactor.progress import Progress
 from signreenactor.repair import repair
@@ -34,16 +33,17 @@ def read_motion(source: Path, progress: Progress) -> Tracked:
     if is_pose(source):
         motion = read_pose(source)
         return Tracked(motion, len(motion) / motion.rate, motion.size)
-    with VideoReader(source) as video, prefetched(video) as frames:
+    with VideoReader(source) as video:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
-        from signreenactor.tracking import track_frames
+        from signreenactor.pipeline.legs import follow_video
 
-        motion = track_frames(progress(frames, "Tracking", video.frame_count))
-    if video.damage:
-        places = ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in video.damage))
+        followed = follow_video(video, progress)
+    motion = followed.stretch.signer()
+    if followed.damage:
+        places = ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in followed.damage))
         note = f"The source is damaged near {places}. Check the signing there."
         motion = replace(motion, notes=(*motion.notes, note))
-    return Tracked(motion, video.end, video.full_size)
+    return Tracked(motion, followed.end, video.full_size)
 
 
 @dataclass

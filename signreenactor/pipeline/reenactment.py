@@ -4,10 +4,12 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
+
+import joblib
 
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import MAX_STRENGTH, disguise
@@ -21,15 +23,12 @@ from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.second_pass import Film
 from signreenactor.progress import Progress
+from signreenactor.rendering.signer import Signer
 from signreenactor.repair import repair
 from signreenactor.retargeting import METHODS, retarget
 from signreenactor.review import page
 from signreenactor.review.report import Report, guessed_spans
 from signreenactor.target.store import find_target, open_target
-
-if TYPE_CHECKING:
-    from signreenactor.rendering.animation import Animation
-    from signreenactor.rendering.puppet import Puppet
 
 VIDEO, REVIEW, ANNOTATIONS, DEBUG = ".mp4", ".review.html", ".eaf", ".shows-source.mp4"
 
@@ -42,7 +41,7 @@ class Reenactment:
     suffix = VIDEO
     mark = ".reenacted"
 
-    target: "str | os.PathLike[str] | Puppet"
+    target: str | os.PathLike[str] | Signer
     mirror: bool
     keep_audio: bool
     label: bool
@@ -50,6 +49,11 @@ class Reenactment:
     retargeting: str
     redact_tiers: tuple[str, ...]
     debug: bool
+
+    def __repr__(self) -> str:
+        settings = {field.name: getattr(self, field.name) for field in fields(self)}
+        settings["target"] = self._target_name
+        return f"Reenactment({', '.join(f'{name}={value!r}' for name, value in settings.items())})"
 
     def check(self, sources: Sequence[Path]) -> None:
         if isinstance(self.target, str | os.PathLike):
@@ -64,7 +68,7 @@ class Reenactment:
             _require_tier(tier, sources)
 
     def prepare(self) -> None:
-        self._signer()
+        _ = self._signer
 
     def files(self, source: Path, output: Path) -> tuple[list[Path], list[Path]]:
         eaf = find_annotations(source)
@@ -79,7 +83,7 @@ class Reenactment:
         audible = self.keep_audio and not is_pose(source) and has_sound(source)
         if audible:
             cautions.append("The sound is the source's own. A voice or a name in it may identify.")
-        outputs, signer = self._outputs(output, bool(eaf)), self._signer()
+        outputs, signer = self._outputs(output, bool(eaf)), self._signer
         with ExitStack() as stack:  # closes in reverse, so the video appears last
             partial = {k: stack.enter_context(new_file(p, overwrite)) for k, p in outputs.items()}
             motion, end = self._repaired(source, progress)
@@ -115,10 +119,21 @@ class Reenactment:
         with naming(source):
             return repair(tracked.motion, in_place=True), tracked.end
 
-    def _signer(self) -> "Animation | Puppet":
+    @cached_property
+    def _signer(self) -> Signer:
         return (
             open_target(self.target) if isinstance(self.target, str | os.PathLike) else self.target
         )
+
+    @cached_property
+    def _target_name(self) -> str | os.PathLike[str]:
+        """A loaded signer goes by its contents: two torch models of one class print alike."""
+        if isinstance(self.target, str | os.PathLike):
+            return self.target
+        if not hasattr(self.target, "state_dict"):
+            return joblib.hash(self.target)
+        weights = self.target.state_dict().items()
+        return joblib.hash({name: tensor.cpu().float().numpy() for name, tensor in weights})
 
     def _missing_tiers(self, annotations: Annotations | None) -> list[str]:
         if all(annotations and annotations.has_tier(tier) for tier in self.redact_tiers):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Body:
         """(11, 2): nose, eyes, ears and mouth."""
         return self.points[:11, :2]
 
-    @property
+    @cached_property
     def span(self) -> float:
         """The width of the shoulders, or what it would be from the front."""
         left, right = self.points[11:13, :2]

@@ -16,8 +16,24 @@ _STDERR_LOCK = threading.Lock()
 
 
 class Network:
-    """Runs a model file, for one thread at a time."""
+    """Runs a model file. Threads that call it at once each get an interpreter of their own."""
 
+    def __init__(self, content: bytes):
+        self._content = content
+        self._idle: list[_Runner] = []
+
+    def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
+        """Inputs and outputs have no batch axis."""
+        try:
+            runner = self._idle.pop()
+        except IndexError:
+            runner = _Runner(self._content)
+        outputs = runner(inputs)
+        self._idle.append(runner)
+        return outputs
+
+
+class _Runner:
     def __init__(self, content: bytes):
         with _native_log_muted():
             self._interpreter = Interpreter(model_content=content, num_threads=1)
@@ -25,8 +41,7 @@ class Network:
         self._inputs = [tensor["index"] for tensor in self._interpreter.get_input_details()]
         self._outputs = [tensor["index"] for tensor in self._interpreter.get_output_details()]
 
-    def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
-        """Inputs and outputs have no batch axis."""
+    def __call__(self, inputs: tuple[np.ndarray, ...]) -> list[np.ndarray]:
         for index, values in zip(self._inputs, inputs, strict=True):
             self._interpreter.set_tensor(index, values[None])
         self._interpreter.invoke()

@@ -2,18 +2,18 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from signreenactor.cores import Helpers, gathered
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Part
-from signreenactor.tracking.body import Body, BodyReader
+from signreenactor.tracking.body import Body
 from signreenactor.tracking.crop import Crop
-from signreenactor.tracking.face import FaceReader
-from signreenactor.tracking.hand import HandReader, Sighting
+from signreenactor.tracking.hand import Sighting
+from signreenactor.tracking.readers import Readers
 from signreenactor.tracking.record import Record
 from signreenactor.tracking.search import SIDES, HandSearch
 
@@ -25,20 +25,6 @@ _FAST = 0.3  # of its own size that a hand moves in a frame before its crop is s
 _IDLE_FRAMES = 7  # between searches for a lowered hand; going back makes up for the wait
 _MOST_MISSES = 2  # frames in a row that going back may fail on
 _VARIATIONS = [(1.4, 0), (1, 0.7), (1, -0.7)]  # scales and turns of a crop
-
-
-class Readers:
-    """The networks, which everyone in a video shares."""
-
-    def __init__(self) -> None:
-        self.body, self.hand = BodyReader(), HandReader()
-        self._face, self._face_thread = FaceReader(), ThreadPoolExecutor(1)
-
-    def start_face(
-        self, picture: np.ndarray, before: np.ndarray | None, body: Body
-    ) -> Future[np.ndarray | None]:
-        """The face is read on another core while this one reads the hands."""
-        return self._face_thread.submit(self._face.follow, picture, before, body)
 
 
 @dataclass
@@ -53,11 +39,11 @@ class _Frame:
 class Person:
     """`body` is the latest reading, or None while they are out of sight."""
 
-    def __init__(self, readers: Readers, record: Record):
+    def __init__(self, readers: Readers, helpers: Helpers, record: Record):
         self.record = record
         self.body: Body | None = None
         self.last_head = np.zeros(2)
-        self._readers = readers
+        self._readers, self._helpers = readers, helpers
         self._recent: deque[_Frame] = deque()
         self._body_time = -math.inf
         self._hands_at_body_time: list[Sighting | None] = [None, None]
@@ -75,18 +61,23 @@ class Person:
         if self.body is None:
             return
         before = self._recent[-1].face if self._recent else None
-        reading = self._readers.start_face(picture, before, self.body)
         search = HandSearch(picture, self.body, seconds == self._body_time, self._readers.hand)
         search.expected = [self._expected(side, seconds) for side in SIDES]
-        first_looks = [self._first_look(search, side) for side in SIDES]
-        if self._body_is_due(search, seconds) and not self._read_body(search):
+        is_stale = seconds - self._body_time > _BODY_INTERVAL
+        body = self._start_body(search) if is_stale else None
+        looks = [self._start_first_look(search, side) for side in SIDES]
+        reading = self._helpers.start(self._readers.face.follow, picture, before, self.body)
+        first_looks = gathered(looks)
+        for sighting in filter(None, first_looks):
+            search.add(sighting)
+        if (is_stale or self._body_is_due(search)) and not self._read_body(search, body):
             self.vanish()
             return
         for side, glimpse in enumerate(first_looks):
             self._retry(search, side, glimpse, number)
-        face = reading.result()
+        face = reading()
         if face is None and search.body is not self.body:  # the head may have moved
-            face = self._readers.start_face(picture, before, search.body).result()
+            face = self._readers.face.follow(picture, before, search.body)
         if search.body_is_fresh:
             self.appear(search.body, seconds)
             self._hands_at_body_time = search.hands
@@ -107,27 +98,22 @@ class Person:
         is_fast = np.hypot(*travel) > _FAST * np.ptp(end[:, :2], axis=0).max()
         return end + np.append(0.7 * travel, 0) * is_fast
 
-    def _first_look(self, search: HandSearch, side: int) -> Sighting | None:
+    def _start_first_look(self, search: HandSearch, side: int) -> Callable[[], Sighting | None]:
         expected = search.expected[side]
         if expected is None or not search.in_picture(expected[landmarks.WRIST]):
-            return None
+            return lambda: None
         before = self._recent[-1].search.hands[side]
-        if before is None or not before.still_holds(search.picture):
-            return search.look(search.crop_for(expected))
-        unmoved = replace(before, points=self._recent[-1].search.best_points(side))
-        search.add(unmoved)
-        return unmoved
+        if before is not None and before.still_holds(search.picture):
+            return lambda: replace(before, points=self._recent[-1].search.best_points(side))
+        if not search.claim(crop := search.crop_for(expected)):
+            return lambda: None
+        return self._helpers.start(self._readers.hand, search.picture, crop)
 
-    def _body_is_due(self, search: HandSearch, seconds: float) -> bool:
+    def _body_is_due(self, search: HandSearch) -> bool:
         far = _HAND_TRAVEL * search.body.span
         pairs = zip(search.hands, self._hands_at_body_time, strict=True)
-        return (
-            seconds - self._body_time > _BODY_INTERVAL
-            or any(self._just_lost(search, side) for side in SIDES)
-            or any(
-                now and then and math.dist(now.points[0], then.points[0]) > far
-                for now, then in pairs
-            )
+        return any(self._just_lost(search, side) for side in SIDES) or any(
+            now and then and math.dist(now.points[0], then.points[0]) > far for now, then in pairs
         )
 
     def _just_lost(self, search: HandSearch, side: int) -> bool:
@@ -135,11 +121,14 @@ class Person:
         due = search.expected[side] is not None or (seen_lately and search.raised(side))
         return due and not search.settled(side)
 
-    def _read_body(self, search: HandSearch) -> bool:
+    def _start_body(self, search: HandSearch) -> Callable[[], Body | None]:
+        return self._helpers.start(self._readers.body, search.picture, search.body.crop)
+
+    def _read_body(
+        self, search: HandSearch, started: Callable[[], Body | None] | None = None
+    ) -> bool:
         """Bring a search's body up to date, if it is still there."""
-        if not search.body_is_fresh and (
-            body := self._readers.body(search.picture, search.body.crop)
-        ):
+        if not search.body_is_fresh and (body := (started or self._start_body(search))()):
             search.use_body(body)
         return search.body_is_fresh
 

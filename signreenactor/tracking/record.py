@@ -27,9 +27,21 @@ class Record:
         """(frames, 4), likewise."""
         return np.frombuffer(self._evidence, np.uint8).reshape(-1, len(Part))
 
+    @property
+    def stop(self) -> int:
+        return self.start + len(self._evidence) // len(Part)
+
+    def seen(self) -> np.ndarray:
+        """The numbers of the frames that show the body."""
+        return self.start + np.flatnonzero(self.evidence[:, Part.TORSO])
+
+    def shows_a_person(self) -> bool:
+        """The body network sees people in coats and chairs; the others do not agree."""
+        return bool(self.evidence[:, : Part.TORSO].any())
+
     def pad(self, stop: int) -> None:
         """Add empty frames up to `stop`."""
-        for _ in range(self.start + len(self._evidence) // len(Part), stop):
+        for _ in range(self.stop, stop):
             self._points += _EMPTY_FRAME
             self._evidence += bytes(len(Part))
 
@@ -59,3 +71,26 @@ class Record:
         else:
             self._points += later._points
         self._evidence += later._evidence
+
+    def hand_over(self, later: "Record", seam: int) -> None:
+        """Go on as `later` from `seam`. Where they overlap, each supplies what the other missed."""
+        for number in range(max(self.start, later.start), min(self.stop, later.stop)):
+            kept, spare = (self, later) if number < seam else (later, self)
+            row = number - spare.start
+            for part in Part:
+                if not kept.evidence[number - kept.start, part]:
+                    points = spare.points[row, PART_POINTS[part]].copy()
+                    kept.write(number, part, points, spare.evidence[row, part])
+        seam = min(max(seam, later.start), max(self.stop, later.start))
+        later.drop_before(seam)
+        self.drop_from(seam)
+        self.absorb(later)
+
+    def drop_before(self, number: int) -> None:
+        count = max(number - self.start, 0)
+        del self._points[: count * len(_EMPTY_FRAME)], self._evidence[: count * len(Part)]
+        self.start += count
+
+    def drop_from(self, number: int) -> None:
+        count = number - self.start
+        del self._points[count * len(_EMPTY_FRAME) :], self._evidence[count * len(Part) :]

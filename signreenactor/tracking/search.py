@@ -50,11 +50,16 @@ class HandSearch:
             self._pool.append(sighting)
             self._deal()
 
-    def look(self, crop: Crop) -> Sighting | None:
-        """Read a crop, unless one much like it has been read."""
+    def claim(self, crop: Crop) -> bool:
+        """Whether a crop is to be read: not if one much like it has been."""
         if any(crop.mismatch(other) < 0.07 for other in self._tried):
-            return None
+            return False
         self._tried.append(crop)
+        return True
+
+    def look(self, crop: Crop) -> Sighting | None:
+        if not self.claim(crop):
+            return None
         sighting = self._reader(self.picture, crop)
         self.add(sighting)
         return sighting

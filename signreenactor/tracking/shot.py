@@ -1,16 +1,15 @@
-"""Everyone in one shot, and which of them is the signer."""
+"""Everyone in one shot."""
 
 import math
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 import numpy as np
 
-from signreenactor.motion import landmarks
-from signreenactor.motion.clip import Part
+from signreenactor.cores import Helpers, gathered
 from signreenactor.tracking.body import Body, body_crop
 from signreenactor.tracking.crop import Crop
-from signreenactor.tracking.detectors import PersonDetector
-from signreenactor.tracking.person import Person, Readers
+from signreenactor.tracking.person import Person
+from signreenactor.tracking.readers import Readers
 from signreenactor.tracking.record import Record
 
 _MOST_PEOPLE = 4
@@ -20,8 +19,8 @@ _SCAN_INTERVAL = 0.7  # seconds between looks for newcomers, once somebody is be
 class Shot:
     """Who signs is only known at the end, so everyone of some size is followed until then."""
 
-    def __init__(self, start: int, picture: np.ndarray, readers: Readers, detector: PersonDetector):
-        self._start, self._readers, self._detector = start, readers, detector
+    def __init__(self, start: int, picture: np.ndarray, readers: Readers, helpers: Helpers):
+        self._start, self._readers, self._helpers = start, readers, helpers
         self._people: list[Person] = []
         self._scan_time = -math.inf
         height, width = picture.shape[:2]
@@ -33,34 +32,36 @@ class Shot:
         self._windows = cycle([window for tile in tiles for window in (whole, tile)])
 
     def follow(self, number: int, seconds: float, picture: np.ndarray) -> None:
-        if not self._in_sight() or seconds - self._scan_time > _SCAN_INTERVAL:
-            self._scan(number, seconds, picture)
+        """The look for newcomers runs while those in sight are followed."""
+        windows = self._windows_due(number, seconds)
+        scans = [self._helpers.start(self._readers.people, picture, window) for window in windows]
         for person in self._in_sight():
             person.follow(number, seconds, picture)
+        known = self._in_sight()
+        for head, hips, overhead in chain.from_iterable(gathered(scans)):
+            if self._owner(head) is None:
+                self._admit(body_crop(hips, overhead), number, seconds, picture)
+        for person in self._in_sight():
+            if person not in known:
+                person.follow(number, seconds, picture)
         self._drop_doubles()
 
-    def signer(self) -> tuple[Record, bool]:
-        """The record of whoever signs most, and whether others were in the picture with them."""
+    def close(self) -> list[Record]:
+        """The record of everyone who was seen."""
         for person in self._people:
             person.vanish()
-        # The body network sees people in coats and chairs; the others do not agree.
-        records = [p.record for p in self._people if p.record.evidence[:, : Part.TORSO].any()]
-        if not records:
-            return Record(self._start), False
-        signer = max(records, key=_signing)
-        return signer, any(_together(signer, other) for other in records if other is not signer)
+        return [person.record for person in self._people if person.record.seen().size]
 
     def _in_sight(self) -> list[Person]:
         return [person for person in self._people if person.body is not None]
 
-    def _scan(self, number: int, seconds: float, picture: np.ndarray) -> None:
+    def _windows_due(self, number: int, seconds: float) -> list[Crop]:
+        if self._in_sight() and seconds - self._scan_time <= _SCAN_INTERVAL:
+            return []
         self._scan_time = seconds
-        count = 1 if self._in_sight() else 2
-        windows = self._first_windows if number == self._start else islice(self._windows, count)
-        for window in windows:
-            for head, hips, overhead in self._detector(picture, window):
-                if self._owner(head) is None:
-                    self._admit(body_crop(hips, overhead), number, seconds, picture)
+        if number == self._start:
+            return self._first_windows
+        return list(islice(self._windows, 1 if self._in_sight() else 2))
 
     def _admit(self, crop: Crop, number: int, seconds: float, picture: np.ndarray) -> None:
         rough = self._readers.body(picture, crop)
@@ -70,7 +71,7 @@ class Shot:
         bodies = [person.body for person in self._people if person.body is not None]
         if bodies and (
             body.span < 0.3 * max(other.span for other in bodies)
-            or self._readers.start_face(picture, None, body).result() is None
+            or self._readers.face.follow(picture, None, body) is None
         ):
             return
         absent = [person for person in self._people if person.body is None]
@@ -78,7 +79,7 @@ class Shot:
             nearest = min(absent, key=lambda person: math.dist(person.last_head, body.head[0]))
             nearest.appear(body, seconds)
         elif len(self._people) < _MOST_PEOPLE:
-            self._people.append(Person(self._readers, Record(number)))
+            self._people.append(Person(self._readers, self._helpers, Record(number)))
             self._people[-1].appear(body, seconds)
 
     def _owner(self, head: np.ndarray) -> Person | None:
@@ -103,19 +104,3 @@ def _tiles(width: int, height: int, side: float) -> list[Crop]:
         for length in (width, height)
     )
     return [Crop(np.array([x, y]), side) for y in ys for x in xs]
-
-
-def _signing(record: Record) -> float:
-    """How far raised hands travel against the shoulders; between idle people, size decides."""
-    shoulders = record.points[:, landmarks.SHOULDERS, :2]
-    span = np.nanmedian(np.linalg.norm(shoulders[:, 0] - shoulders[:, 1], axis=-1))
-    tips = [hand.start + tip for hand in landmarks.HANDS for tip in landmarks.FINGERTIPS]
-    offsets = (record.points[:, tips, :2] - shoulders.mean(1, keepdims=True)) / span
-    steps = np.linalg.norm(offsets[2:] - offsets[:-2], axis=-1)
-    travel = np.nansum((steps - 0.03).clip(0, 0.4) * (offsets[2:, :, 1] < 1))
-    return float((travel + 0.01 * record.evidence[:, Part.TORSO].sum()) * math.sqrt(span))
-
-
-def _together(one: Record, other: Record) -> bool:
-    ours, theirs = (r.start + np.flatnonzero(r.evidence[:, Part.TORSO]) for r in (one, other))
-    return len(np.intersect1d(ours, theirs)) >= 3

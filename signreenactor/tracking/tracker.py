@@ -4,41 +4,40 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from signreenactor.cores import Helpers, cores
 from signreenactor.errors import InputError
 from signreenactor.motion.clip import Motion
 from signreenactor.tracking.cuts import mark_cuts
-from signreenactor.tracking.detectors import PersonDetector
-from signreenactor.tracking.person import Readers
-from signreenactor.tracking.record import Record
+from signreenactor.tracking.readers import readers
 from signreenactor.tracking.shot import Shot
+from signreenactor.tracking.stretch import Stretch
 
-SEVERAL_PEOPLE = "Several people are in the picture; the one who signs most was followed."
+Frames = Iterable[tuple[float, np.ndarray]]  # seconds, and an upright RGB picture
+
+MOST_THREADS = 4  # a frame has two hands, a face and a body to read
 
 
-def track_frames(frames: Iterable[tuple[float, np.ndarray]]) -> Motion:
-    """Track (seconds, upright RGB picture) pairs. Parts that were not found are NaN."""
-    readers, detector = Readers(), PersonDetector()
-    record, shot, crowded = Record(), None, False
-    times: list[float] = []
-    cuts: list[int] = []
-    for number, (seconds, picture, is_cut) in enumerate(mark_cuts(frames)):
-        if shot is not None and is_cut:
-            crowded |= _close(shot, record)
-            cuts.append(number)
-        if shot is None or is_cut:
-            shot = Shot(number, picture, readers, detector)
-        shot.follow(number, seconds, np.ascontiguousarray(picture))
-        times.append(seconds)
-    if shot is None:
+def track_frames(frames: Frames) -> Motion:
+    """The signer's landmarks. Parts that were not found are NaN."""
+    stretch = follow_everyone(frames, cores())
+    if not stretch.times:
         raise InputError("the video has no frames; check that it plays")
-    crowded |= _close(shot, record)
-    record.pad(len(times))
-    notes = (SEVERAL_PEOPLE,) if crowded else ()
-    size = picture.shape[1], picture.shape[0]
-    return Motion(record.points, record.evidence, np.array(times), size, tuple(cuts), notes)
+    return stretch.signer()
 
 
-def _close(shot: Shot, record: Record) -> bool:
-    signer, crowded = shot.signer()
-    record.absorb(signer)
-    return crowded
+def follow_everyone(frames: Frames, threads: int) -> Stretch:
+    """The result is the same however many threads share the work."""
+    stretch, shot = Stretch(), None
+    with Helpers(min(threads, MOST_THREADS) - 1) as helpers:
+        for number, (seconds, picture, is_cut) in enumerate(mark_cuts(frames)):
+            if shot is not None and is_cut:
+                stretch.records += shot.close()
+                stretch.cuts.append(number)
+            if shot is None or is_cut:
+                shot = Shot(number, picture, readers(), helpers)
+            shot.follow(number, seconds, np.ascontiguousarray(picture))
+            stretch.times.append(seconds)
+    if shot is not None:
+        stretch.records += shot.close()
+        stretch.size = picture.shape[1], picture.shape[0]
+    return stretch

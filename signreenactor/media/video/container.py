@@ -1,11 +1,14 @@
 """Opening a video file safely, and checking it before any time is spent on it."""
 
+import math
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import av
+import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
 
@@ -22,15 +25,23 @@ SELF_CONTAINED_ONLY = {
     "format_whitelist": "mov,matroska,avi,gif,mpeg,mpegts,mpegvideo,asf,flv,ogg,mxf,dv,h264,hevc",
     "max_pixels": str(limits.MAX_PIXELS),
 }
+MOST_REORDERED = 16  # frames, as in H.264
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """What a pass over the packets finds, in seconds. Players show `origin` as zero."""
+    """What a pass over the packets finds, in seconds. Players show `origin` as zero.
+
+    stamps      each frame's own time, in order; empty unless every frame has one to be known by
+    key_frames  the numbers of those at which decoding can begin
+    """
 
     frame_count: int
     step: float
     origin: float
+    stamps: np.ndarray
+    key_frames: list[int]
+    pixel_aspect: float
 
 
 @contextmanager
@@ -68,13 +79,18 @@ def survey(path: Path) -> Timeline:
         limits.check_length(path, declared, stream.frames)
         if lacks_bytes(path, container):
             raise truncated(path)
-        count, span, end = _measure(path, container, stream)
+        times, keys, end = _measure(path, container, stream)
+        count, known = len(times), times[np.isfinite(times)]
+        span = float(np.ptp(known)) if known.size else 0
         if not count or lacks_time(container, declared, end):
             raise truncated(path)
         step = span / (count - 1) if count > 1 and span else 1 / float(stream.guessed_rate or 25)
         limits.check_length(path, span, count)
         limits.check_rate(path, 1 / step)
-        return Timeline(count, step, clock_origin(container))
+        stamps = np.sort(times) if _orderly(times, container) else times[:0]
+        key_frames = np.flatnonzero(np.isin(stamps, keys)).tolist()
+        aspect = float(stream.sample_aspect_ratio or 1)
+        return Timeline(count, step, clock_origin(container), stamps, key_frames, aspect)
 
 
 def clock_origin(container: InputContainer) -> float:
@@ -82,22 +98,33 @@ def clock_origin(container: InputContainer) -> float:
     return (container.start_time or 0) / av.time_base if "mpeg" in container.format.name else 0
 
 
+def _orderly(times: np.ndarray, container: InputContainer) -> bool:
+    """Whether times tell the frames apart. Only these formats store one for every frame."""
+    order = np.argsort(times)
+    return (
+        container.format.name.split(",")[0] in ("mov", "matroska", "mpegts", "flv")
+        and bool((np.diff(times[order]) > 0).all())
+        and np.abs(order - np.arange(len(times))).max() <= MOST_REORDERED
+    )
+
+
 def _measure(
     path: Path, container: InputContainer, stream: av.VideoStream
-) -> tuple[int, float, float]:
-    """The number of frames, the seconds from first to last, and the end of the longest stream."""
-    count, first, last, end = 0, float("inf"), float("-inf"), 0.0
+) -> tuple[np.ndarray, list[float], float]:
+    """Frames' times as stored (NaN if none), the key frames', and the longest stream's end."""
+    times, keys, end = array("d"), [], 0.0
     try:
         for packet in container.demux():
             stamp = packet.dts if packet.pts is None else packet.pts
-            is_frame = packet.stream is stream and packet.size > 0 and not packet.is_discard
-            count += is_frame
-            limits.check_length(path, 0, count)
+            seconds = math.nan
             if stamp is not None:
                 tick = float(packet.time_base)
-                end = max(end, (stamp + (packet.duration or 0)) * tick)
-                if is_frame:
-                    first, last = min(first, stamp * tick), max(last, stamp * tick)
+                seconds, end = stamp * tick, max(end, (stamp + (packet.duration or 0)) * tick)
+            if packet.stream is stream and packet.size > 0 and not packet.is_discard:
+                times.append(seconds)
+                limits.check_length(path, 0, len(times))
+                if packet.is_keyframe:
+                    keys.append(seconds)
     except av.FFmpegError as error:
         raise InputError(f"{path}: the video is damaged or truncated; copy it again") from error
-    return count, max(last - first, 0), end
+    return np.array(times), keys, end

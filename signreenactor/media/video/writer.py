@@ -19,6 +19,7 @@ X264 = {
     "g": "50",  # frames between key frames, for quick seeking
     "x264-params": "colorprim=bt709:transfer=bt709:colormatrix=bt709",
 }
+ENCODER_THREADS = 3  # fixed, since their number changes the pictures slightly
 MP4 = {"movflags": "+faststart", "movie_timescale": str(TICK.denominator), "fflags": "+bitexact"}
 
 
@@ -43,7 +44,7 @@ class VideoWriter:
             "libx264", Fraction(rate).limit_denominator(1001), X264, time_base=TICK
         )
         self._video.width, self._video.height = size
-        self._video.thread_type = "FRAME"
+        self._video.thread_type, self._video.thread_count = "FRAME", ENCODER_THREADS
         self._reformatter = VideoReformatter()
         self._durations: dict[int | None, int] = {}
         self._sound, self._sound_time = iter(sound or ()), float("-inf")
