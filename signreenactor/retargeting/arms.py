@@ -20,8 +20,14 @@ def _bones(target: Proportions) -> np.ndarray:
     return length(np.diff(target.rest_points[joints], axis=0))
 
 
-def settle_depth(source: Motion, target: Proportions, output: Motion) -> None:
-    """Move each hand clear of the body, and before or behind the other as in the source."""
+def settle_depth(
+    source: Motion, target: Proportions, output: Motion, close: np.ndarray | None = None
+) -> None:
+    """Move each hand clear of the body, and before or behind the other as in the source.
+
+    `close` is the source's `closeness`, for a caller that has it already.
+    """
+    close = closeness(source) if close is None else close
     upper, fore, palm = _bones(target)
     reach = STRAIGHT * (upper + fore)
     shoulders, wrists = output.points[:, lm.SHOULDERS], output.hands[:, :, lm.WRIST]
@@ -39,14 +45,9 @@ def settle_depth(source: Motion, target: Proportions, output: Motion) -> None:
     forward = np.minimum(smoothed(forward, 0.12, source.rate), within_reach)
     ahead = forward - shoulders[..., 2]
 
-    needed, close, lead = (
-        np.empty((len(source), 2)),
-        np.empty(len(source)),
-        np.empty((len(source), 2)),
-    )
+    needed, lead = np.empty((2, len(source), 2))
     for frames in chunks(len(source)):
         needed[frames] = _clearance(output[frames], target, palm)
-        close[frames] = closeness(source.hands[frames])[0]
         lead[frames] = _lead(source.hands[frames], output.hands[frames], palm)
     ahead = np.maximum(ahead, envelope(needed, 0.06, source.rate))
     ahead += smoothed(close, 0.05, source.rate)[:, None] * (ahead.max(1, keepdims=True) - ahead)

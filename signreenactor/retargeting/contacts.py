@@ -22,8 +22,8 @@ FACE_GUIDES += lm.RIGID_FACE[::4] + lm.RIGID_FACE[1::4]  # every other left and 
 FACE_GUIDES += [9, 50, 280, 105, 334, 151, 199, 205, 425, 214, 434]
 
 
-def place_hands(source: Motion, target: Proportions, output: Motion) -> None:
-    """Set the hands' x and y, and their depth as measured from each wrist."""
+def place_hands(source: Motion, target: Proportions, output: Motion, close: np.ndarray) -> None:
+    """Set the hands' x and y, and their depth as measured from each wrist. See `closeness`."""
     body = body_scale(source, output)
     scale = _hand_scale(source, target, body)
     by_torso = _shift_by_torso(source, output, scale, body)
@@ -38,11 +38,9 @@ def place_hands(source: Motion, target: Proportions, output: Motion) -> None:
     hands[:] = source.hands * scale[..., None, None]
     hands[..., :2] += shift[:, :, None]
     hands[..., 2] -= hands[:, :, [lm.WRIST], 2]
-    close = [
-        _keep_together(source[frames], output[frames], scale[frames], at_face[frames])
-        for frames in chunks(len(source))
-    ]
-    _keep_in_picture(output, target, np.concatenate(close))
+    for run in chunks(len(source)):
+        _keep_together(source[run], output[run], scale[run], at_face[run], close[run])
+    _keep_in_picture(output, target, close)
 
 
 def _hand_scale(source: Motion, target: Proportions, body: np.ndarray) -> np.ndarray:
@@ -92,25 +90,29 @@ def _shift_by_face(
     return (softmax(odds, -1)[..., None] * shifts).sum(2), ramp(off_face.min(-1), 0.7, 0.2)
 
 
-def closeness(hands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How nearly two hands meet in the picture, from 0 to 1, and (frames, 21, 21) where."""
+def closeness(source: Motion) -> np.ndarray:
+    """(frames,): how nearly the two hands meet in the picture, from 0 to 1."""
+    nearest = [_gaps(source.hands[frames]).min((1, 2)) for frames in chunks(len(source))]
+    return ramp(np.concatenate(nearest), 1.4, 0.4)
+
+
+def _gaps(hands: np.ndarray) -> np.ndarray:
+    """(frames, 21, 21): from each point of the left hand to each of the right, in palms."""
     palm = hand_size(hands).mean(1)[:, None, None].clip(1e-3) / 9
-    gaps = length(hands[:, 0, :, None, :2] - hands[:, 1, None, :, :2]) / palm
-    return ramp(gaps.min((1, 2)), 1.4, 0.4), softmax(-gaps / 0.15, (1, 2))
+    return length(hands[:, 0, :, None, :2] - hands[:, 1, None, :, :2]) / palm
 
 
 def _keep_together(
-    source: Motion, output: Motion, scale: np.ndarray, at_face: np.ndarray
-) -> np.ndarray:
-    """Restore the offset between hands that meet. Returns their closeness."""
-    close, where = closeness(source.hands)
+    source: Motion, output: Motion, scale: np.ndarray, at_face: np.ndarray, close: np.ndarray
+) -> None:
+    """Restore the offset between hands that meet."""
+    where = softmax(-_gaps(source.hands) / 0.15, (1, 2))
     signs = np.stack([where.sum(2), -where.sum(1)], 1)[..., None]
     before, after = ((signs * m.hands[..., :2]).sum((1, 2)) for m in (source, output))
     error = (before * scale.mean(1, keepdims=True) - after) * close[:, None]
     give = 1.05 - at_face  # a hand at the face stays, and the other comes to it
     give *= [1, -1] / give.sum(1, keepdims=True)
     output.hands[..., :2] += (give[..., None] * error[:, None])[:, :, None]
-    return close
 
 
 def _keep_in_picture(output: Motion, target: Proportions, close: np.ndarray) -> None:

@@ -14,7 +14,7 @@ from signreenactor.motion.curves import chunks, ramp
 from signreenactor.motion.face import face_template, opposite_points
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.arms import place_elbows, settle_depth
-from signreenactor.retargeting.contacts import place_hands
+from signreenactor.retargeting.contacts import closeness, place_hands
 from signreenactor.retargeting.dither import Dither, dither
 from signreenactor.retargeting.head import place_head
 from signreenactor.retargeting.paper import retarget_as_paper
@@ -53,8 +53,9 @@ def retarget(
 def _with_contacts(resting: Dither, source: Motion, target: Proportions, output: Motion) -> None:
     place_torso(source, target, output)
     place_head(source, target, output, resting)
-    place_hands(source, target, output)
-    settle_depth(source, target, output)
+    close = closeness(source)
+    place_hands(source, target, output, close)
+    settle_depth(source, target, output, close)
     place_elbows(target, output)
 
 
