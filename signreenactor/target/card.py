@@ -13,6 +13,7 @@ import yaml
 from signreenactor.errors import InputError
 from signreenactor.media.files import new_file
 from signreenactor.target.consent import Consent, PersonConsent, SyntheticConsent, read_consent
+from signreenactor.target.folder import RENDERERS, read_config
 from signreenactor.target.form import ACCESS, one_line, words
 
 TEMPLATE = Path(__file__).parents[1] / "assets" / "model_card.md"
@@ -46,14 +47,14 @@ def write_card(folder: Path, name: str | None = None) -> None:
 
 def card_text(folder: Path, name: str | None = None) -> str:
     """`name` is a built-in's name or a valid Hub id."""
-    config = json.loads((folder / "config.json").read_bytes())
-    description = one_line(str(config["description"]))
+    config = read_config(folder)
+    description = one_line(config["description"])
     consent, evaluation = read_consent(folder), _read_evaluation(folder)
     body = Template(TEMPLATE.read_text("utf-8")).substitute(
         title=_text(name or "A signreenactor target"),
         target=name or "THIS_FOLDER",
         description=_text(description),
-        renderer=_text(config["_class_name"].lower()),
+        renderer=RENDERERS[config["_class_name"]],
         consent=_consent_section(consent),
         figures=_figures_section(evaluation),
     )

@@ -1,7 +1,6 @@
 """Fetch a target from the Hub into huggingface_hub's cache."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from huggingface_hub.hf_api import RepoSibling
 from signreenactor.errors import InputError
 from signreenactor.target.consent import RECORD, read_consent
 from signreenactor.target.contents import CONFIG, LIMITS, PORTRAIT, check_sizes
-from signreenactor.target.folder import WEIGHTS, _check_config
+from signreenactor.target.folder import WEIGHTS, read_config
 from signreenactor.target.hub_errors import Unreachable, explained
 from signreenactor.target.hub_id import HubId, named_as
 
@@ -100,12 +99,3 @@ def _check_terms(hub_id: HubId, folder: Path) -> None:
         raise InputError(f"{hub_id}: has no consent record, so it is refused; tell its publisher")
     if consent.access == "nobody":
         raise InputError(f"{hub_id}: its actor did not agree to downloads; tell its publisher")
-
-
-def read_config(folder: Path) -> None:
-    try:
-        _check_config(folder, json.loads((folder / CONFIG).read_bytes()))
-    except InputError:
-        raise
-    except (OSError, TypeError, ValueError) as error:
-        raise InputError(f"{folder}: the target is damaged ({error}); get a fresh copy") from error

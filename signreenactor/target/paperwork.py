@@ -5,7 +5,7 @@ from pathlib import Path
 
 from signreenactor.errors import InputError
 from signreenactor.media.files import new_file
-from signreenactor.target.card import write_card
+from signreenactor.target.card import card_text, write_card
 from signreenactor.target.consent import (
     FOOTAGE_DIGEST,
     RECORD,
@@ -36,6 +36,7 @@ def add_consent(
         )
     if (path / RECORD).exists() and not overwrite:
         raise InputError(f"{folder}: already has a consent record; add --overwrite to replace it")
+    card_text(path)  # a damaged folder is refused before anything in it changes
     write_consent(path, consent, digest, overwrite)
     write_card(path)
     return consent

@@ -13,6 +13,7 @@ from signreenactor.errors import InputError
 from signreenactor.target.card import CARD, card_text
 from signreenactor.target.consent import RECORD, Consent, PersonConsent, read_consent, trained_on
 from signreenactor.target.contents import CONFIG, LIMITS, PORTRAIT, check_sizes
+from signreenactor.target.folder import read_config
 from signreenactor.target.form import ACCESS
 from signreenactor.target.hub_errors import LOG_IN, explained
 from signreenactor.target.hub_id import parse_hub_id
@@ -105,10 +106,8 @@ def _publishable_consent(folder: Path) -> Consent:
         )
     if consent.access not in GATES:
         raise InputError(f"{folder}: its consent says that nobody may download it; keep it offline")
-    if isinstance(consent, PersonConsent) and trained_on(folder) not in (
-        None,
-        consent.footage_sha256,
-    ):
+    digest = trained_on(folder)
+    if digest and isinstance(consent, PersonConsent) and digest != consent.footage_sha256:
         raise InputError(
             f"{folder}: its {RECORD} is for other footage; add this actor's form with "
             "`signreenactor consent --overwrite`"
@@ -130,7 +129,7 @@ def _check_files(folder: Path) -> None:
 
 def _config_without_paths(folder: Path) -> bytes:
     """diffusers notes the folder that a model was loaded from, which may hold a user's name."""
-    config = json.loads((folder / CONFIG).read_bytes())
+    config = read_config(folder)
     config.pop("_name_or_path", None)
     return json.dumps(config, indent=2, sort_keys=True).encode() + b"\n"
 

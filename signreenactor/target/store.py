@@ -86,22 +86,20 @@ def open_target(
     cache_dir: Path | None = None,
 ) -> "Signer":
     """A target, ready to be drawn. The arguments are as for `find_target`."""
-    from signreenactor.rendering.animation import Animation
-    from signreenactor.target.folder import read_folder
+    from signreenactor.target.folder import open_folder
 
     folder = find_target(target, public=public, cache_dir=cache_dir)
     with named_as(target, folder):
-        return Animation(*read_folder(folder)[:2])
+        return open_folder(folder)
 
 
 def load_target(target: str | PathLike[str] = DEFAULT_TARGET) -> "ModelMixin":
     """A built-in name, a folder or a Hub id (`owner/name@revision` too), as a diffusers model."""
-    from signreenactor.rendering.puppet import Puppet
-    from signreenactor.target.folder import read_folder
+    from signreenactor.target.folder import load_folder
 
     folder = find_target(target)
     with named_as(target, folder):
-        return Puppet.of(*read_folder(folder))
+        return load_folder(folder)
 
 
 def _names() -> list[str]:

@@ -12,8 +12,8 @@ from signreenactor.footage.framing import crops
 from signreenactor.footage.takes import Footage
 from signreenactor.motion.curves import length
 
-LONG_ENOUGH = 0.3  # seconds in all, for a handshape or an expression to count as shown
-SOFT_FACE, BLURRED_HAND = 1.9, 1.8  # pixels, as `pictures.edge_blur` measures
+HELD = 0.25  # seconds without a break, since a tracker's slips show every shape for a moment
+SOFT_FACE, BLURRED_HAND = 2.0, 1.8  # pixels, as `pictures.edge_blur` measures
 MOVED, SWAYING = 0.02, 0.3  # face heights, and face heights a second
 OTHER_CLOTHES, OTHER_SKIN, OTHER_BACKGROUND = 12, 12, 8  # CIELAB distances
 
@@ -116,7 +116,7 @@ def _camera(shown: Performance, looks: list[Look]) -> Finding:
         return judged("Camera movement", moved, (0.1, 0.4), measured, advice, files)
     moved = _share(shown.sway > SWAYING)
     measured = f"the background is plain; the body shifts in {moved:.0%} of frames"
-    return judged("Camera movement", moved, (0.35, 0.6), measured, f"{advice} Stand in one spot.")
+    return judged("Camera movement", moved, (0.25, 0.5), measured, f"{advice} Stand in one spot.")
 
 
 def _position(footage: Footage) -> Finding:
@@ -138,15 +138,16 @@ def _sameness(looks: list[Look]) -> Iterator[Finding]:
         return length(colours[:, None] - colours) > limit
 
     weights = np.array([len(look.take) for look in looks])
+    clothes = apart("clothes", OTHER_CLOTHES)
     light = apart("skin", OTHER_SKIN) | apart("background", OTHER_BACKGROUND)
-    for topic, differ, advice in (
-        ("Clothes", apart("clothes", OTHER_CLOTHES), "Use clips of one person in one outfit."),
-        ("Light", light, "Use one room, lamps instead of daylight, and lock the exposure."),
+    for topic, differ, weak, advice in (
+        ("Clothes", clothes, 0.08, "Use clips of one person in one outfit."),
+        ("Light", light, 0.15, "Use one room, lamps instead of daylight, and lock the exposure."),
     ):
         odd = differ[(differ @ weights).argmin()]  # unlike the take that most others are like
         share = np.average(odd, weights=weights)
         measured = f"different in {share:.0%} of the footage"
-        yield judged(topic, share, (0.1, 0.3), measured, advice, _files(looks, odd))
+        yield judged(topic, share, (weak, 0.3), measured, advice, _files(looks, odd))
 
 
 def _exposure(looks: list[Look]) -> Iterator[Finding]:
@@ -170,7 +171,10 @@ def _exposure(looks: list[Look]) -> Iterator[Finding]:
 
 
 def _range(topic: str, kinds: dict[str, np.ndarray], shown: Performance) -> Finding:
-    missing = [name for name, frames in kinds.items() if shown.seconds[frames].sum() < LONG_ENOUGH]
+    def longest(frames: np.ndarray) -> float:
+        return np.bincount(np.cumsum(~frames), shown.seconds * frames).max()
+
+    missing = [name for name, frames in kinds.items() if longest(frames) < HELD]
     measured = f"{len(kinds) - len(missing)} of {len(kinds)} shown"
     return judged(
         topic, len(missing), (0, 4), measured, f"Hold for a second: {', '.join(missing)}."

@@ -50,6 +50,7 @@ def edge_blur(patch: np.ndarray) -> float:
     """Of an RGB patch's strongest edges, in their most blurred direction, whatever the contrast.
 
     The slope of an edge of blur b, smoothed by s, goes as 1 / sqrt(b² + s²); two smoothings give b.
+    On a clean edge it reads about half a pixel high.
     """
     slopes = []
     for smoothing in (FINE, COARSE):
@@ -128,7 +129,7 @@ class _Camera:
         steps = [step for step in self._steps if step is not None]
         if len(steps) <= len(self._steps) / 2:
             return np.empty(0)
-        places = np.cumsum([np.zeros(2), *steps], 0)
+        places = np.cumsum([np.zeros(4), *steps], 0)
         return length(places - np.median(places, 0)) / self._height
 
     def _clear(self, small: np.ndarray, frame: int) -> np.ndarray:
@@ -137,16 +138,21 @@ class _Camera:
         legs = points[lm.HIPS] + [0, len(small)]
         outline = cv2.convexHull(np.vstack([points, legs]).round().astype(np.int32))
         clear = np.ones(small.shape[:2], np.uint8)
-        cv2.fillConvexPoly(clear, outline, 0)
-        return cv2.polylines(clear, [outline], True, 0, round(2 * CLEARANCE * self._height) + 1)
+        cv2.fillConvexPoly(clear, outline, [0])
+        return cv2.polylines(clear, [outline], True, [0], round(2 * CLEARANCE * self._height) + 1)
 
 
 def _shift(before: np.ndarray, after: np.ndarray, clear: np.ndarray) -> np.ndarray | None:
-    """How far the background moved, in pixels; None if it has too few corners to tell."""
+    """Slide across and down, zoom and roll, each in pixels; None if too few corners can tell."""
     distinct = clear * (cv2.cornerMinEigenVal(before, 5) > FAINTEST_CORNER)
     corners = cv2.goodFeaturesToTrack(before, 60, 0.01, 6, mask=distinct, blockSize=5)
     if corners is None:
         return None
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, None)
-    shifts = (moved - corners)[found > 0]
-    return np.median(shifts, 0) if len(shifts) >= FEWEST_CORNERS else None
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy())
+    if found.sum() < FEWEST_CORNERS:
+        return None
+    start, end = (points[found > 0] - corners.mean(0) for points in (corners, moved))
+    fit, _ = cv2.estimateAffinePartial2D(start, end, method=cv2.LMEDS)
+    if fit is None:
+        return None
+    return np.append(fit[:, 2], (fit[:, 0] - [1, 0]) * length(start).mean())

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 Verdict = Literal["good", "weak", "poor"]
 
 MOST_NAMED = 3  # files for each finding in the text
@@ -71,7 +73,7 @@ class FootageReport:
 
 def judged(
     topic: str,
-    value: float,
+    value: float | np.floating,
     limits: tuple[float, float],
     measured: str,
     advice: str,
