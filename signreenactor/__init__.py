@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from signreenactor.footage.check import check
     from signreenactor.target.publishing import publish
     from signreenactor.target.store import load_target, targets
+    from signreenactor.training.api import train
 
 __all__ = [
     "InputError",
@@ -25,6 +26,7 @@ __all__ = [
     "reenact",
     "targets",
     "track",
+    "train",
 ]
 
 _HOMES = {
@@ -36,6 +38,7 @@ _HOMES = {
     "reenact": "api",
     "targets": "target.store",
     "track": "api",
+    "train": "training.api",
 }
 
 

@@ -46,7 +46,7 @@ def test_an_unknown_name_lists_the_built_ins():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "newer.*upgrade"),
+        ({"format_version": 3}, "newer.*upgrade"),
         ({"format_version": "one"}, "damaged"),
         ({"colour": "red"}, "unknown settings: colour"),
         ({"_class_name": "UNet2DModel"}, "unknown renderer"),

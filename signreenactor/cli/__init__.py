@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from signreenactor.cli import app, check, evaluate, hub, identity, video
+from signreenactor.cli import app, check, evaluate, hub, identity, train, video
 from signreenactor.cli.terminal import complain
 from signreenactor.errors import InputError
 
@@ -24,7 +24,7 @@ def parser() -> Parser:
         epilog="To try it: signreenactor reenact --example",
     )
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (video, check, evaluate, hub, identity, app):
+    for module in (video, check, train, evaluate, hub, identity, app):
         module.add_commands(commands)
     return top
 
@@ -39,6 +39,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
-        complain("stopped; for a folder, the same command resumes")
+        complain("stopped; for a folder or for training, the same command resumes")
         return 130
     return 1

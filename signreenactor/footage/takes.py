@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
 from safetensors.numpy import load_file, save
 
+from signreenactor.cores import cores
 from signreenactor.errors import InputError
 from signreenactor.footage.cache import motion_arrays, motion_from
 from signreenactor.footage.storage import cache_home
@@ -72,10 +73,12 @@ def find_videos(locations: Locations) -> list[Path]:
     return [v for p in paths for v in (inputs_under(p, VIDEO_SUFFIXES) if p.is_dir() else [p])]
 
 
-def track_footage(locations: Locations, progress: Progress) -> Footage:
+def track_footage(
+    locations: Locations, progress: Progress, most_frames: int = MOST_FRAMES
+) -> Footage:
     """A file that cannot be used is passed over, unless it is missing or none can be used."""
     videos, footage = find_videos(locations), Footage()
-    takes = _spread(_cut_into_takes(videos, footage))
+    takes = _spread(_cut_into_takes(videos, footage), most_frames)
     untracked = [take for take in takes if not _track_file(take).exists()]
     tracked = each_take(_track, untracked)
     footage.problems += dict.fromkeys(filter(None, progress(tracked, "Tracking", len(untracked))))
@@ -101,7 +104,7 @@ def each_take(
 ) -> Iterator[Made | str]:
     """Do the work on every core, in no set order. A damaged video gives its error's text."""
     worthwhile = sum(map(len, takes)) // FRAMES_WORTH_A_WORKER
-    workers = max(min(cpu_count(), MOST_WORKERS, worthwhile), 1)
+    workers = max(min(cores(), MOST_WORKERS, worthwhile), 1)
     lanes = []  # each reads its video once, from the start
     for _, group in groupby(takes, lambda take: take.path):
         own = list(group)
@@ -142,8 +145,8 @@ def _cut_into_takes(videos: Iterable[Path], footage: Footage) -> list[Take]:
     return list(chain.from_iterable(takes.values()))
 
 
-def _spread(takes: list[Take]) -> list[Take]:
-    count = len(takes) * MOST_FRAMES // max(sum(map(len, takes)), MOST_FRAMES)
+def _spread(takes: list[Take], most_frames: int) -> list[Take]:
+    count = -(-len(takes) * most_frames // max(sum(map(len, takes)), most_frames))
     return [takes[i] for i in np.linspace(0, len(takes) - 1, count).round().astype(int)]
 
 

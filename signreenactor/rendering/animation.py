@@ -1,10 +1,12 @@
 """Pose a figure from landmarks, frame by frame."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from signreenactor.cores import threaded
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.clip import Motion
@@ -19,6 +21,15 @@ from signreenactor.retargeting.expression import exact_expressions
 # The outline, nose, cheeks, eyes and mouth: where the face's shape is matched to its landmarks.
 SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [1, 6, 9, 129, 358, 50, 280, 0, 17] + lm.MOUTH_CORNERS
 SHAPE_GUIDES += lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
+
+
+class Cue(NamedTuple):
+    """One frame's landmarks, in the figure's terms."""
+
+    amounts: np.ndarray  # (E,) of each expression
+    left_over: np.ndarray  # (478, 3) what the expressions do not explain
+    bones: np.ndarray
+    limbs: np.ndarray
 
 
 class Animation:
@@ -41,9 +52,11 @@ class Animation:
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         """An RGB picture for each frame of motion that was retargeted to these proportions."""
-        return (draw(self.figure, posed).picture for posed in self.poses(motion.points))
+        return threaded(
+            lambda cue: draw(self.figure, self.pose(cue)).picture, self.cues(motion.points)
+        )
 
-    def poses(self, points: np.ndarray) -> Iterator[Posed]:
+    def cues(self, points: np.ndarray) -> Iterator[Cue]:
         expressions = self.proportions.expressions
         for chunk in chunks(len(points)):
             run = points[chunk]
@@ -52,13 +65,10 @@ class Animation:
             amounts = exact_expressions(moves, expressions).astype(np.float32)
             left_over = moves - np.tensordot(amounts, expressions, 1)
             bones = pose_bones(run, self.figure.rest_points)
-            for frame in zip(amounts, left_over, bones, run[:, LIMBS], strict=True):
-                yield self._pose(*frame)
+            yield from map(Cue, amounts, left_over, bones, run[:, LIMBS])
 
-    def _pose(
-        self, amounts: np.ndarray, left_over: np.ndarray, bones: np.ndarray, limbs: np.ndarray
-    ) -> Posed:
-        figure = self.figure
+    def pose(self, cue: Cue) -> Posed:
+        figure, (amounts, left_over, bones, limbs) = self.figure, cue
         change = np.zeros_like(figure.vertices)
         change[figure.face_vertices] = np.einsum("e,evi->vi", amounts, figure.face_shapes)
         change[self.on_head] += np.einsum("vg,ig->vi", self.warp, left_over[SHAPE_GUIDES].T.copy())

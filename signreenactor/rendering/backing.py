@@ -14,7 +14,9 @@ class Backing(NamedTuple):
     """A flat picture in the bind pose, which follows the head above and the chest below."""
 
     backing: np.ndarray  # (H, W, 4) uint8 RGBA, premultiplied
-    backing_place: np.ndarray  # (5,) its left, top and depth; the heights at which following changes
+    backing_place: (
+        np.ndarray
+    )  # (5,) its left, top and depth; the heights at which following changes
 
     def over(self, background: np.ndarray, bones: np.ndarray) -> np.ndarray:
         """A copy of the background with this layer on it, for one frame of `rig.pose_bones`."""
@@ -31,17 +33,35 @@ class Backing(NamedTuple):
                 for place in (head, chest)
             )
             low = self.following_chest(hy)
-            layer = cv2.remap(self.backing, hx + low * (cx - hx), hy + low * (cy - hy), cv2.INTER_CUBIC)
+            layer = cv2.remap(
+                self.backing, hx + low * (cx - hx), hy + low * (cy - hy), cv2.INTER_CUBIC
+            )
             behind = picture[top:bottom, left:right]
             clear = cv2.cvtColor(255 - layer[..., 3], cv2.COLOR_GRAY2RGB)
             shown = cv2.multiply(behind, clear, scale=1 / 255)
             behind[:] = cv2.add(shown, cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB))
         return picture
 
+    def in_picture(self, bones: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """(2, ...): where these pixels of the layer are in the picture."""
+        pixels = np.stack([x, y, np.ones_like(x)])
+        head, chest = (np.tensordot(self.placement(bones, b), pixels, 1) for b in (HEAD, CHEST))
+        return head + self.following_chest(y) * (chest - head)
+
     def placement(self, bones: np.ndarray, bone: int) -> np.ndarray:
-        """(2, 3): from the layer's pixels to the picture's, as this bone carries it."""
+        """(2, 3): from the layer's pixels to the picture's, as this bone carries it.
+
+        Hair is round, so the layer tilts with the bone but does not narrow as that turns.
+        """
         carry = bones[bone, :8].reshape(2, 4)
-        return np.column_stack([carry[:, :2], carry[:, :3] @ self.backing_place[:3] + carry[:, 3]])
+        left, top, depth, start, _ = self.backing_place
+        centre = np.float32([self.backing.shape[1] / 2, 0.75 * (start - top)])
+        tilt = np.arctan2(-carry[0, 1], carry[1, 1])
+        linear = bones[bone, -1] * np.array(
+            [[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]]
+        )
+        placed = carry @ np.float32([*(centre + [left, top]), depth, 1])
+        return np.column_stack([linear, placed - linear @ centre])
 
     def following_chest(self, rows: np.ndarray) -> np.ndarray:
         _, top, _, start, end = self.backing_place

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from signreenactor.rendering.backing import Backing
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.raster import rasterise
 from signreenactor.rendering.shading import light_vertices, shade
@@ -25,7 +26,9 @@ class Posed(NamedTuple):
     def still(cls, figure: Figure, vertices: np.ndarray) -> "Posed":
         """Just these vertices, with no creases and no moving shadows."""
         none = np.zeros_like(vertices)
-        return cls(vertices, none[:, 0].copy(), figure.uvs, none[:0].reshape(0, 2, 3), none, none[:0])
+        return cls(
+            vertices, none[:, 0].copy(), figure.uvs, none[:0].reshape(0, 2, 3), none, none[:0]
+        )
 
 
 class Drawing(NamedTuple):
@@ -39,7 +42,7 @@ class Drawing(NamedTuple):
     lit: np.ndarray
 
 
-def draw(figure: Figure, posed: Posed) -> Drawing:
+def draw(figure: Figure, posed: Posed, backing: Backing | None = None) -> Drawing:
     vertices = posed.vertices
     normals = vertex_normals(vertices, figure.triangles)
     shadows = limb_shadows(vertices, normals, posed.limbs, figure.limb_radii, figure.key_direction)
@@ -63,6 +66,6 @@ def draw(figure: Figure, posed: Posed) -> Drawing:
         figure.materials,
         figure.texture,
         figure.light_maps,
-        figure.background,
+        backing.over(figure.background, posed.bones) if backing else figure.background,
     )
     return Drawing(picture, owner, depth, planes, normals, lit)

@@ -37,10 +37,8 @@ class Figure(NamedTuple):
         return Figure(*(np.ascontiguousarray(a, TYPES.get(name, np.float32)) for name, a in arrays))
 
 
-FORMAT_VERSION = 1
-ARRAYS = sorted({*Figure._fields, *Proportions._fields})  # all that a target stores
 TYPES = dict.fromkeys(["triangles", "uv_triangles", "bones", "face_vertices", "materials"], "int32")
-TYPES |= dict.fromkeys(["texture", "background"], "uint8")
+TYPES |= dict.fromkeys(["texture", "background", "backing"], "uint8")
 
 
 def from_arrays(arrays: dict[str, np.ndarray]) -> tuple[Figure, Proportions]:

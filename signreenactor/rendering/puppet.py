@@ -10,7 +10,7 @@ from diffusers.models.modeling_utils import ModelMixin
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.animation import Animation
-from signreenactor.rendering.figure import ARRAYS, FORMAT_VERSION, TYPES, Figure
+from signreenactor.rendering.figure import TYPES, Figure
 
 
 class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
@@ -18,17 +18,17 @@ class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
 
     @register_to_config
     def __init__(
-        self, shapes: dict[str, list[int]], description: str, format_version: int = FORMAT_VERSION
+        self, shapes: dict[str, list[int]], description: str, format_version: int = 1
     ) -> None:
         super().__init__()
-        for name in ARRAYS:
+        for name, shape in shapes.items():
             kind = getattr(torch, TYPES.get(name, "float32"))
-            self.register_buffer(name, torch.zeros(shapes[name], dtype=kind))
+            self.register_buffer(name, torch.zeros(shape, dtype=kind))
 
     @classmethod
     def of(cls, figure: Figure, proportions: Proportions, description: str) -> "Puppet":
         arrays = figure._asdict() | proportions._asdict()
-        puppet = cls({name: list(arrays[name].shape) for name in ARRAYS}, description)
+        puppet = cls({name: list(arrays[name].shape) for name in sorted(arrays)}, description)
         puppet.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         return puppet
 

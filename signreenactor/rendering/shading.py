@@ -33,8 +33,8 @@ def light_vertices(
         for c in range(3):
             # Light scatters under the surface into half-shadow, but not into the dark.
             tint = shadow_tints[material, c]
-            direct = _bilinear(light_maps[material], x, y, c) * (key + tint * (ONE - key) * fill)
-            ambient = _bilinear(light_maps[material], x, y, 3 + c)
+            direct = bilinear(light_maps[material], x, y, c) * (key + tint * (ONE - key) * fill)
+            ambient = bilinear(light_maps[material], x, y, 3 + c)
             lit[i, c] = direct + ambient * fill * (ONE + tint * (ONE - fill))
         lit[i, 3], lit[i, 4], lit[i, 5] = (key + fill) * fill / 2, x, y
         lit[i, 6] = min(creases[i], ONE) / np.float32(255)
@@ -42,7 +42,7 @@ def light_vertices(
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _bilinear(image: np.ndarray, x: Scalar, y: Scalar, channel: int) -> Scalar:
+def bilinear(image: np.ndarray, x: Scalar, y: Scalar, channel: int) -> Scalar:
     """The caller keeps x and y at least one texel short of the far edges."""
     column, row, step = np.uint32(x), np.uint32(y), np.uint32(1)
     across, down = x - np.float32(column), y - np.float32(row)
@@ -98,21 +98,21 @@ def shade(
 
                 texel_x = min(max(_between(uvs, uv_triangles, t, u, v, 0), ZERO), last_x)
                 texel_y = min(max(_between(uvs, uv_triangles, t, u, v, 1), ZERO), last_y)
-                shine = _bilinear(texture, texel_x, texel_y, 3)
+                shine = bilinear(texture, texel_x, texel_y, 3)
                 if shine > 0:
                     normal_x = min(max(_between(lit, triangles, t, u, v, 4), ZERO), last_normal)
                     normal_y = min(max(_between(lit, triangles, t, u, v, 5), ZERO), last_normal)
                     light_map = light_maps[materials[triangles[t, 0]]]
-                    shine *= _bilinear(light_map, normal_x, normal_y, 6) * np.float32(255)
+                    shine *= bilinear(light_map, normal_x, normal_y, 6) * np.float32(255)
                     shine *= _between(lit, triangles, t, u, v, 3)
                 share = count / np.float32(4)
                 uncovered -= share
                 creased = _between(lit, triangles, t, u, v, 6)
                 if creased > 0:
-                    share *= ONE - creased * _bilinear(texture, texel_x, texel_y, 4)
-                r = _bilinear(texture, texel_x, texel_y, 0)
-                g = _bilinear(texture, texel_x, texel_y, 1)
-                b = _bilinear(texture, texel_x, texel_y, 2)
+                    share *= ONE - creased * bilinear(texture, texel_x, texel_y, 4)
+                r = bilinear(texture, texel_x, texel_y, 0)
+                g = bilinear(texture, texel_x, texel_y, 1)
+                b = bilinear(texture, texel_x, texel_y, 2)
                 red += share * _encode(r * r * _between(lit, triangles, t, u, v, 0) + shine)
                 green += share * _encode(g * g * _between(lit, triangles, t, u, v, 1) + shine)
                 blue += share * _encode(b * b * _between(lit, triangles, t, u, v, 2) + shine)

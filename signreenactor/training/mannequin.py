@@ -18,7 +18,6 @@ class Material(IntEnum):
 
     SKIN = 0
     LIMB = 1
-    LASH = 2
     THROAT = 3
     EYE = 4
     MOUTH = 5

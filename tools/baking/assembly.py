@@ -28,13 +28,11 @@ def into_picture(body: Body) -> tuple[float, np.ndarray]:
 
 
 def eyes_and_mouth(body: Body) -> list[Piece]:
-    lashes = [face for side in "lr" for face in eyes.make_lashes(body, side)]
     return [
         *(
             Piece(eyes.make_eyeball(body, s), partial(eyes.paint_eyeball, body), "eye", 1500, 20)
             for s in "lr"
         ),
-        *(Piece(face, partial(eyes.paint_lashes, body), "cloth", 600) for face in lashes),
         *(
             Piece(mouth.make_teeth(body, jaw), partial(mouth.paint_teeth, jaw), "mouth", 1200)
             for jaw in mouth.GAPS
@@ -46,11 +44,13 @@ def eyes_and_mouth(body: Body) -> list[Piece]:
 def dressed(body: Body) -> list[Piece]:
     bare = hair.uncovered(body, garment.bare_skin(body))
     on_hand = body.share(bare, *garment.ARM) > 0.5
+    lashes = [face for side in "lr" for face in eyes.make_lashes(body, side)]
     return [
         Piece(bare.touching(~on_hand), partial(skin.paint_skin, body), "skin", 900),
         Piece(bare.touching(on_hand), partial(skin.paint_skin, body), "hand", 900),
         Piece(garment.make_top(body), partial(garment.paint_top, body), "cloth", 420),
         Piece(hair.make_hair(body), partial(skin.paint_skin, body), "hair", 680),
+        *(Piece(face, partial(eyes.paint_lashes, body), "cloth", 600) for face in lashes),
     ]
 
 

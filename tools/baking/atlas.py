@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from baking.surface import Painter, Surface, Texels
 from signreenactor.motion.alignment import unit
-from signreenactor.rendering.raster import rasterise
+from signreenactor.rendering.interpolation import texels_under
 
 WIDTH = 1280
 OVERSAMPLING = 2
@@ -70,7 +70,7 @@ def paint(pieces: list[Piece], layouts: list[np.ndarray]) -> np.ndarray:
     )
     canvas = np.full((height * OVERSAMPLING, WIDTH * OVERSAMPLING, 5), np.nan, np.float32)
     for piece, layout in zip(pieces, layouts, strict=True):
-        where, texels = _texels(piece.surface, (layout + 0.5) * OVERSAMPLING)
+        where, texels = _texels(piece.surface, (layout + 0.5) * OVERSAMPLING - 0.5)
         colours = piece.painter(texels)
         canvas[where] = np.pad(colours, ((0, 0), (0, 5 - colours.shape[1]))) * [1, 1, 1, 255, 255]
     _, nearest = ndimage.distance_transform_edt(np.isnan(canvas[..., 0]), return_indices=True)
@@ -79,25 +79,10 @@ def paint(pieces: list[Piece], layouts: list[np.ndarray]) -> np.ndarray:
 
 
 def _texels(surface: Surface, layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], Texels]:
-    corners = np.pad(layout.reshape(-1, 2), ((0, 0), (0, 1))).astype(np.float32)
-    triangles = np.arange(len(corners), dtype=np.int32).reshape(-1, 3)
-    either_way = np.vstack([triangles, triangles[:, ::-1]])
-    owner = rasterise(corners, either_way, int(layout.max()) + 2)[0][:, ::4]
-    rows, columns = np.nonzero(owner >= 0)
-    found = owner[rows, columns] % len(triangles)
-    shares = barycentric(layout[found], np.column_stack([columns + 0.375, rows + 0.125]))[..., None]
+    where, found, shares = texels_under(layout)
+    shares = shares[..., None]
     position, normal = (
         (shares * values[surface.triangles[found]]).sum(1)
         for values in (surface.vertices, surface.normals)
     )
-    return (rows, columns), Texels(
-        position, unit(normal), (shares * surface.corner_uvs[found]).sum(1)
-    )
-
-
-def barycentric(corners: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """(n, 3) for (n, 2) points in (n, 3, 2) triangles; outside points go to the edge."""
-    offsets = corners - points[:, None]
-    areas = np.cross(np.roll(offsets, -1, 1), np.roll(offsets, -2, 1))
-    areas = np.maximum(areas * np.sign(areas.sum(1, keepdims=True)), 1e-12)
-    return areas / areas.sum(1, keepdims=True)
+    return where, Texels(position, unit(normal), (shares * surface.corner_uvs[found]).sum(1))

@@ -5,11 +5,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from baking import studio
-from baking.atlas import barycentric
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.face import EXPRESSIONS
 from signreenactor.rendering.drawing import Posed, draw
 from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.interpolation import barycentric
 from signreenactor.rendering.raster import rasterise
 
 ZOOM = 2.5

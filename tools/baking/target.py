@@ -11,8 +11,8 @@ from baking.body import Body
 from baking.characters import Character
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.proportions import Proportions
-from signreenactor.rendering.puppet import Puppet
 from signreenactor.rendering.fronts import front_surfaces
+from signreenactor.rendering.puppet import Puppet
 
 
 def bake(character: Character, outside: Callable[[Body], list[Piece]] = dressed) -> Puppet:

@@ -1,0 +1,31 @@
+"""The command `train`."""
+
+import argparse
+import os
+from typing import Any
+
+import signreenactor
+from signreenactor.cli.terminal import say
+
+
+def add_commands(commands: Any) -> None:
+    about = "make a target from an actor's videos"
+    train = commands.add_parser(
+        "train", help=about, description=about, epilog="Run the same command again to resume."
+    )
+    add = train.add_argument
+    add("footage", nargs="+", metavar="FOOTAGE", help="a video, a folder of clips or a cache")
+    add("-o", "--output", required=True, metavar="DIR", help="previews go in DIR.training")
+    add("--minutes", type=float, default=30, metavar="N", help="not counting tracking; default: 30")
+    add("--renderer", choices=["puppet", "head2head"], default="puppet", help="default: puppet")
+    add("--preset", choices=["cpu", "gpu"], help="the networks' size; default: for this machine")
+    add("--consent", metavar="FILE", help="the actor's form; see `signreenactor consent`")
+    add("--description", metavar="TEXT", help="one line for the model card")
+    add("--overwrite", action="store_true", help="replace the target in DIR")
+    train.set_defaults(run=_train)
+
+
+def _train(args: argparse.Namespace) -> None:
+    trained = signreenactor.train(**{k: value for k, value in vars(args).items() if k != "run"})
+    if os.environ.get("RANK", "0") == "0":  # of several processes, one speaks
+        say("\n".join([f"Wrote {trained.path} after {trained.steps:,} steps", *trained.notes]))

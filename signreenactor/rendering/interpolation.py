@@ -1,0 +1,56 @@
+"""Spread values given at the vertices over the pixels, or the texels, that the mesh covers."""
+
+import numpy as np
+from numba import njit
+
+from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y, rasterise
+from signreenactor.rendering.shading import ONE
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def interpolate(
+    owner: np.ndarray,
+    planes: np.ndarray,
+    triangles: np.ndarray,
+    values: np.ndarray,
+    left: int,
+    top: int,
+    side: int,
+) -> np.ndarray:
+    """(side, side, K) from (V, K), in a square that may pass the picture's edge; 0 off the mesh."""
+    size, quarter = len(owner), np.float32(0.25)
+    spread = np.zeros((side, side, values.shape[1]), np.float32)
+    for row in range(max(top, 0), min(top + side, size)):
+        for column in range(max(left, 0), min(left + side, size)):
+            pixel = spread[row - top, column - left]
+            for sample in range(4):
+                t = owner[row, 4 * column + sample]
+                if t < 0:
+                    continue
+                x = np.float32(column) + SAMPLE_X[sample] - planes[t, 0]
+                y = np.float32(row) + SAMPLE_Y[sample] - planes[t, 1]
+                u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
+                a, b, c = values[triangles[t, 0]], values[triangles[t, 1]], values[triangles[t, 2]]
+                for k in range(len(pixel)):
+                    pixel[k] += quarter * ((ONE - u - v) * a[k] + u * b[k] + v * c[k])
+    return spread
+
+
+def texels_under(layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray, np.ndarray]:
+    """For (T, 3, 2) corners in a texture: the texels' rows and columns, triangles and shares."""
+    corners = layout.reshape(-1, 2) + [SAMPLE_X[0], SAMPLE_Y[0]]
+    corners = np.pad(corners, ((0, 0), (0, 1))).astype(np.float32)
+    triangles = np.arange(len(corners), dtype=np.int32).reshape(-1, 3)
+    either_way = np.vstack([triangles, triangles[:, ::-1]])
+    owner = rasterise(corners, either_way, int(layout.max()) + 2)[0][:, ::4]
+    rows, columns = np.nonzero(owner >= 0)
+    found = owner[rows, columns] % len(triangles)
+    return (rows, columns), found, barycentric(layout[found], np.column_stack([columns, rows]))
+
+
+def barycentric(corners: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """(n, 3) for (n, 2) points in (n, 3, 2) triangles; outside points go to the edge."""
+    offsets = corners - points[:, None]
+    areas = np.cross(np.roll(offsets, -1, 1), np.roll(offsets, -2, 1))
+    areas = np.maximum(areas * np.sign(areas.sum(1, keepdims=True)), 1e-12)
+    return areas / areas.sum(1, keepdims=True)

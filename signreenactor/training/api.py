@@ -1,0 +1,124 @@
+"""The function behind the `train` command."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from signreenactor.errors import InputError
+from signreenactor.footage.cache import INDEX, Cache
+from signreenactor.progress import Progress, chosen, silent
+from signreenactor.target.consent import read_form
+from signreenactor.training.export import export, refuse_occupied
+from signreenactor.training.workshop import occupied, take_up, workshop_of
+
+if TYPE_CHECKING:  # bad arguments are refused before torch is imported
+    from signreenactor.training.lesson import Lesson
+
+Location = str | PathLike[str]
+
+RENDERERS, PRESETS = ("puppet", "head2head"), ("cpu", "gpu")
+MOST_MINUTES = 60 * 24 * 30
+DESCRIPTION = "A signer trained from footage."
+
+
+@dataclass(frozen=True)
+class Trained:
+    """The target's folder, the optimiser's steps, and anything that its maker should know."""
+
+    path: Path
+    steps: int
+    notes: tuple[str, ...]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def train(
+    footage: Location | Sequence[Location],
+    output: Location,
+    *,
+    minutes: float = 30,
+    renderer: str = "puppet",
+    preset: str | None = None,
+    consent: Location | None = None,
+    description: str | None = None,
+    overwrite: bool = False,
+    progress: bool | Progress = True,
+    on_preview: Callable[[Path], None] | None = None,
+) -> Trained:
+    """Make a target from an actor's videos. If it is stopped, the same call goes on.
+
+    footage      videos or folders of them, or the training cache that an earlier run named
+    output       the target's folder; checkpoints and previews go in `<output>.training`
+    minutes      for fitting and learning, counting earlier runs; tracking is extra, and done once
+    renderer     "head2head" for the paper's
+    preset       "cpu" or "gpu": the size of the networks; by default, to suit this machine
+    consent      the actor's form, without which the target cannot be published
+    description  one line for the model card
+    on_preview   is given the path of each preview picture
+    """
+    _check_settings(minutes, renderer, preset)
+    folder, agreement = Path(output).expanduser().resolve(), consent and read_form(consent)
+    refuse_occupied(folder, overwrite)
+    from signreenactor.training.loop import processes, teach
+
+    team, workshop = processes(), workshop_of(folder)
+    preset = preset or ("cpu" if team.device.type == "cpu" else "gpu")
+    watcher = chosen(progress) if team.is_main_process else silent
+    with ExitStack() as stack:
+        with team.main_process_first():
+            cache, notes = _cached(footage, watcher)
+            if team.is_main_process:
+                stack.enter_context(occupied(workshop))
+                settings = {"footage": cache.folder.name, "renderer": renderer, "preset": preset}
+                take_up(workshop, settings, overwrite)
+            lesson, spent = _lesson(renderer, cache, workshop, preset, 60 * minutes, watcher)
+        effort = teach(lesson, workshop, 60 * minutes - spent, watcher, on_preview)
+        if team.is_main_process:
+            export(lesson.model(description or DESCRIPTION), cache, agreement or None, folder)
+        team.wait_for_everyone()
+    if not effort.steps:
+        notes.append("No time was left for the network to learn; give more minutes.")
+    notes.append(
+        f"{workshop} and {cache.folder} hold pictures of the actor; delete them when done."
+    )
+    return Trained(folder, effort.steps, tuple(notes))
+
+
+def _check_settings(minutes: float, renderer: str, preset: str | None) -> None:
+    if not (math.isfinite(minutes) and 0 < minutes <= MOST_MINUTES):
+        raise InputError(f"{minutes:g}: not a number of minutes; give up to {MOST_MINUTES:,}")
+    if renderer not in RENDERERS:
+        raise InputError(f"{renderer}: no such renderer; choose {' or '.join(RENDERERS)}")
+    if preset not in (None, *PRESETS):
+        raise InputError(f"{preset}: no such preset; choose {' or '.join(PRESETS)}")
+
+
+def _cached(footage: Location | Sequence[Location], progress: Progress) -> tuple[Cache, list[str]]:
+    """Given a cache, nothing that reads video is imported."""
+    given = [footage] if isinstance(footage, str | PathLike) else list(footage)
+    if len(given) == 1 and Path(given[0], INDEX).expanduser().is_file():
+        return Cache(Path(given[0]).expanduser().resolve()), []
+    from signreenactor.footage.preparation import prepare
+    from signreenactor.footage.takes import track_footage
+
+    tracked = track_footage(given, progress)
+    return prepare(tracked, progress), [f"Left out {problem}" for problem in tracked.problems]
+
+
+def _lesson(
+    renderer: str, cache: Cache, workshop: Path, preset: str, seconds: float, progress: Progress
+) -> tuple["Lesson", float]:
+    """With the seconds that are spent already."""
+    if renderer == "puppet":
+        from signreenactor.training.puppet.groundwork import puppet_lesson
+
+        return puppet_lesson(cache, workshop, preset, seconds, progress)
+    from signreenactor.training.build import measure_build
+    from signreenactor.training.head2head import lesson
+
+    return lesson.Head2HeadLesson(cache, measure_build(cache), lesson.PRESETS[preset]), 0.0

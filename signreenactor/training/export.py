@@ -1,0 +1,59 @@
+"""Write what was learnt as a target folder."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from signreenactor.errors import InputError
+from signreenactor.footage.cache import Cache
+from signreenactor.retargeting import retarget
+from signreenactor.target.card import EVALUATION, write_card
+from signreenactor.target.consent import FOOTAGE_DIGEST, RECORD, Consent, trained_on, write_consent
+from signreenactor.target.contents import PORTRAIT
+from signreenactor.target.folder import open_folder, read_config
+from signreenactor.training.frame_choice import face_faults, hand_faults
+
+
+def refuse_occupied(output: Path, overwrite: bool) -> None:
+    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
+        if not (output / "config.json").is_file():
+            raise InputError(f"{output}: exists and is not a target; choose a new folder")
+        if not overwrite:
+            raise InputError(
+                f"{output}: already holds a target; choose another folder, or add --overwrite"
+            )
+        read_config(output)
+
+
+def export(model: Any, cache: Cache, consent: Consent | None, output: Path) -> None:
+    """A new folder appears whole. In an earlier one, consent to the same footage stays."""
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=output.parent) as scratch:
+        folder = Path(scratch, "target")
+        model.save_pretrained(folder)
+        Image.fromarray(_portrait(folder, cache)).save(folder / PORTRAIT)
+        (folder / FOOTAGE_DIGEST).write_text(f"{cache.digest}\n")
+        if consent:
+            write_consent(folder, consent, cache.digest)
+        elif (output / RECORD).exists() and trained_on(output) == cache.digest:
+            (folder / RECORD).write_bytes((output / RECORD).read_bytes())
+        write_card(folder)
+        if not output.exists():
+            folder.rename(output)
+            return
+        for outdated in (RECORD, EVALUATION):
+            (output / outdated).unlink(missing_ok=True)
+        for file in folder.iterdir():
+            file.replace(output / file.name)
+
+
+def _portrait(folder: Path, cache: Cache) -> np.ndarray:
+    """Rendered from the saved files, which proves that they open."""
+    signer, motion = open_folder(folder), cache.motion
+    faults = np.minimum(face_faults(motion), 10) + np.minimum(hand_faults(motion), 10).sum(1)
+    frame = int(faults.argmin())
+    shot = next(shot for shot in motion.shots() if frame < shot.stop)
+    acted = retarget(motion[shot], signer.proportions)
+    return next(signer.render(acted[frame - shot.start :][:1]))

@@ -1,0 +1,101 @@
+"""Gather the colours of many frames into the puppet's texture."""
+
+import numpy as np
+from numba import njit
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from signreenactor.footage.cache import SIZE
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.interpolation import texels_under
+from signreenactor.rendering.shading import ONE, bilinear
+from signreenactor.training.mannequin import Material, mannequin
+from signreenactor.training.puppet.smoothing import over_mesh
+from signreenactor.training.puppet.views import View
+
+GLIMPSE = 0.02  # a texel with less weight than this is mostly the colour of those around it
+
+
+class Canvas:
+    """The texels of the puppet's outside. `sums` is (n, 4): weighted colour, and the weight."""
+
+    def __init__(self, figure: Figure) -> None:
+        where, found, shares = texels_under(figure.uvs[figure.uv_triangles])
+        unused = np.ones(figure.texture.shape[:2], bool)
+        unused[where] = False
+        self._nearest = tuple(ndimage.distance_transform_edt(unused, return_indices=True)[1])
+        outside = (figure.materials[figure.triangles] <= Material.LIMB).all(1)
+        own = np.flatnonzero(outside[found])
+        own = own[np.argsort(found[own], kind="stable")]
+        self.where = where[0][own], where[1][own]
+        self._corners, self._shares = figure.triangles[found[own]], np.float32(shares[own])
+        self._starts = np.searchsorted(found[own], np.arange(len(figure.triangles) + 1))
+        self.sums = np.zeros((len(own), 4), np.float32)
+
+    def at_texels(self, values: np.ndarray) -> np.ndarray:
+        """(n, K) from (V, K)."""
+        return np.einsum("nc,nck->nk", self._shares, np.float32(values)[self._corners])
+
+    def gather(self, view: View, real: np.ndarray, trust: np.ndarray, worth: np.ndarray) -> None:
+        """`real` is bent onto the drawing; `trust` weighs its pixels, and `worth` the vertices."""
+        drawing = view.drawing
+        worth = worth * np.square(drawing.normals[:, 2].clip(None, 0)) * drawing.lit[:, 3]
+        table = np.column_stack([view.posed.vertices, drawing.lit[:, :3], worth]).astype("f4")
+        pixels = np.dstack([real, trust]).astype(np.float32)
+        triangles = view.figure.triangles
+        _gather(self.sums, self._starts, self._shares, triangles, table, pixels, drawing.depth)
+
+    def share_between_hands(self, on_hand: np.ndarray) -> None:
+        """Most signers show one hand far more than the other, and the two look alike."""
+        own = np.flatnonzero(self.at_texels(on_hand[:, None])[:, 0] > 0.5)
+        places = self.at_texels(mannequin()[0].vertices - [SIZE / 2, 0, 0])[own]
+        twins = own[KDTree(places).query(places * [-1, 1, 1])[1]]
+        self.sums[own] += self.sums[twins]
+
+    def colours(self, figure: Figure) -> np.ndarray:
+        """(n, 3). What no frame showed is filled in along the body."""
+        around = self.broad_colours(figure, 1)
+        return (self.sums[:, :3] + GLIMPSE * around) / (self.sums[:, 3:] + GLIMPSE)
+
+    def broad_colours(self, figure: Figure, reach: float) -> np.ndarray:
+        """(n, 3), evened out over `reach` pixels."""
+        counted = self.sums / (self.sums[:, 3:] + 10 * GLIMPSE)
+        corner, count = self._corners.ravel(), len(figure.vertices)
+        totals = np.column_stack([np.bincount(corner, c.repeat(3), count) for c in counted.T])
+        totals /= np.bincount(corner, minlength=count).clip(1)[:, None]
+        return self.at_texels(over_mesh(figure, totals[:, :3], totals[:, 3], reach))
+
+    def painted(self, figure: Figure, colours: np.ndarray) -> Figure:
+        texture = figure.texture.copy()
+        texture[(*self.where, slice(3))] = colours.round().clip(0, 255)
+        return figure._replace(texture=texture[self._nearest])
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _gather(
+    sums: np.ndarray,
+    starts: np.ndarray,
+    shares: np.ndarray,
+    triangles: np.ndarray,
+    table: np.ndarray,
+    pixels: np.ndarray,
+    depth: np.ndarray,
+) -> None:
+    """`table` is (V, 7): place, light and weight. Each triangle's texels begin at its start."""
+    at, last = np.empty(7, np.float32), len(pixels) - 1.001
+    for t in range(len(triangles)):
+        a, b, c = table[triangles[t, 0]], table[triangles[t, 1]], table[triangles[t, 2]]
+        if a[6] + b[6] + c[6] < 1e-4:
+            continue
+        for texel in range(starts[t], starts[t + 1]):
+            for k in range(7):
+                at[k] = shares[texel, 0] * a[k] + shares[texel, 1] * b[k] + shares[texel, 2] * c[k]
+            x, y = at[0] - ONE / 2, at[1] - ONE / 2
+            if not (0 <= x < last and 0 <= y < last):
+                continue
+            if at[2] > depth[int(at[1]), int(4 * at[0])] + 2.5:  # something is in front
+                continue
+            weight = at[6] * bilinear(pixels, x, y, 3)
+            for k in range(3):
+                sums[texel, k] += weight * bilinear(pixels, x, y, k) / np.sqrt(at[3 + k] + 1e-3)
+            sums[texel, 3] += weight

@@ -1,0 +1,46 @@
+"""What comes before the refiner's lesson, done once and kept: the fit and the examples."""
+
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from signreenactor.footage.cache import Cache
+from signreenactor.media.files import new_file
+from signreenactor.progress import Progress
+from signreenactor.rendering.likeness import Likeness
+from signreenactor.training.build import built_like
+from signreenactor.training.puppet.examples import write_examples
+from signreenactor.training.puppet.fitting import fit_puppet
+from signreenactor.training.puppet.lesson import PRESETS, PuppetLesson
+from signreenactor.training.puppet.views import Rehearsal
+
+LIKENESS, RECORD = "likeness.safetensors", "groundwork.json"
+FULL_SECONDS = 900  # with less time than this on a CPU, the groundwork looks at fewer frames
+FEWEST_VIEWS, MOST_VIEWS, MOST_EXAMPLES = 3, 80, 4000
+
+
+def puppet_lesson(
+    cache: Cache, folder: Path, preset: str, seconds: float, progress: Progress
+) -> tuple[PuppetLesson, float]:
+    """The lesson, and the seconds that its groundwork took. Given more time, that is done again."""
+    began, (figure, proportions) = time.monotonic(), built_like(cache.motion)
+    rehearsal = Rehearsal(cache, proportions)
+    thoroughness = min(seconds * PRESETS[preset].pace / FULL_SECONDS, 1)
+    record = {"thoroughness": -1.0, "seconds": 0.0}
+    if (folder / RECORD).exists():
+        record = json.loads((folder / RECORD).read_bytes())
+    if thoroughness > record["thoroughness"]:
+        (folder / RECORD).unlink(missing_ok=True)
+        views = max(round(MOST_VIEWS * np.sqrt(thoroughness)), FEWEST_VIEWS)
+        likeness = fit_puppet(figure, rehearsal, views, progress)
+        (folder / LIKENESS).write_bytes(save(likeness.arrays()))
+        write_examples(folder, likeness, rehearsal, round(MOST_EXAMPLES * thoroughness), progress)
+        spent = record["seconds"] + time.monotonic() - began
+        record = {"thoroughness": thoroughness, "seconds": spent}
+        with new_file(folder / RECORD) as partial:
+            partial.write_text(json.dumps(record))
+    likeness = Likeness.from_arrays(load_file(folder / LIKENESS))
+    return PuppetLesson(likeness, rehearsal, folder, preset), record["seconds"]

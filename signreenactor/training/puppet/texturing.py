@@ -1,0 +1,181 @@
+"""Paint the puppet from the footage: the head and trunk, then the limbs, then eyes and teeth."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from signreenactor.footage.cache import SIZE
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.curves import length, ramp
+from signreenactor.rendering.backing import Backing
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.filling import disk
+from signreenactor.retargeting.torso import shoulder_centre
+from signreenactor.training.frame_choice import hanging
+from signreenactor.training.mannequin import Material, share
+from signreenactor.training.puppet.alignment import bent, face_offsets, flow
+from signreenactor.training.puppet.canvas import Canvas
+from signreenactor.training.puppet.lighting import LightMeter
+from signreenactor.training.puppet.views import Rehearsal, View
+
+REFERENCE_WORTH = 6  # as against another frame, so that the texture stays as sharp as one frame
+DISAGREEMENT = 14  # levels, beyond which a frame's pixel shows something else
+LIMB_TOLERANCES = (60, 30, 20)
+MARKS = 0.8
+SHARPENING = 0.7
+
+
+class Painter:
+    def __init__(self, figure: Figure, rehearsal: Rehearsal, backing: Backing) -> None:
+        self.figure, self.rehearsal, self.backing = figure, rehearsal, backing
+        self.canvas = Canvas(figure)
+        self.on_hand = share(figure, "palm", "hand")
+        self.on_arm = ramp(share(figure, "arm", "cuff", "palm", "hand"), 0.5, 1)
+        self.below_elbow = share(figure, "forearm", "cuff", "palm", "hand")
+        self._hanging = hanging(rehearsal.filmed)
+        plain = np.float32(figure.texture[..., :3])
+        marks = (plain / cv2.GaussianBlur(plain, (0, 0), 5).clip(1))[self.canvas.where]
+        self._hand_texels = self.canvas.at_texels(self.on_hand[:, None])
+        self._marks = 1 + MARKS * (marks - 1) * self._hand_texels
+
+    def _views(self, frames: np.ndarray) -> Iterator[View]:
+        return self.rehearsal.views(self.figure, frames, self.backing)
+
+    def _repaint(self) -> None:
+        """Footage gives the hands their colours, but is too blurred for their lines and nails."""
+        colours, broad = self.canvas.colours(self.figure), self.canvas.broad_colours(self.figure, 2)
+        colours += self._hand_texels * (broad - colours)
+        self.figure = self.canvas.painted(self.figure, colours * self._marks)
+
+    def begin(self, reference: int, limb_frames: np.ndarray) -> None:
+        """A first coat, which later frames are bent onto."""
+        for view in self._views(limb_frames):
+            self.canvas.gather(
+                view, view.real, self._trust(view, view.real, view.matte), self._limb_worth(view)
+            )
+        self.canvas.share_between_hands(self.on_hand)
+        self._gather_reference(reference)
+        self._repaint()
+        self.canvas.sums[:] = 0
+        self._gather_reference(reference)
+
+    def _limb_worth(self, view: View) -> np.ndarray:
+        """A hand matters, and is best lit, when it is raised."""
+        raised = ~self._hanging[view.frame]
+        on_left = self.figure.vertices[:, 0] > shoulder_centre(self.figure.rest_points)[0]
+        return self.on_arm * (1 - 0.95 * self.on_hand * ~np.where(on_left, *raised))
+
+    def _gather_reference(self, reference: int) -> None:
+        view = next(self._views(np.array([reference])))
+        real = bent(view.real, face_offsets(view, 0, 0, SIZE))
+        trust = self._trust(view, real, view.cut_out()[0])
+        self.canvas.gather(view, real, trust, REFERENCE_WORTH * (1 - self.below_elbow))
+
+    def _trust(self, view: View, real: np.ndarray, opacity: np.ndarray) -> np.ndarray:
+        """Clear of the actor's outline, and of the edges of limbs that pass before the body."""
+        shown = view.spread(self.below_elbow, self.on_arm, self.on_hand)
+        near, arm, hand = (np.uint8(shown[..., k] > 0.5) for k in range(3))
+        halo = cv2.dilate(near | arm, disk(8))
+        motion = self.rehearsal.filmed
+        for guess in motion.hands[view.frame, ~motion.seen[view.frame, :2], :, :2]:
+            cv2.polylines(halo, [np.int32(guess).clip(-SIZE, 2 * SIZE)], True, 1, 40)
+        clear = cv2.erode(np.uint8(opacity > 0.7), disk(1)) & (
+            1 - halo | cv2.erode(arm, disk(2)) & 1 - hand
+        )
+        # The segmenter fills in the gaps between fingers, and between an arm and the trunk.
+        apart = np.float32(cv2.absdiff(real, view.figure.background)).max(-1)
+        unlike_background = cv2.erode(0.03 + ramp(apart, 12, 35), disk(1))
+        return cv2.blur(
+            np.float32((clear | cv2.erode(hand, disk(2)) & (opacity > 0.5)) * unlike_background),
+            (3, 3),
+        )
+
+    def _aligned(self, view: View, stiffness: float) -> tuple[np.ndarray, np.ndarray]:
+        offsets = face_offsets(view, 0, 0, SIZE)
+        offsets += flow(view.drawing.picture, bent(view.real, offsets), stiffness, finest=1)
+        real = bent(view.real, offsets)
+        return real, self._trust(view, real, bent(view.matte, offsets))
+
+    def light(self, frames: np.ndarray) -> None:
+        meter = LightMeter()
+        for view in self._views(frames):
+            real, _ = self._aligned(view, 2)
+            shown = view.spread(self.on_hand, view.drawing.normals[:, :2], view.drawing.lit[:, :3])
+            inside = cv2.erode(np.uint8(shown[..., 0] > 0.9), disk(1)) > 0
+            ratio = (real[inside] + 4.0) / (view.drawing.picture[inside] + 4.0)
+            meter.add(shown[inside, 1:3], np.square(ratio.clip(0, 2)) * shown[inside, 3:])
+        self.figure = meter.relit(self.figure)
+
+    def add_sides(self, frames: np.ndarray) -> None:
+        """The sides of the head, which only a turned head shows."""
+        worth = 0.05 * share(self.figure, "head")
+        for view in self._views(frames):
+            self.canvas.gather(view, *self._aligned(view, 4), worth)
+
+    def add_body(self, frames: np.ndarray) -> None:
+        for view in self._views(frames):
+            real, trust = self._aligned(view, 2)
+            agreement = np.exp(-np.square(_difference(view, real) / DISAGREEMENT))
+            self.canvas.gather(view, real, trust * (0.003 + agreement), 1 - self.on_arm)
+
+    def add_limbs(self, frames: np.ndarray) -> None:
+        """Each round favours the frames that agree with the last, so that a cuff keeps one edge."""
+        aligned = [self._aligned(view, 2) for view in self._views(frames)]
+        body = self.canvas.sums.copy()
+        for tolerance in LIMB_TOLERANCES:
+            self.canvas.sums[:] = body
+            for view, (real, trust) in zip(self._views(frames), aligned, strict=True):
+                agreement = 1 / (1 + np.square(_difference(view, real) / tolerance))
+                self.canvas.gather(view, real, trust * agreement**2, self._limb_worth(view))
+            self.canvas.share_between_hands(self.on_hand)
+            self._repaint()
+
+    def sharpen(self) -> None:
+        """Two resamplings have softened the texture."""
+        colours = np.float32(self.figure.texture[..., :3])
+        detail = colours - cv2.GaussianBlur(colours, (0, 0), 1.8)
+        sharper = colours[self.canvas.where]
+        sharper += SHARPENING * detail[self.canvas.where] * (1 - self._hand_texels)
+        self.figure = self.canvas.painted(self.figure, sharper)
+
+    def match_eyes_and_teeth(self, frames: np.ndarray) -> None:
+        """The mannequin's own, since footage seldom shows them whole, in the actor's colours."""
+        figure, iris = self.figure, _iris_texels(self.figure)
+        sums = np.zeros((2, 2, 3))  # iris and white; real and drawn
+        for view in self._views(frames):
+            real = bent(view.real, face_offsets(view, 0, 0, SIZE))
+            eye = view.spread(figure.materials == Material.EYE)[..., 0] > 0.99
+            points = self.rehearsal.acted.face[view.frame, :, :2]
+            pixels = np.argwhere(eye)[:, ::-1] + 0.5
+            radius = length(points[lm.IRISES[0][1]] - points[lm.IRISES[0][3]]) / 2
+            apart = length(pixels[:, None] - points[lm.PUPILS]).min(1) / radius
+            for k, picture in enumerate((real, view.drawing.picture)):
+                sums[:, k] += [
+                    picture[eye][apart < 0.75].sum(0),
+                    picture[eye][apart > 1.3].sum(0),
+                ]
+        iris_gain, white_gain = ((sums[:, 0] + 1) / (sums[:, 1] + 1)).clip(0.2, 4)
+        texture, maps = np.float32(figure.texture), figure.light_maps.copy()
+        texture[..., :3] *= 1 + iris[..., None] * (iris_gain / white_gain - 1)
+        maps[Material.EYE, ..., :6] *= np.tile(white_gain**2, 2)
+        maps[Material.EYE, ..., 6] *= white_gain.mean() ** 2
+        # The whites of the eyes, unlike skin, tell how strong the light is.
+        for material in (Material.MOUTH, Material.THROAT):
+            maps[material, ..., :6] *= np.tile(white_gain**2 * min(3, white_gain.max() ** -2), 2)
+        texture = texture.round().clip(0, 255)
+        self.figure = figure._replace(texture=texture, light_maps=maps).as_stored()
+
+
+def _difference(view: View, real: np.ndarray) -> np.ndarray:
+    apart = cv2.GaussianBlur(np.float32(real) - view.drawing.picture, (0, 0), 1.5)
+    return cv2.GaussianBlur(length(apart) / np.sqrt(3), (0, 0), 1.5)
+
+
+def _iris_texels(figure: Figure) -> np.ndarray:
+    """(H, W) from 0 to 1: the dark part of each eyeball's texture."""
+    on_eye = np.zeros(figure.texture.shape[:2], np.uint8)
+    for side in range(2):
+        outline = cv2.convexHull(np.int32(figure.uvs[figure.gaze_shift[:, side] != 0]))
+        cv2.fillConvexPoly(on_eye, outline, 1)
+    return on_eye * ramp(figure.texture[..., 1], 180, 90)

@@ -1,0 +1,47 @@
+"""What the refiner is told about each vertex, and where it may paint."""
+
+import numpy as np
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import axes, unit
+from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import length, ramp
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.patches import FACE, LEFT, PARTS, TRAITS
+from signreenactor.retargeting.head import to_template
+from signreenactor.retargeting.neutral import measure
+from signreenactor.training.mannequin import Material, share
+
+KINDS = {Material.EYE: 1, Material.MOUTH: -1, Material.THROAT: -0.5}
+OPEN_MOUTH = 0.04  # face heights
+
+
+def vertex_traits(figure: Figure, motion: Motion) -> np.ndarray:
+    traits, rest = np.zeros((len(figure.vertices), TRAITS), np.float32), figure.rest_points
+    places = traits[:, len(PARTS) : -1]
+
+    outline = rest[lm.FACE_OUTLINE]
+    on_face = (figure.vertices - outline.mean(0)) / (
+        np.ptp(outline, axis=0).clip(np.ptp(outline[:, 0])) / 2
+    )
+    # Hair lies differently from day to day, so the mask stops short of it, but takes in the chin.
+    radius = length(on_face[:, :2] - [0, 0.08])
+    head = share(figure, "head") > 0.7
+    traits[:, FACE] = ramp(radius, 1.08, 0.82) * ramp(on_face[:, 2], 0.9, 0.4) * head
+    places[head] = on_face[head].clip(-1, 1)
+
+    for side, name in enumerate(("left", "right")):
+        hand = rest[lm.HANDS[side]]
+        palm, own = length(hand[9] - hand[0]), share(figure, f"{name}_") > 0.9
+        frame = axes(hand[9] - hand[0], hand[5] - hand[17]) * [[1], [1], [1 - 2 * side]]
+        up_arm = (figure.vertices - hand[0]) @ unit(rest[lm.ELBOWS[side]] - hand[0]) / palm
+        traits[:, LEFT + side] = ramp(up_arm, 0.65, 0.3) * own
+        places[own] = ((figure.vertices[own] - hand[9]) @ frame.T / (1.5 * palm)).clip(-1, 1)
+
+    for material, kind in KINDS.items():
+        traits[figure.materials == material, -1] = kind
+    # A network that never saw inside the mouth must leave it as it is drawn.
+    faces = motion.face[:: -(-len(motion) // 2000)]
+    opened = (measure(to_template(faces)(faces)).mouth_gap > OPEN_MOUTH).mean()
+    traits[traits[:, -1] < 0, FACE] *= ramp(opened, 0.005, 0.03)
+    return traits

@@ -1,0 +1,93 @@
+"""A frame of the footage, beside the puppet in the same pose."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from signreenactor.footage.cache import SIZE, Cache
+from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.animation import Animation, Cue
+from signreenactor.rendering.backing import Backing
+from signreenactor.rendering.drawing import Drawing, draw
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.filling import disk, filled
+from signreenactor.rendering.interpolation import interpolate
+from signreenactor.retargeting.in_place import as_acted, as_filmed
+
+DOUBT = 5  # pixels on each side of the segmenter's edge
+FAINTEST = 14  # levels: with less contrast than this against the background, its edge is kept
+
+
+class Rehearsal:
+    """The footage as the puppet performs it. `filmed` has the face as tracked."""
+
+    def __init__(self, cache: Cache, proportions: Proportions) -> None:
+        self.cache, self.proportions = cache, proportions
+        self.filmed = as_filmed(cache.motion, proportions)
+        self.acted = as_acted(self.filmed, proportions)
+
+    def views(
+        self, figure: Figure, frames: np.ndarray, backing: Backing | None = None
+    ) -> Iterator["View"]:
+        animation = Animation(figure, self.proportions)
+        for frame, cue in zip(
+            frames.tolist(), animation.cues(self.acted.points[frames]), strict=True
+        ):
+            yield View(self, frame, animation, cue, backing)
+
+
+@dataclass
+class View:
+    rehearsal: Rehearsal
+    frame: int
+    animation: Animation
+    cue: Cue
+    backing: Backing | None
+
+    def __post_init__(self) -> None:
+        self.figure, self.posed = self.animation.figure, self.animation.pose(self.cue)
+        self._drawing: Drawing | None = None
+
+    def before(self) -> "View":
+        """The frame before, or this one at the start of a shot."""
+        frame = self.frame - (self.frame not in (0, *self.rehearsal.filmed.cuts))
+        cue = next(self.animation.cues(self.rehearsal.acted.points[frame : frame + 1]))
+        return replace(self, frame=frame, cue=cue)
+
+    @property
+    def drawing(self) -> Drawing:
+        """Not a `cached_property`, whose lock in Python 3.11 lets one thread draw at a time."""
+        self._drawing = self._drawing or draw(self.figure, self.posed, self.backing)
+        return self._drawing
+
+    @cached_property
+    def real(self) -> np.ndarray:
+        return self.rehearsal.cache.picture(self.frame)
+
+    @cached_property
+    def matte(self) -> np.ndarray:
+        return self.rehearsal.cache.matte(self.frame)
+
+    def spread(self, *values: np.ndarray) -> np.ndarray:
+        """(512, 512, K) from values at the vertices."""
+        columns, drawing = np.column_stack(values).astype(np.float32), self.drawing
+        return interpolate(
+            drawing.owner, drawing.planes, self.figure.triangles, columns, 0, 0, SIZE
+        )
+
+    def cut_out(self, doubt: int = DOUBT) -> tuple[np.ndarray, np.ndarray]:
+        """The actor's opacity, to the pixel, and the background as it is lit in this frame.
+
+        Near the segmenter's edge, a pixel is a mix of the background and the nearest of the actor.
+        """
+        real, plate = np.float32(self.real), self.rehearsal.cache.plate
+        actor = np.uint8(self.matte > 0.5)
+        sure, possible = cv2.erode(actor, disk(DOUBT)), cv2.dilate(actor, disk(doubt))
+        behind = plate + filled(real - plate, 1 - possible)
+        contrast = filled(real, cv2.erode(actor, disk(2))) - behind
+        along, whole = (np.einsum("yxc,yxc->yx", contrast, v) for v in (real - behind, contrast))
+        opacity = (along + FAINTEST**2 * self.matte) / (whole + FAINTEST**2)
+        return np.maximum(opacity.clip(0, 1) * possible, sure), behind
