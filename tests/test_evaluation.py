@@ -1,6 +1,6 @@
 import json
 import shutil
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,9 +15,9 @@ from signreenactor.evaluation import picture_measures
 from signreenactor.evaluation.held_out import framed_clips
 from signreenactor.evaluation.picture_measures import flicker, pixel_distances, ssim
 from signreenactor.evaluation.retracking import landmark_errors
+from signreenactor.footage.framing import Crop
 from signreenactor.footage.takes import Take, track_footage
 from signreenactor.media.video import VideoReader, VideoWriter
-from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Evidence, Part
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
@@ -125,16 +125,16 @@ def test_figures_from_the_training_footage_are_not_saved(clip, folder):
     assert not (folder / "evaluation.json").exists()
 
 
-def test_footage_is_framed_so_that_the_actor_stands_as_the_target_does(waving):
-    build, usual = open_target().proportions, waving(20)
+def test_the_training_crop_is_found_again_from_the_landmarks(waving):
+    usual = waving(20)
+    trained_on = Crop(90, 10, 450).motion(usual)
+    build = open_target().proportions._replace(rest_points=trained_on.points[0])
     leaning = replace(usual, points=usual.points + np.float32([8, 0, 0]))
     far = replace(usual, points=usual.points / 2)
     motions = [usual, usual, leaning, far]
     clips = framed_clips({Take(Path(), "", i, i + 20): m for i, m in enumerate(motions)}, build)
     assert clips[0].crop == clips[2].crop
-    for clip in (clips[0], clips[3]):
-        shoulders = clip.crop.motion(clip.motion).points[0, lm.SHOULDERS, :2]
-        np.testing.assert_allclose(shoulders, build.rest_points[lm.SHOULDERS, :2], atol=2)
+    assert [astuple(clips[i].crop)[:3] for i in (0, 3)] == [(90, 10, 450), (45, 5, 225)]
     assert sum(len(clip.moments) for clip in clips) == 6
 
 

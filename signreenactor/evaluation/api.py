@@ -53,10 +53,9 @@ def evaluate(
     signer, other = _signer(target), None if cycle is None else _signer(cycle)
     with ExitStack() as stack:
         partial = [stack.enter_context(new_file(path, overwrite)) for path in (*sheets, *saved)]
-        tracked = track_footage(footage, watcher)
+        tracked = track_footage(footage, watcher, MOST_FRAMES)
         notes = [*tracked.problems, *_if_trained_on(target, tracked, save)]
-        stride = -(-sum(map(len, tracked.motions)) // MOST_FRAMES)
-        clips = framed_clips(dict(list(tracked.motions.items())[::stride]), signer.proportions)
+        clips = framed_clips(tracked.motions, signer.proportions)
         figures, sheet = score_self_reenactment(signer, clips, _perceptual(notes), watcher)
         sheet.save(partial[0], "PNG")
         if other is not None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signreenactor.footage.framing import Crop, crops, moved, stance
+from signreenactor.footage.framing import Crop, crops, moved
 from signreenactor.footage.takes import Take
 from signreenactor.media.video import VideoReader
+from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import length
 from signreenactor.motion.proportions import Proportions
-from signreenactor.retargeting.torso import idle_frames
+from signreenactor.retargeting.torso import idle_frames, shoulder_centre
 
 MOMENTS = 6  # rows of a sheet
 
@@ -36,19 +38,21 @@ class Clip:
 
 def framed_clips(motions: dict[Take, Motion], target: Proportions) -> list[Clip]:
     """Takes from the usual camera share one crop, in which the actor stands as the target does."""
-    stances = {take: stance(motion) for take, motion in motions.items()}
+    stances = {take: _standing(motion.points) for take, motion in motions.items()}
     usual = [take for take, crop in crops(motions).items() if crop.usual]
     typical = np.median([stances[take] for take in usual], 0)
-    whole, rest = Crop(0, 0, float(target.picture[0])), _stance_at_rest(target)
+    whole, rest = Crop(0, 0, float(target.picture[0])), _standing(target.rest_points[None])
     return [
         Clip(take, motion, moved(whole, rest, typical if take in usual else stances[take]), moments)
         for (take, motion), moments in zip(motions.items(), _moments(motions), strict=True)
     ]
 
 
-def _stance_at_rest(target: Proportions) -> np.ndarray:
-    still = Motion(target.rest_points[None], np.zeros((1, 4), np.uint8), np.zeros(1), (0, 0))
-    return stance(still)
+def _standing(points: np.ndarray) -> np.ndarray:
+    """Like `framing.stance`, but sized by the face, which varies less from clip to clip."""
+    rigid = points[:, lm.RIGID_FACE]
+    size = length(rigid - rigid.mean(1, keepdims=True)).mean(1)
+    return np.median(np.column_stack([shoulder_centre(points)[:, :2], size]), 0)
 
 
 def _moments(motions: dict[Take, Motion]) -> list[frozenset[int]]:

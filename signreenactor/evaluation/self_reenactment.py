@@ -74,7 +74,8 @@ class _Tally:
         for part in (part for part in SIGNING_PARTS if visible[part]):
             square = square_around(points[PART_POINTS[part]], SIZE)
             regions.append(("face" if part == Part.FACE else "hands", real[square], made[square]))
-        for name, *pair in regions:
+        for name, wanted, found in regions:
+            pair = wanted, found
             self._add({f"{name}_psnr": cv2.PSNR(*pair), f"{name}_ssim": ssim(*pair)})
             if self._perceptual and sampled:
                 seen = (resized(picture, PERCEPTUAL_SIDES[name]) for picture in pair)

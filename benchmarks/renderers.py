@@ -1,0 +1,57 @@
+"""Compare targets made from the same actor, as the table in docs/papers.md does.
+
+renderers.py LEGIBILITY.py TEST_FOLDER TARGET... [--cycle OTHER_TARGET] [--keep DIR]
+
+Each target reenacts the test folder with the defaults, and the legibility script scores the videos.
+Prints a Markdown table, with a column for each target.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from signreenactor import evaluate, reenact
+
+
+def legibility(script: Path, footage: Path, target: str, folder: Path) -> dict[str, float | None]:
+    summary = reenact(footage, target, folder, overwrite=True)
+    if summary.failures:
+        sys.exit("\n".join(summary.failures.values()))
+    command = [sys.executable, script, footage, folder]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def table(columns: dict[str, dict[str, float | None]]) -> str:
+    names = next(iter(columns.values()))
+    rows = [["Figure", *columns], ["---"] * (len(columns) + 1)]
+    rows += [[name, *(str(column[name]) for column in columns.values())] for name in names]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("script", type=Path)
+    parser.add_argument("footage", type=Path)
+    parser.add_argument("targets", nargs="+")
+    parser.add_argument("--cycle", help="also run `evaluate`, with a cycle through this target")
+    parser.add_argument("--keep", type=Path, help="a folder for the videos and the sheets")
+    args = parser.parse_args()
+
+    columns = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for number, target in enumerate(args.targets, 1):
+            folder = (args.keep or Path(scratch)) / f"{number}-{Path(target).name}"
+            figures = legibility(args.script, args.footage, target, folder)
+            if args.cycle:
+                sheet = folder / "evaluation.png"
+                result = evaluate(target, args.footage, args.cycle, output=sheet, overwrite=True)
+                figures |= {f"evaluate: {name}": value for name, value in result.figures.items()}
+            columns[target] = figures
+    print(table(columns))
+
+
+if __name__ == "__main__":
+    main()
