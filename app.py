@@ -1,8 +1,8 @@
 """The web page, for `python app.py` and for Hugging Face Spaces."""
 
-from signreenactor.ui.page import build, launch
+from signreenactor.ui.page import build, serve
 
 demo = build()
 
 if __name__ == "__main__":
-    launch(demo)
+    serve(demo)

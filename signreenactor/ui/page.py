@@ -1,136 +1,100 @@
-"""A page that takes a video and shows it re-performed, with what to check."""
+"""The page as a whole, and the server that keeps it private."""
 
-import atexit
-import os
-import shutil
-import tempfile
-from collections.abc import Iterable, Iterator
-from html import escape
+import signal
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from signreenactor.api import reenact
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
-from signreenactor.pipeline import EXAMPLE
-from signreenactor.pipeline.result import Result
-from signreenactor.progress import Item
-from signreenactor.review.page import fragment
-from signreenactor.target.store import DEFAULT_TARGET, targets
+from signreenactor.ui import storage
+from signreenactor.ui.create_tab import CreateTab
+from signreenactor.ui.hosting import LOOPBACK, Hosting, hosting_at
+from signreenactor.ui.identity_tab import IdentityTab
+from signreenactor.ui.reenact_tab import ReenactTab
 
-KEPT_MINUTES = 30
-LARGEST_UPLOAD = "2gb"
-INTRODUCTION = """# signreenactor
-Give a video of signing. A computer-generated signer performs it again.
-Your face, clothes, room and sound are left out, but people who know you well may still
-recognise how you sign."""
-FOOTNOTE = f"Videos are deleted from the server after {KEPT_MINUTES} minutes, and when it stops."
-CSS = """
-.gradio-container { width: 100%; max-width: 1100px !important; margin: auto }
-#source video { max-height: 360px }
-"""
+ASSETS = Path(__file__).parents[1] / "assets"
+AT_ONCE, MOST_WAITING = 4, 64  # visitors whose work runs, and requests in the queue
+OWN_COMPUTER = (
+    '<p class="notice">This page runs on <b>your computer</b>. Your videos stay here.</p>'
+)
+SOMEONE_ELSES = (
+    '<p class="notice public">This page runs on <b>someone else\'s computer</b>. Your video is '
+    "sent there, and its owner could see it. For a private video, install signreenactor and use it on "
+    "your own computer.</p>"
+)
 
 
-def build() -> gr.Blocks:
-    _use_private_cache()
-    with gr.Blocks(
-        title="signreenactor", analytics_enabled=False, delete_cache=(60, 60 * KEPT_MINUTES)
-    ) as page:
-        gr.Markdown(INTRODUCTION)
-        with gr.Row():
-            with gr.Column():
-                # With an upload as well as the webcam, Gradio leaves a recording unflipped.
-                video = gr.Video(label="Your video", sources=["upload", "webcam"], elem_id="source")
-                example = gr.Button("Use the example video", size="sm")
-                settings = _settings()
-                start = gr.Button("Reenact", variant="primary")
-            with gr.Column():
-                result = gr.Video(label="Result", show_label=False, buttons=["download"])
-                report = gr.HTML(padding=False)
-        gr.Markdown(FOOTNOTE)
-        video.change(lambda: (None, ""), outputs=[result, report], api_visibility="private")
-        example.click(lambda: EXAMPLE, outputs=video, api_visibility="private")
-        start.click(
-            perform,
-            [video, *settings],
-            [result, report],
-            api_name="reenact",
-            show_progress_on=result,
-        )
-    return page
+def build(hosting: Hosting | None = None) -> gr.Blocks:
+    """By default the page is public on a Space, and wherever it listens beyond loopback."""
+    hosting = hosting or hosting_at()
+    storage.use_private_folder(hosting.kept_minutes)
+    kept = (60, 60 * hosting.kept_minutes)
+    with gr.Blocks(title="signreenactor", analytics_enabled=False, delete_cache=kept) as page:
+        notice = SOMEONE_ELSES if hosting.public else OWN_COMPUTER
+        gr.HTML(f"<header><h1>signreenactor</h1>{notice}</header>", apply_default_css=False)
+        with gr.Tab("Reenact"):
+            reenacting = ReenactTab(hosting)
+        with gr.Tab("Identity") as tab:
+            IdentityTab(tab, hosting)
+        if not hosting.public:
+            with gr.Tab("Create a target"):
+                CreateTab(reenacting.picker)
+        gr.Markdown(_footnote(hosting), elem_id="footnote")
+    page.hosting = hosting  # type: ignore[attr-defined]
+    return page.queue(max_size=MOST_WAITING, default_concurrency_limit=AT_ONCE, api_open=False)
 
 
 def launch(page: gr.Blocks, **server: Any) -> None:
     """Nothing is shared, counted or remembered. Without `server`, Gradio listens on loopback."""
+    hosting: Hosting = page.hosting  # type: ignore[attr-defined]
+    if hosting_at(server.get("server_name")).public and not hosting.public:
+        raise InputError("this page can read your folders; build it as public to serve others")
+    # A site that points its own name at this computer, or a proxy, gets no local page.
+    own_names = Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK)
     page.launch(
-        max_file_size=LARGEST_UPLOAD,
-        allowed_paths=[str(EXAMPLE)],
+        max_file_size=f"{hosting.megabytes}mb",
         run_history=False,
         enable_monitoring=False,
         share=False,
         ssr_mode=False,
+        mcp_server=False,
         footer_links=[],
-        css=CSS,
+        theme=_theme(),
+        css_paths=ASSETS / "page.css",
+        head=f"<script>{(ASSETS / 'page.js').read_text('utf-8')}</script>",
+        app_kwargs={"middleware": [] if hosting.public else [own_names]},
         **server,
     )
 
 
-def perform(
-    video: str | None,
-    target: str,
-    mirror: bool,
-    keep_audio: bool,
-    label: bool,
-    disguise: float,
-    progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio looks for this default)
-) -> Iterator[tuple[Path | None, str]]:
-    """Yields once, so that Gradio has copied the result before its folder is removed."""
-
-    def watch(items: Iterable[Item], stage: str, total: int) -> Iterator[Item]:
-        for done, item in enumerate(items):
-            progress((done, total), stage, unit="frames")
-            yield item
-
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            if video is None:
-                raise InputError("There is no video yet. Upload or record one first.")
-            result = reenact(
-                video,
-                target,
-                Path(folder, "reenacted.mp4"),
-                mirror=mirror,
-                keep_audio=keep_audio,
-                label=label,
-                disguise=disguise,
-                progress=watch,
-            )
-        except InputError as error:
-            message = str(error).replace(f"{Path(video).parent}{os.sep}", "") if video else error
-            yield None, f'<p role="alert"><strong>{escape(str(message))}</strong></p>'
-        else:
-            assert isinstance(result, Result)
-            yield result.path, fragment(result.report)
+def serve(page: gr.Blocks, **server: Any) -> None:
+    """Until the process is interrupted or terminated. Either way, visitors' files are deleted."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    launch(page, **server)
 
 
-def _settings() -> list[gr.components.Component]:
-    """In the order of `perform`'s arguments."""
-    signers = [(info.description, info.name) for info in targets()]
-    target = gr.Radio(signers, value=DEFAULT_TARGET, label="New signer")
-    with gr.Accordion("More settings", open=False):
-        return [
-            target,
-            gr.Checkbox(label="Swap left and right"),
-            gr.Checkbox(label="Keep the sound", info="A voice or a name in it may identify you."),
-            gr.Checkbox(True, label='Show the words "Synthetic signer"'),
-            gr.Slider(0, MAX_STRENGTH, DEFAULT_STRENGTH, step=0.1, label="Disguise how I move"),
-        ]
+def _footnote(hosting: Hosting) -> str:
+    return (
+        f"A file can be up to {hosting.size} and {hosting.length} long. Files that you give, and "
+        f"results, are deleted after {hosting.kept_minutes} minutes. This page does not track you."
+    )
 
 
-def _use_private_cache() -> None:
-    """Gradio's own is a folder that every user of the computer can read, and that outlives us."""
-    if "GRADIO_TEMP_DIR" not in os.environ:
-        os.environ["GRADIO_TEMP_DIR"] = folder = tempfile.mkdtemp(prefix="signreenactor-")
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+def _theme() -> gr.Theme:
+    """Large type, and help text as dark as the rest. The font is served from this computer."""
+    return gr.themes.Base(text_size="lg").set(
+        body_text_color_subdued="*neutral_600",
+        body_text_color_subdued_dark="*neutral_300",
+        block_title_text_color="*body_text_color",
+        block_title_text_weight="600",
+        button_primary_background_fill="*primary_700",
+        button_primary_background_fill_hover="*primary_600",
+        checkbox_label_background_fill="*background_fill_secondary",
+        input_border_width="1px",
+        input_border_color="*neutral_400",
+        checkbox_border_color="*neutral_500",
+        checkbox_border_width="1px",
+    )
