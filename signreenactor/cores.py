@@ -1,12 +1,15 @@
 """Keeping this process's cores busy with work that releases the GIL."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ContextDecorator
 from functools import partial
 from typing import Self, TypeVar
 
 from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
@@ -38,6 +41,31 @@ def threaded(work: Callable[[Item], Made], items: Iterable[Item]) -> Iterator[Ma
                 yield coming.popleft().result()
         while coming:
             yield coming.popleft().result()
+
+
+class _LoneBlas(ContextDecorator):
+    """Keeps BLAS to its caller's thread for as long as any thread is inside.
+
+    Our matrices are small, and after each one BLAS's own threads spin for a tenth of a second.
+    """
+
+    def __init__(self) -> None:
+        self._inside, self._lock = 0, threading.Lock()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limits = threadpool_limits(1, "blas")
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limits.restore_original_limits()
+
+
+lone_blas = _LoneBlas()
 
 
 class Helpers:

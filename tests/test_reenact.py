@@ -19,7 +19,9 @@ from signreenactor.media.video import VideoReader
 from signreenactor.media.video.sound import SOUND_RATE, read_sound
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Part
+from signreenactor.motion.proportions import Proportions
 from signreenactor.pipeline import EXAMPLE
+from signreenactor.target.store import open_target
 
 STORY = Path(__file__).parent / "data" / "story.eaf"
 TAGS = {
@@ -226,3 +228,26 @@ def test_heavy_libraries_stay_unloaded(code, absent, pose):
     script = f"import sys; {code}; print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", script, pose], capture_output=True, text=True)
     assert run.stderr == "" and not set(absent.split()) & set(run.stdout.split())
+
+
+def test_a_loaded_model_works_on_a_folder_and_is_told_from_another(pose, tmp_path):
+    def run(name):
+        return reenact([pose], load_target(name), tmp_path / "out")
+
+    (made,) = run("sky").reports
+    assert np.array_equal(frames_of(made), frames_of(reenact(pose, "sky")))
+    assert run("sky").skipped == 1 and "other settings" in run("navy").failures[pose]
+
+
+def test_any_signer_will_do_at_its_own_size(pose):
+    class Small:
+        whole = open_target().proportions
+        proportions = Proportions(*(values / 2 for values in whole))
+
+        def render(self, motion):
+            return (np.full((256, 256, 3), 90, np.uint8) for _ in motion.times)
+
+    result = reenact(pose, Small(), debug=True)
+    pictures = np.array(frames_of(result))
+    assert pictures.shape == (6, 256, 256, 3) and pictures[:, :20, :80].max() > 200
+    assert frames_of(result.extras[-1])[0].shape == (256, 1024, 3)

@@ -1,6 +1,9 @@
 """The commands `reenact` and `track`."""
 
 import argparse
+import atexit
+import gc
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -73,6 +76,7 @@ def _reenact(args: argparse.Namespace) -> int:
 
 def _each(function: Callable[..., Any], run: object, inputs: list[str], **options: Any) -> int:
     """Several inputs with one output are a batch; with none, each result goes by its source."""
+    _hurry()
     failed = False
     for source in [inputs] if options["output"] and len(inputs) > 1 else inputs:
         try:
@@ -83,6 +87,13 @@ def _each(function: Callable[..., Any], run: object, inputs: list[str], **option
             complain(failure)
             failed = True
     return int(failed)
+
+
+def _hurry() -> None:
+    """Settings of the whole interpreter, which only a command may choose."""
+    gc.set_threshold(50_000)  # importing and compiling make many objects, and little garbage
+    atexit.register(gc.freeze)
+    sys.setswitchinterval(0.0005)  # so that tracking goes on while another thread compiles
 
 
 def _show(outcome: Any) -> list[str]:

@@ -1,7 +1,7 @@
 """Reenacting one clip: track, repair, disguise, retarget, draw, and say what to check."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from copy import deepcopy
 from dataclasses import dataclass, fields
@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 import joblib
 
+from signreenactor.cores import Helpers, cores, lone_blas
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import MAX_STRENGTH, disguise
 from signreenactor.media.elan import Annotations, find_annotations
@@ -21,8 +22,8 @@ from signreenactor.motion.clip import Motion
 from signreenactor.pipeline.first_pass import is_pose, read_motion
 from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.pipeline.result import Result
-from signreenactor.pipeline.second_pass import Film
-from signreenactor.progress import Progress
+from signreenactor.pipeline.second_pass import Film, rehearse
+from signreenactor.progress import Item, Progress
 from signreenactor.rendering.signer import Signer
 from signreenactor.repair import repair
 from signreenactor.retargeting import METHODS, retarget
@@ -74,6 +75,7 @@ class Reenactment:
         eaf = find_annotations(source)
         return [source, *filter(None, [eaf])], list(self._outputs(output, bool(eaf)).values())
 
+    @lone_blas
     def __call__(self, source: Path, output: Path, overwrite: bool, progress: Progress) -> Result:
         eaf = find_annotations(source)
         annotations = Annotations(eaf, source) if eaf else None
@@ -86,7 +88,8 @@ class Reenactment:
         outputs, signer = self._outputs(output, bool(eaf)), self._signer
         with ExitStack() as stack:  # closes in reverse, so the video appears last
             partial = {k: stack.enter_context(new_file(p, overwrite)) for k, p in outputs.items()}
-            motion, end = self._repaired(source, progress)
+            helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
+            motion, end = self._repaired(source, self._rehearsing(progress, helpers))
             spans = guessed_spans(motion, end, self.mirror)
             repaired = deepcopy(motion) if self.debug else None
             with naming(source):
@@ -118,6 +121,16 @@ class Reenactment:
         tracked = read_motion(source, progress)
         with naming(source):
             return repair(tracked.motion, in_place=True), tracked.end
+
+    def _rehearsing(self, progress: Progress, helpers: Helpers) -> Progress:
+        """The drawing code loads, or compiles, from the moment that tracking begins."""
+
+        def begun(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
+            if self._signer is not self.target:  # a caller's own may pay for each rendering
+                helpers.start(rehearse, self._signer)
+            return progress(items, stage, total)
+
+        return begun
 
     @cached_property
     def _signer(self) -> Signer:

@@ -8,14 +8,22 @@ import av
 import numpy as np
 
 from signreenactor.media.video import VideoReader, VideoWriter
-from signreenactor.motion.clip import Motion
+from signreenactor.motion.clip import Motion, Part
 from signreenactor.rendering.debug import PANELS, side_by_side
 from signreenactor.rendering.label import Label, card
+from signreenactor.rendering.signer import Signer
 
 SYNTHETIC = {
     "comment": "Synthetic video made by signreenactor. The signer shown did not sign this.",
 }
 SHOWS_SOURCE = {"comment": "Shows the source signer. Do not share it as anonymised."}
+
+
+def rehearse(signer: Signer) -> None:
+    """Draw the signer at rest, so that the first real frame has nothing to load."""
+    width, height = signer.proportions.picture.astype(int).tolist()
+    points, evidence = signer.proportions.rest_points[None], np.ones((1, len(Part)), np.uint8)
+    next(signer.render(Motion(points, evidence, np.zeros(1), (width, height))))
 
 
 class Film:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from signreenactor.cores import lone_blas
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Motion, Part
 from signreenactor.repair.face import repair_face
@@ -12,6 +13,7 @@ from signreenactor.repair.signer import require_signer
 from signreenactor.repair.torso import NOSE, has_shoulders, repair_torso
 
 
+@lone_blas
 def repair(motion: Motion, in_place: bool = False) -> Motion:
     """The same clip with every point finite, steady and anatomically possible.
 

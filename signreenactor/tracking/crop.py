@@ -29,13 +29,17 @@ class Crop:
         centre = self.centre - crop_axes(self.angle)[1] * lift * self.side
         return Crop(centre, self.side * scale, self.angle + turn)
 
-    def pixels(self, picture: np.ndarray, size: int, pad_black: bool = False) -> np.ndarray:
-        """(size, size, 3) uint8."""
+    def pixels(
+        self, picture: np.ndarray, size: int, pad_black: bool = False, rows: slice = slice(None)
+    ) -> np.ndarray:
+        """(size, size, 3) uint8, or only some `rows` of that."""
+        top, bottom, _ = rows.indices(size)
         step = crop_axes(self.angle).T * (self.side / size)
         matrix = np.column_stack([step, self.centre - step.sum(1) * size / 2])
+        matrix[:, 2] += top * step[:, 1]
         border = cv2.BORDER_CONSTANT if pad_black else cv2.BORDER_REPLICATE
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(picture, matrix, (size, size), flags=flags, borderMode=border)
+        return cv2.warpAffine(picture, matrix, (size, bottom - top), flags=flags, borderMode=border)
 
     def tensor(self, picture: np.ndarray, size: int, pad_black: bool = False) -> np.ndarray:
         return as_tensor(self.pixels(picture, size, pad_black))

@@ -15,6 +15,8 @@ from signreenactor.tracking.model_files import model_file
 from signreenactor.tracking.networks import Network
 
 _SIZE, _RECROP_SIZE = 224, 256
+_CELL = 8  # a crop's pixels across one of its thumbnail's
+_BANDS = (11, 16), (0, 11), (16, _SIZE // _CELL)  # thumbnail rows; movement shows in the first
 # The network gives depth twice: in the picture, and in a metric hand. Each alone stretches and
 # shrinks bones as the hand turns; this blend of the two does so least.
 _PICTURE_DEPTH, _METRIC_DEPTH = 1.9, 0.6
@@ -36,8 +38,12 @@ class Sighting:
         """Whether nothing in its crop has moved, so that the network would only say the same."""
         if self.presence < 0.8 or self.misfit > 0.35:
             return False
-        now = _thumbnail(self.crop.pixels(picture, _SIZE))
-        return cv2.norm(now, self.thumbnail, cv2.NORM_INF) < 0.1 * np.ptp(self.thumbnail)
+        limit = 0.1 * np.ptp(self.thumbnail)
+        return all(self._change(picture, *band) < limit for band in _BANDS)
+
+    def _change(self, picture: np.ndarray, top: int, bottom: int) -> float:
+        now = self.crop.pixels(picture, _SIZE, rows=slice(top * _CELL, bottom * _CELL))
+        return cv2.norm(_thumbnail(now), self.thumbnail[top:bottom], cv2.NORM_INF)
 
     @cached_property
     def size(self) -> float:
@@ -94,7 +100,7 @@ def arm_end_crop(body: Body, side: int) -> Crop:
 
 
 def _thumbnail(pixels: np.ndarray) -> np.ndarray:
-    return cv2.resize(pixels, (28, 28), interpolation=cv2.INTER_AREA)
+    return cv2.resize(pixels, None, fx=1 / _CELL, fy=1 / _CELL, interpolation=cv2.INTER_AREA)
 
 
 def _paint_out(pixels: np.ndarray, hand: np.ndarray, share: float) -> None:

@@ -38,11 +38,13 @@ class HandSearch:
         self._pool: list[Sighting] = []
         self._tried: list[Crop] = []
         self._arms_searched = [False, False]
+        self._arm_ends: dict[int, Crop] = {}
         self._looks_past = 0
 
     def use_body(self, body: Body) -> None:
         """Take the body as read in this very picture, in place of an earlier one."""
         self.body, self.body_is_fresh = body, True
+        self._arm_ends.clear()
         self._deal()
 
     def add(self, sighting: Sighting) -> None:
@@ -65,8 +67,10 @@ class HandSearch:
         return sighting
 
     def crop_for(self, points: np.ndarray) -> Crop:
+        return self._roomy(hand_crop(points))
+
+    def _roomy(self, crop: Crop) -> Crop:
         """A hand pointing at the camera would otherwise shrink its own crop, frame by frame."""
-        crop = hand_crop(points)
         return crop.varied(scale=max(1, _SMALLEST_CROP * self.body.span / crop.side))
 
     def settled(self, side: int) -> bool:
@@ -80,7 +84,7 @@ class HandSearch:
             if sighting is not None and not self.settled(side):
                 self.follow_up(side, sighting)
         hand = self.hands[side]
-        if hand is not None and hand.crop.mismatch(snug := self.crop_for(hand.points)) > 0.4:
+        if hand is not None and hand.crop.mismatch(snug := self._roomy(hand.snug)) > 0.4:
             self.look(snug)  # a bad crop distorts the fingers
 
     def double_check(self, side: int) -> None:
@@ -88,8 +92,10 @@ class HandSearch:
         hand = self.hands[side]
         if hand is None or hand.presence > _SURE or self._is_confirmed(side):
             return
-        rough = arm_end_crop(self.body, side) if self.body_is_fresh else hand.snug.varied(1.4)
-        crop = self._reader.recrop(self.picture, rough)
+        if self.body_is_fresh:
+            crop = self._at_arm_end(side)
+        else:
+            crop = self._reader.recrop(self.picture, hand.snug.varied(1.4))
         if crop.mismatch(hand.crop) > 0.2:
             self.look(crop)
 
@@ -116,7 +122,7 @@ class HandSearch:
         """Look where a glimpse points; or, if it showed the other hand, with that painted out."""
         if not _same_hand(glimpse, self.hands[1 - side]):
             if glimpse.presence > _GLIMPSED:
-                self.look(self.crop_for(glimpse.points))
+                self.look(self._roomy(glimpse.snug))
         elif self._looks_past < _MOST_LOOKS_PAST:
             self._looks_past += 1
             self.add(self._reader(self.picture, glimpse.crop, hiding=self.hands[1 - side]))
@@ -126,8 +132,7 @@ class HandSearch:
         if self._arms_searched[side] or not self.in_picture(self.body.arm(side)[2]):
             return
         self._arms_searched[side] = True
-        rough = arm_end_crop(self.body, side)
-        better = self._reader.recrop(self.picture, rough)
+        rough, better = arm_end_crop(self.body, side), self._at_arm_end(side)
         yield better
         if self.raised(side):
             for crop in self._reader.palms(self.picture, Crop(rough.centre, 1.7 * self.body.span))[
@@ -137,6 +142,11 @@ class HandSearch:
                 if other is None or crop.mismatch(other.snug) > 0.35:
                     yield crop
             yield Crop(better.centre, better.side, upright_angle(*self.body.arm(side)[1:3]))
+
+    def _at_arm_end(self, side: int) -> Crop:
+        if side not in self._arm_ends:
+            self._arm_ends[side] = self._reader.recrop(self.picture, arm_end_crop(self.body, side))
+        return self._arm_ends[side]
 
     def in_picture(self, point: np.ndarray) -> bool:
         height, width = self.picture.shape[:2]

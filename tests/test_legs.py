@@ -1,0 +1,186 @@
+"""Long videos: reading from the middle, tracking in legs, and joining those."""
+
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from video_forms import encode
+
+from signreenactor.errors import InputError
+from signreenactor.media.video import VideoReader, reader
+from signreenactor.motion import landmarks
+from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
+from signreenactor.pipeline import EXAMPLE, legs
+from signreenactor.pipeline.first_pass import read_motion
+from signreenactor.progress import silent
+from signreenactor.tracking import track_frames
+from signreenactor.tracking.record import Record
+from signreenactor.tracking.stretch import SEVERAL_PEOPLE, Stretch
+
+RIGHT = Part.RIGHT_HAND
+
+
+def counting(count: int) -> list[np.ndarray]:
+    noise = np.random.default_rng(0).integers(0, 255, (64, 96, 3), np.uint8)
+    return [np.roll(noise, shift, 1) for shift in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "options", "skips"),
+    [
+        ("closed.mp4", "libx264", {"g": "20"}, True),
+        ("open.mp4", "libx264", {"g": "20", "x264-params": "open-gop=1:b-adapt=0"}, True),
+        ("hevc.mkv", "libx265", {"g": "20"}, True),
+        ("vp9.webm", "libvpx-vp9", {"g": "20"}, True),
+        ("camera.ts", "mpeg2video", {"g": "12", "bf": "2"}, True),
+        ("refresh.mp4", "libx264", {"g": "20", "intra-refresh": "1"}, None),
+        ("old.avi", "mpeg4", {"g": "12"}, False),
+    ],
+)
+def test_a_late_run_is_the_same_as_when_read_through(
+    name, codec, options, skips, tmp_path, monkeypatch
+):
+    path = encode(tmp_path / name, counting(130), codec, options=options)
+    with VideoReader(path) as video:
+        whole = list(video)
+    decoded = []
+    monkeypatch.setattr(reader.limits, "check_pixels", lambda *_: decoded.append(0))
+    with VideoReader(path) as video:
+        runs = [*video.frames(50, 55), *video.frames(55, 58), *video.frames(115, None)]
+        assert not video.damage
+    for (seconds, picture), wanted in zip(runs, whole[50:58] + whole[115:], strict=True):
+        assert seconds == wanted[0] and np.array_equal(picture, wanted[1])
+    assert skips is None or (len(decoded) < 100) == skips
+
+
+def test_legs_are_few_and_never_shorter_than_the_way_from_a_key_frame(tmp_path, monkeypatch):
+    def planned(gap: int) -> list[int]:
+        options = {"g": str(gap), "sc_threshold": "0"}
+        with VideoReader(encode(tmp_path / "a.mp4", counting(128), options=options)) as video:
+            return [leg.start for leg in legs.plan_legs(video.path, video.timeline)]
+
+    assert planned(4) == [0]
+    monkeypatch.setattr(legs, "SHORTEST_LEG", 2)
+    assert len(planned(4)) == legs.MOST_LEGS
+    assert planned(50) == [0, 64] and planned(200) == [0]
+
+
+@pytest.fixture(scope="module")
+def spelling(tmp_path_factory) -> Path:
+    with VideoReader(EXAMPLE) as video:
+        pictures = [picture for _, picture in video.frames(16, 52)]
+    return encode(tmp_path_factory.mktemp("legs") / "a.mp4", pictures, options={"g": "9"})
+
+
+@pytest.fixture
+def split(monkeypatch):
+    """Into two legs, on this many cores; a second core is another process's."""
+
+    def use(cores: int) -> None:
+        for name, value in (("SHORTEST_LEG", 18), ("RUN_UP", 10), ("LANES_HERE", 1)):
+            monkeypatch.setattr(legs, name, value)
+        monkeypatch.setattr(legs, "cores", lambda: cores)
+
+    return use
+
+
+def test_legs_follow_the_signer_as_one_pass_does_on_any_number_of_cores(spelling, split):
+    with VideoReader(spelling) as video:
+        plain = track_frames(video)
+    counted, others = [], psutil.Process().children()
+    split(1)
+    alone = read_motion(spelling, silent)
+    split(4)
+    shared = read_motion(spelling, lambda items, *_: (counted.append(item) for item in items))
+    np.testing.assert_array_equal(shared.motion.points, alone.motion.points)
+    np.testing.assert_array_equal(shared.motion.times, plain.times)
+    assert len(counted) == len(plain) and shared.end == video.end
+    assert shared.motion.seen[:, [RIGHT, Part.FACE, Part.TORSO]].all() and not shared.motion.notes
+    assert 0 < np.abs(shared.motion.hands - plain.hands)[:, RIGHT, :, :2].mean() < 2
+    assert psutil.Process().children() == others
+
+
+def test_stopping_or_losing_a_process_leaves_none_running(spelling, split):
+    def stop(items, stage, total):
+        next(iter(items))
+        raise KeyboardInterrupt
+
+    def kill(items, stage, total):
+        for item in items:
+            for child in set(psutil.Process().children()) - set(others):
+                child.kill()
+            yield item
+
+    split(2)
+    others = psutil.Process().children()
+    with pytest.raises(KeyboardInterrupt):
+        read_motion(spelling, stop)
+    with pytest.raises(InputError, match="a.mp4: a tracking process crashed"):
+        read_motion(spelling, kill)
+    assert psutil.Process().children() == others
+
+
+def stretch_of(start: int, stop: int, *people: Motion, cuts=()) -> Stretch:
+    """As the tracker would give it for those frames."""
+    stretch = Stretch(list(people[0].times[start:stop]), people[0].size)
+    stretch.cuts = [cut - start for cut in cuts]
+    for first, last in zip([start, *cuts], [*cuts, stop], strict=True):
+        for person in people:
+            if len(seen := np.argwhere(person.seen[first:last]) + (first, 0)):
+                stretch.records.append(record := Record(seen[0, 0] - start))
+                for number, part in seen:
+                    points = person.points[number, PART_POINTS[part]]
+                    record.write(number - start, part, points, Evidence.TRACKED)
+    return stretch
+
+
+def joined(first: Stretch, *later: Stretch) -> Motion:
+    for stretch in later:
+        first.extend(stretch)
+    return first.signer()
+
+
+@pytest.fixture
+def pair(waving) -> tuple[Motion, Motion]:
+    """A signer, and beside them someone who keeps still."""
+    signer, other = waving(90), waving(90)
+    other.points[:] = other.points[0] + (400, 0, 0)
+    return signer, other
+
+
+def test_a_signer_who_rests_for_a_whole_leg_is_kept(pair, waving):
+    signer, other = pair
+    signer.points[60:] = signer.points[60]
+    other.points[70:, landmarks.RIGHT_HAND] = waving(20).points[:, landmarks.RIGHT_HAND] + 400
+    motion = joined(stretch_of(0, 60, signer, other), stretch_of(44, 90, other, signer))
+    np.testing.assert_array_equal(motion.points, signer.points)
+    assert motion.notes == (SEVERAL_PEOPLE,)
+
+
+def test_a_signer_who_is_away_at_a_join_is_known_again(pair):
+    signer, other = pair
+    signer.evidence[25:70] = Evidence.MISSING
+    runs = (0, 40), (24, 60), (44, 90)
+    motion = joined(*(stretch_of(*run, other, signer) for run in runs))
+    np.testing.assert_array_equal(motion.evidence, signer.evidence)
+    np.testing.assert_array_equal(motion.points[70:], signer.points[70:])
+
+
+def test_each_leg_supplies_the_hand_that_the_other_missed(waving):
+    whole, earlier, later = waving(60), waving(60), waving(60)
+    earlier.evidence[26:30, RIGHT] = later.evidence[30:38, RIGHT] = Evidence.MISSING
+    motion = joined(stretch_of(0, 40, earlier), stretch_of(24, 60, later))
+    np.testing.assert_array_equal(motion.points, whole.points)
+
+
+@pytest.mark.parametrize("cut", [25, 29, 32, 35, 39])
+def test_a_cut_in_the_overlap_is_kept_once(pair, cut):
+    signer, other = pair
+    signer.points[cut:] = other.points[cut:]
+    # Neither leg can tell a cut in its outermost frames.
+    earlier = stretch_of(0, 40, signer, cuts=[cut] if cut < 36 else [])
+    later = stretch_of(24, 90, signer, cuts=[cut] if cut > 27 else [])
+    motion = joined(earlier, later)
+    assert motion.cuts == (cut,) and not motion.notes
+    np.testing.assert_array_equal(motion.points, signer.points)
