@@ -16,6 +16,7 @@ from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.device import best_device
 from signreenactor.rendering.head2head.generator import SIZE, Generator, Layout
 from signreenactor.rendering.head2head.recurrence import render_shot
+from signreenactor.rendering.weights import assign_weights
 
 # The most that a config may ask for.
 LIMITS = {"width": 256, "encoder_blocks": 32, "decoder_blocks": 32}
@@ -81,9 +82,7 @@ def restore(config: dict[str, Any], arrays: dict[str, np.ndarray]) -> Head2Head:
     _check_settings(settings)
     with torch.device("meta"):
         model = Head2Head(**settings)
-    weights = {name: torch.from_numpy(array) for name, array in arrays.items()}
-    _check_weights(weights, model.state_dict())
-    model.load_state_dict(weights, assign=True)
+    assign_weights(model, arrays)
     return model.eval()
 
 
@@ -95,13 +94,3 @@ def _check_settings(settings: dict[str, Any]) -> None:
             raise ValueError(f"{name} is not a whole number from 1 to {most}")
     if not isinstance(settings["description"], str):
         raise ValueError("the description is not text")
-
-
-def _check_weights(found: dict[str, torch.Tensor], wanted: dict[str, torch.Tensor]) -> None:
-    if odd := found.keys() ^ wanted.keys():
-        raise ValueError(f"missing or unknown weights: {', '.join(sorted(odd)[:5])}")
-    for name, weight in found.items():
-        if (weight.shape, weight.dtype) != (wanted[name].shape, wanted[name].dtype):
-            raise ValueError(f"{name} has the wrong shape or type")
-        if not weight.isfinite().all():
-            raise ValueError(f"{name} is not finite")
