@@ -1,7 +1,7 @@
 """Check that the paper's renderer learns: teach it one clip, then have it perform that clip.
 
 head2head.py CLIP OUTPUT --preset cpu --seconds 240    overfits to a sharp picture
-head2head.py CLIP OUTPUT --preset gpu --seconds 30     the paper's size trains and renders
+head2head.py CLIP OUTPUT --preset gpu --seconds 60     the paper's size trains and renders
 
 OUTPUT gets the checkpoint and overfit.png, real above rendered. Prints JSON.
 """
