@@ -141,8 +141,9 @@ def test_files_are_deleted_soon_after_their_last_use(page, pose):
     visit(page, pose=pose)
     (used,) = upload(page, "used.mp4", b"used").json()
     assert list(storage.root().glob("*/reenacted.mp4"))
-    for entry in storage.root().iterdir():
+    for entry in storage.root().rglob("*"):
         os.utime(entry, (time.time() - 1000,) * 2)
     storage.keep([used])
     storage.sweep(storage.root(), 900)
     assert list(storage.root().iterdir()) == [Path(used).parent]
+    assert time.time() - Path(used).stat().st_mtime < 900

@@ -11,15 +11,19 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from serving import excerpt, files_of, pictures, serving
 
+import signreenactor
 from signreenactor import identity
 from signreenactor.media.mocap import read_mocap
 from signreenactor.media.pose import write_pose
 from signreenactor.target.card import TAG
+from signreenactor.target.consent import read_form, write_consent
+from signreenactor.target.store import BUILT_IN
+from signreenactor.training.api import Trained
 from signreenactor.ui import reenact_tab, storage
 from signreenactor.ui.hosting import LOCAL
 
 CHROMIUM = shutil.which("chromium")
-PATIENCE = 60_000  # milliseconds; the first result waits for numba's compiler
+PATIENCE = 90_000  # milliseconds; the first result waits for numba's compiler
 MARKUP = "<img src=x onerror=alert(1)> ${1+1} {{a}} **b**"
 
 pytest_plugins = ["stand_in_hub"]
@@ -115,8 +119,9 @@ def test_the_example_starts_in_one_click_and_stop_ends_the_work(page, monkeypatc
     press(page, "Try the example")
     expect(page.locator("#report")).to_contain_text("Reading the signs")
     press(page, "Stop")
-    expect(page.locator("#report")).to_contain_text("Stopped")
     assert ended.wait(30)
+    page.wait_for_timeout(1000)  # for the last messages to arrive
+    expect(page.locator("#report").get_by_text("Stopped.")).to_be_visible()
     ended.clear()
     press(page, "Reenact")
     expect(page.locator("#report")).to_contain_text("Reading the signs")
@@ -176,6 +181,47 @@ def test_ones_own_corpus_model_and_clip(page, tmp_path):
     assert saved(page, "changed clip", tmp_path).read_text() == (
         (tmp_path / "expected.trc").read_text()
     )
+
+
+def copy_sky(footage, output, *, consent, on_preview, **_):
+    """In place of training, which has its own tests."""
+    shutil.copytree(BUILT_IN / "sky", output)
+    write_consent(output, read_form(consent), "0" * 64, overwrite=True)
+    on_preview(output / "portrait.png")
+    return Trained(output, 1, ())
+
+
+def test_check_consent_train_and_publish(page, hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(signreenactor, "train", copy_sky)
+    page.get_by_role("tab", name="Create a target").click()
+    give(page, "#footage", excerpt(tmp_path / "take.mp4", 20, 32))
+    expect(page.locator("#footage")).to_contain_text("take")
+    press(page, "Check the videos")
+    expect(page.locator("#checking")).to_contain_text("Record about 10 minutes")
+
+    answers = {"Your name": "Zoë", "What may people": MARKUP, "To withdraw": "Tell Zoë."}
+    for label, answer in (answers | {"Save it in": str(tmp_path / "mine")}).items():
+        page.get_by_label(label).fill(answer)
+    train = page.get_by_role("button", name="Train", exact=True)
+    train.click()
+    expect(page.locator("#training")).to_contain_text("has not ticked")
+    page.get_by_role("checkbox", name="I agree").check()
+    train.click()
+    expect(page.locator("#preview img")).to_be_visible()
+
+    page.locator("#create").get_by_label("Name on the Hub").fill("zoe/signer")
+    press(page, "More choices for the Hub")
+    page.get_by_label("Hub token").fill("hf_zoe")
+    press(page, "Show what would go online")
+    expect(page.locator("#publishing")).to_contain_text("Nothing was sent")
+    assert not hub.requests
+    press(page, "Publish now")
+    expect(page.locator("#publishing")).to_contain_text("Published")
+    published = hub.models["zoe/signer"]
+    assert published.gated == "manual"
+    assert json.loads(published.files["consent.json"])["uses"] == MARKUP
+    page.get_by_role("tab", name="Reenact").click()
+    expect(page.locator("#about-signer")).to_contain_text(f"Zoë. Follow their rules: {MARKUP}")
 
 
 def test_the_local_page_answers_only_to_this_computers_names(address):

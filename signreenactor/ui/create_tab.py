@@ -11,6 +11,7 @@ import gradio as gr
 
 import signreenactor
 from signreenactor.errors import InputError
+from signreenactor.footage.check.report import MOST_NAMED, SUMMARIES, FootageReport
 from signreenactor.progress import Progress
 from signreenactor.target.consent import consent_from
 from signreenactor.target.form import ACCESS, DEFAULT_ACCESS, EXPLANATION, QUESTIONS, form_text
@@ -81,7 +82,11 @@ class CreateTab:
         start = gr.Button("Train", variant="primary")
         self.training = Job("training", stoppable=True)
         self.preview = gr.Image(
-            label="How it looks now", buttons=["fullscreen"], interactive=False, elem_id="preview"
+            label="How it looks now",
+            show_label=False,
+            buttons=["fullscreen"],
+            interactive=False,
+            elem_id="preview",
         )
         signed = {self.output, self.replace, *self.form.values()}
         settings = {self.description, self.minutes, self.renderer, self.picker.cards}
@@ -98,9 +103,9 @@ class CreateTab:
             self.token = gr.Textbox(label="Hub token", info=about, type="password")
             self.private = gr.Checkbox(label="Private: only I can see it")
             self.update = gr.Checkbox(label="Add a new version, if this name is already used")
-        look = gr.Button("Show what would go online", variant="primary")
+        look = gr.Button("Show what would go online")
         self.publishing = Job("publishing")
-        self.send = gr.Button("Publish now", variant="stop", visible=False)
+        self.send = gr.Button("Publish now", variant="primary", visible=False)
         inputs = {self.output, self.repo, self.token, self.private, self.update}
         self.publishing.on([look.click], self.plan, inputs, [self.send])
         self.publishing.on([self.send.click], self.publish, inputs, [self.send])
@@ -110,7 +115,7 @@ class CreateTab:
     def check(self, values: Values) -> Iterator[Updates]:
         def work(progress: Progress) -> Updates:
             report = signreenactor.check(self._footage(values), progress=progress)
-            return {self.checking.status: messages.listing(storage.without_folders(report.text()))}
+            return {self.checking.status: storage.without_folders(_findings(report))}
 
         yield from self.checking.run(work, values[self.files] or ())
 
@@ -126,7 +131,7 @@ class CreateTab:
         def work(_: Progress) -> Updates:
             if self._answers(values) is None:
                 return {self.asking.status: messages.hint(NO_CONSENT)}
-            complete = "The form is complete. It is saved with the target in step 3."
+            complete = "The form is complete. It will be saved with the target in step 3."
             return {self.asking.status: messages.done(complete)}
 
         yield from self.asking.run(work)
@@ -207,6 +212,21 @@ class CreateTab:
             }
 
         yield from self.publishing.run(work)
+
+
+def _findings(report: FootageReport) -> str:
+    """The verdict, each thing to put right, and then what is good in one line."""
+    kinds = {"poor": messages.problem, "weak": messages.caution, "good": messages.done}
+    lines = [kinds[report.verdict](SUMMARIES[report.verdict])]
+    for finding in report.findings:
+        if finding.verdict != "good":
+            named = ", ".join(Path(file).name for file in finding.files[:MOST_NAMED])
+            text = f"{finding.topic} ({finding.verdict}): {finding.measured}. {finding.advice}"
+            lines.append(messages.caution(text + f" See {named}." * bool(named)))
+    lines += [messages.caution(f"Left out: {problem}") for problem in report.problems]
+    if good := [finding.topic for finding in report.findings if finding.verdict == "good"]:
+        lines.append(messages.done(f"No problem with: {', '.join(good).lower()}."))
+    return "".join(lines)
 
 
 def _field(key: str) -> gr.components.Component:

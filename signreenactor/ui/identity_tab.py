@@ -171,13 +171,15 @@ class IdentityTab:
         strength: float,
     ) -> Iterator[Updates]:
         known = collection or example_collection()
-        nothing = {self.chances: "", self.lights: None, self.curves: None}
+        nothing: Updates = {self.chances: "", self.lights: None, self.curves: None}
         nothing |= {self.download: gr.DownloadButton(visible=False)}
 
         def work(_: Progress) -> Updates:
             if not (own_clip or clip):
                 wanted = messages.hint('Give one clip, under "Use my own files".')
                 return nothing | {self.comparing.status: wanted}
+            if toward not in known.model.signers:  # the visitor's own model has been dropped
+                raise InputError(storage.GONE)
             source, folder = self._source(known, clip, own_clip), storage.new_folder()
             lights, curves = folder / "point-lights.mp4", folder / "curves.png"
             edit = (toward, alpha) if mode == STEER else (None, None)
@@ -204,7 +206,7 @@ class IdentityTab:
     def _source(self, known: Collection, clip: str | None, own_clip: str | None) -> Path:
         source = storage.uploaded(own_clip) if own_clip else known.clips.get(clip or "")
         if source is None or not source.exists():
-            raise InputError("Your files are not here any more. Please give them again.")
+            raise InputError(storage.GONE)
         markers = read_mocap(source).markers
         self.hosting.check_seconds(source, len(markers) / markers.rate)
         return source

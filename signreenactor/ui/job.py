@@ -86,9 +86,11 @@ class Job:
         scroll = show if self._stop.visible else ""
         gr.on(triggers, None, None, self.status, js=f"() => {{ {scroll}; return {waiting} }}")
         running = gr.on(triggers, handler, inputs, [*outputs, self.status], **PRIVATE | event)
-        running.failure(lambda: messages.problem(FAILED), None, self.status, **PRIVATE)
-        stopped = messages.hint("Stopped.")
-        self._stop.click(lambda: stopped, None, self.status, cancels=running, **PRIVATE)
+        # Gradio counts Stop, a full queue and a lost connection as failures. None leaves a bar.
+        stopped = json.dumps(messages.hint("Stopped."))
+        settle = f"shown => shown.includes('<progress') ? {stopped} : shown"
+        running.failure(None, self.status, self.status, js=settle)
+        self._stop.click(None, self.status, self.status, js=settle, cancels=running)
         return running
 
     def run(

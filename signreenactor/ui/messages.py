@@ -6,6 +6,9 @@ from html import escape
 STAGES = {
     "Tracking": "Reading the signs",
     "Drawing": "Drawing the new signer",
+    "Cropping": "Cutting out the signer",
+    "Fitting": "Copying the face, hair and clothes",
+    "Gathering": "Choosing good pictures",
     "Training": "Learning how the signer looks",
 }
 
@@ -26,6 +29,10 @@ def working(stage: str, share: float | None = None) -> str:
     value, percent = ("", "") if share is None else (f' value="{share:.2f}"', f" {share:.0%}")
     words = escape(STAGES.get(stage, stage))
     return f'<label class="message working">{words}…{percent}<progress{value}></progress></label>'
+
+
+def caution(text: str) -> str:
+    return f'<p class="message caution">{escape(text)}</p>'
 
 
 def listing(text: str) -> str:

@@ -22,8 +22,8 @@ OWN_COMPUTER = (
 )
 SOMEONE_ELSES = (
     '<p class="notice public">This page runs on <b>someone else\'s computer</b>. Your video is '
-    "sent there, and its owner could see it. For a private video, install signreenactor and use it on "
-    "your own computer.</p>"
+    "sent there, and its owner could see it. For a private video, install signreenactor and "
+    "use it on your own computer.</p>"
 )
 
 

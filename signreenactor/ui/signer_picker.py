@@ -1,6 +1,5 @@
 """Choosing the new signer: from portraits, by Hub id or, on one's own computer, by folder."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,13 +14,14 @@ from PIL import Image
 from signreenactor.progress import Progress
 from signreenactor.rendering.signer import Signer
 from signreenactor.target.consent import PersonConsent, read_consent
-from signreenactor.target.contents import CONFIG, PORTRAIT
+from signreenactor.target.contents import PORTRAIT
+from signreenactor.target.folder import open_folder, read_config
 from signreenactor.target.hub_id import named_as
-from signreenactor.target.store import BUILT_IN, DEFAULT_TARGET, find_target, open_target, targets
+from signreenactor.target.store import BUILT_IN, DEFAULT_TARGET, find_target, targets
 from signreenactor.ui import messages, storage
 from signreenactor.ui.hosting import Hosting
 from signreenactor.ui.job import PRIVATE, Job, Updates
-from signreenactor.ui.zero_gpu import LentGpuSigner, gpu_call
+from signreenactor.ui.zero_gpu import LentGpuSigner, gpu_call, has_network
 
 THUMBNAIL, LARGEST_PORTRAIT = 256, 4096  # pixels
 
@@ -77,8 +77,8 @@ class SignerPicker:
     def open(self, name: str) -> Signer:
         folder = self._find(name)
         with named_as(name, folder):
-            signer = open_target(folder)
-        if self._draw is None or folder.parent == BUILT_IN:
+            signer = open_folder(folder)
+        if self._draw is None or not has_network(folder):
             return signer
         return LentGpuSigner(folder, signer.proportions, self._draw)
 
@@ -100,7 +100,7 @@ class SignerPicker:
         """Updates of `outputs` that add a target for this visitor alone, and choose it."""
         folder = self._find(name)
         with named_as(name, folder):
-            open_target(folder)  # so that a damaged one is refused before a video is given
+            open_folder(folder)  # so that a damaged one is refused before a video is given
             cards = cards | {name: _card(folder.name if Path(name).is_absolute() else name, folder)}
         return {
             self.cards: cards,
@@ -125,8 +125,7 @@ class SignerPicker:
 
 
 def _card(label: str, folder: Path) -> Card:
-    about = str(json.loads((folder / CONFIG).read_bytes())["description"])
-    consent = read_consent(folder)
+    about, consent = read_config(folder)["description"], read_consent(folder)
     if isinstance(consent, PersonConsent):
         about += f" A real person: {consent.name}. Follow their rules: {consent.uses}"
     return Card(label, about, _thumbnail(folder / PORTRAIT))

@@ -20,6 +20,7 @@ from signreenactor.errors import InputError
 
 SWEEP_SECONDS = 30
 VARIABLE = "GRADIO_TEMP_DIR"
+GONE = "Your files are not here any more. Please give them again."
 _SECRET = secrets.token_bytes()
 
 
@@ -56,7 +57,7 @@ def uploaded(name: str) -> Path:
     """A browser may send any path under the root, and a folder would hold other people's files."""
     path = Path(name).resolve()
     if not (path.is_file() and path.is_relative_to(root())):
-        raise InputError("Your file is not here any more. Please give it again.")
+        raise InputError(GONE)
     return path
 
 
@@ -73,16 +74,17 @@ def typed(text: str | None) -> Path:
 
 
 def keep(names: Iterable[str | Path | None]) -> None:
-    """Count these files as used just now."""
-    for entry in _entries(names):
+    """Count these files as used just now. Gradio goes by a file's age, and we by its entry's."""
+    for path in _ours(names):
         with suppress(FileNotFoundError):
-            os.utime(entry)
+            os.utime(path)
+            os.utime(_entry(path))
 
 
 def delete(names: Iterable[str | Path | None]) -> None:
     """Each file goes with whatever was made or unpacked beside it."""
-    for entry in _entries(names):
-        _remove(entry)
+    for path in _ours(names):
+        _remove(_entry(path))
 
 
 def without_folders(message: str) -> str:
@@ -104,11 +106,14 @@ def _keep_sweeping(folder: Path, seconds: float) -> None:
         sweep(folder, seconds - SWEEP_SECONDS)
 
 
-def _entries(names: Iterable[str | Path | None]) -> set[Path]:
-    """The root's children that hold these files."""
+def _ours(names: Iterable[str | Path | None]) -> list[Path]:
     paths = [Path(name).resolve() for name in names if name]
-    inside = [path for path in paths if root() in path.parents and path.exists()]
-    return {root() / path.relative_to(root()).parts[0] for path in inside}
+    return [path for path in paths if root() in path.parents and path.is_file()]
+
+
+def _entry(path: Path) -> Path:
+    """The root's child that holds this file."""
+    return root() / path.relative_to(root()).parts[0]
 
 
 def _remove(entry: Path) -> None:

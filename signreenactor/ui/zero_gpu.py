@@ -9,11 +9,16 @@ import numpy as np
 
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.proportions import Proportions
-from signreenactor.target.store import open_target
+from signreenactor.target.folder import open_folder, read_config
 
 # The time asked for. It is a guess: no GPU has been timed.
 START_SECONDS, FRAMES_A_SECOND = 15, 40
 Draw = Callable[[Path, Motion], Iterator[np.ndarray]]
+
+
+def has_network(folder: Path) -> bool:
+    """A bare puppet, such as a built-in, is drawn on the CPU wherever it runs."""
+    return read_config(folder)["_class_name"] != "Puppet"
 
 
 def gpu_call(gpu: Callable) -> Draw:
@@ -23,7 +28,7 @@ def gpu_call(gpu: Callable) -> Draw:
 
 def _draw(folder: Path, motion: Motion) -> Iterator[np.ndarray]:
     """The target is opened here, since arguments are pickled and the process may be an old one."""
-    yield from open_target(folder).render(motion)
+    yield from open_folder(folder).render(motion)
 
 
 def _seconds(folder: Path, motion: Motion) -> int:
