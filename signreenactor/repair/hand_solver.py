@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from signreenactor.cores import threaded
 from signreenactor.motion import hand, landmarks
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.curves import chunks
@@ -83,9 +84,12 @@ def first_guess(points: np.ndarray, scale: np.ndarray) -> HandPose:
 
 def refine(pose: HandPose, goal: Goal, steps: int) -> np.ndarray:
     """Improve `pose` in place, within the joints' limits. Returns each frame's squared misfit."""
-    for frames in chunks(len(pose.scale)):
+
+    def improve(frames: slice) -> None:
         for _ in range(steps):
             _step(pose[frames], goal, frames)
+
+    list(threaded(improve, chunks(len(pose.scale))))
     misses = (pose.points() - goal.points) / goal.scale[:, None, None] / goal.point_slack
     strain = (pose.angles - goal.angles) / goal.angle_slack
     return np.square(misses).sum((1, 2)) + np.square(strain).sum((1, 2))

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
+from signreenactor.cores import threaded
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, procrustes, unit
 from signreenactor.motion.clip import Motion
@@ -72,9 +73,12 @@ def _surfaces(output: Motion, target: Proportions) -> tuple[np.ndarray, np.ndarr
 def _intrusion(points: np.ndarray, surface: np.ndarray, width: float) -> np.ndarray:
     """How far (frames, n, 3) points lie behind the surface, thickened by `width` all round."""
     flat, cover = points[..., :2], surface[..., :2]
-    apart = np.square(flat).sum(-1)[..., None] - 2 * flat @ cover.transpose(0, 2, 1)
+    apart = -2 * flat @ cover.transpose(0, 2, 1)  # large, so it is worked on in place
+    apart += np.square(flat).sum(-1)[..., None]
     apart += np.square(cover).sum(-1)[:, None]
-    return points[..., 2] - (surface[:, None, :, 2] + apart / (1.5 * width)).min(-1) + width
+    apart /= 1.5 * width
+    apart += surface[:, None, :, 2]
+    return points[..., 2] - apart.min(-1) + width
 
 
 def _clearance(output: Motion, target: Proportions, palm: float) -> np.ndarray:
@@ -112,11 +116,11 @@ def place_elbows(target: Proportions, output: Motion) -> None:
     distance = length(span).clip(abs(upper - fore) + 1)[..., None]
     along = (upper**2 - fore**2 + distance**2) / (2 * distance)
     centres, radii = wrists - span + unit(span) * along, np.sqrt(np.maximum(upper**2 - along**2, 0))
-    outward = np.empty_like(span)
-    for frames in chunks(len(output)):
-        outward[frames] = _swivel(
-            output[frames], target, centres[frames], radii[frames], span[frames]
-        )
+    swivels = threaded(
+        lambda run: _swivel(output[run], target, centres[run], radii[run], span[run]),
+        chunks(len(output)),
+    )
+    outward = np.concatenate(list(swivels), dtype=span.dtype)
     outward = axes(span, smoothed(outward, 0.1, output.rate))[..., 1, :]
     output.points[:, lm.ELBOWS] = centres + radii * outward
 
