@@ -1,0 +1,1 @@
+"""Every feature through every interface, against stock Holistic and the paper's renderer."""

@@ -1,0 +1,121 @@
+"""The page in Chromium, from giving it a file until it shows the result."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.speed.features import NO_TIME, Sample
+from benchmarks.speed.meter import Cost, end_processes, measure
+
+PATIENCE = 180_000  # milliseconds
+Timed = Callable[[], None]
+
+
+@contextmanager
+def serving() -> Iterator[Callable[[str, Sample], Cost]]:
+    """One server for all the features, and a new visitor for each measurement."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "signreenactor", "app", "--no-browser", "--port", str(port)]
+    with (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL) as server,
+        sync_playwright() as driver,
+    ):
+        try:
+            browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+            _await_port(server, port)
+
+            def visit(name: str, sample: Sample) -> Cost:
+                with browser.new_context(reduced_motion="reduce") as context:
+                    context.set_default_timeout(PATIENCE)
+                    page = context.new_page()
+                    page.goto(f"http://127.0.0.1:{port}")
+                    return measure(STEPS[name](page, sample))
+
+            yield visit
+        finally:
+            end_processes()
+
+
+def _await_port(server: subprocess.Popen, port: int) -> None:
+    while server.poll() is None:
+        with socket.socket() as probe:
+            if not probe.connect_ex(("127.0.0.1", port)):
+                return
+        time.sleep(0.1)
+    raise RuntimeError("the page did not start")
+
+
+def _reenact(kind: str, trained: bool, page: Page, sample: Sample) -> Timed:
+    _press(page, "More signers")
+    if trained:
+        page.get_by_label("Name on the Hugging Face Hub").fill(str(sample.target))
+
+    def timed() -> None:
+        if kind == "pose":
+            page.locator("input[accept='.pose']").set_input_files(sample.pose)
+            page.locator("#pose", has_text=sample.pose.stem).wait_for()
+        else:
+            _give(page, "#source", sample.video)
+            page.locator("#source video").wait_for()
+        _job(page, "#report", lambda: _press(page, "Reenact"))
+        page.wait_for_function("document.querySelector('#result video')?.readyState", polling=50)
+
+    return timed
+
+
+def _identity(page: Page, sample: Sample) -> Timed:
+    _job(page, "#comparing", page.get_by_role("tab", name="Identity").click)
+    _press(page, "Use my own files")
+    return lambda: _job(page, "#comparing", lambda: _give(page, "#own-clip", sample.mocap))
+
+
+def _create(place: str, button: str, page: Page, sample: Sample) -> Timed:
+    page.get_by_role("tab", name="Create").click()
+    page.get_by_label("Save it in this folder").fill(str(sample.results / "target"))
+    page.get_by_label("Minutes").fill(str(NO_TIME))
+
+    def timed() -> None:
+        _give(page, "#footage", sample.video)
+        page.locator("#footage a[download]").wait_for()
+        _job(page, place, lambda: _press(page, button))
+
+    return timed
+
+
+def _press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name).filter(visible=True).first.click()
+
+
+def _give(page: Page, place: str, file: Path) -> None:
+    page.locator(f"{place} input[type=file]").set_input_files(file)
+
+
+def _job(page: Page, place: str, start: Callable[[], None]) -> None:
+    """Start it, and see its progress bar come and go."""
+    start()
+    for test in ("", "!"):
+        page.wait_for_function(f"{test}document.querySelector('{place} progress')", polling=50)
+    if problems := page.locator(f"{place} [role=alert]:only-child").all_inner_texts():
+        raise RuntimeError(problems[0])
+
+
+# Each gets the page ready, and returns the part to be timed.
+STEPS: dict[str, Callable[[Page, Sample], Timed]] = {
+    "video": partial(_reenact, "video", False),
+    "video-trained": partial(_reenact, "video", True),
+    "pose": partial(_reenact, "pose", False),
+    "pose-trained": partial(_reenact, "pose", True),
+    "identity": _identity,
+    "check": partial(_create, "#checking", "Check the videos"),
+    "train": partial(_create, "#training", "Train"),
+}
