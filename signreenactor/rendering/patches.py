@@ -1,5 +1,6 @@
 """The squares around the face and each hand, as the refiner sees them."""
 
+import cv2
 import numpy as np
 
 from signreenactor.rendering.drawing import Drawing, Posed
@@ -9,8 +10,9 @@ from signreenactor.rendering.interpolation import interpolate
 FACE, LEFT, RIGHT = PARTS = range(3)
 STRIDE = 8  # the refiner's; a patch that moves by whole strides gives the same answer
 TRAITS = 7  # for each vertex: its share in each part, its place within its part, and its kind
+MARGIN = 3  # pixels
 CHANNELS = 16
-MASK = 3  # the channel that says where the refiner may paint
+MASK, KIND, HAND = 3, 7, 14  # channels: where to paint, eyes or teeth, and either hand
 
 
 class Patches:
@@ -22,46 +24,42 @@ class Patches:
     def __init__(self, figure: Figure, traits: np.ndarray) -> None:
         self._triangles, self._traits = figure.triangles, traits
         self._members = [np.flatnonzero(traits[:, part] > 0.02) for part in PARTS]
-        self.sides = [
-            self._side(figure.vertices[own], part) for part, own in enumerate(self._members)
-        ]
+        self._fixed = np.ones((len(traits), CHANNELS - 3), np.float32)
+        self._fixed[:, 1:5] = traits[:, len(PARTS) :]
+        self._fixed[:, 11] = traits[:, LEFT] + traits[:, RIGHT]
 
-    @staticmethod
-    def _side(vertices: np.ndarray, part: int) -> int:
-        span = (
-            np.ptp(vertices[:, 1])
-            if part == FACE
-            else 0.95 * np.linalg.norm(np.ptp(vertices, axis=0))
-        )
-        return min(STRIDE * int(span / STRIDE + 3), 256)
+    def table(self, drawing: Drawing, posed: Posed) -> np.ndarray:
+        """One frame's values at the vertices, for `cut`."""
+        values = self._fixed.copy()
+        values[:, 5:7], values[:, 8:10] = drawing.normals[:, :2], posed.change[:, :2] / 8
+        values[:, 7], values[:, 10] = posed.vertices[:, 2] / 40, 1 - drawing.lit[:, 3]
+        return values
 
     def bounds(self, posed: Posed, part: int) -> tuple[np.ndarray, np.ndarray]:
-        """The part's least and greatest x, y and depth."""
-        places = posed.vertices[self._members[part]].T.copy()
+        """The part's least and greatest x and y."""
+        places = posed.vertices[self._members[part], :2].T.copy()
         return places.min(1), places.max(1)
 
-    def corner(self, posed: Posed, part: int) -> np.ndarray:
-        centre = np.mean(self.bounds(posed, part), 0)[:2]
-        return STRIDE * np.round((centre - self.sides[part] / 2) / STRIDE).astype(int)
+    def around(
+        self, posed: Posed, part: int, size: int, step: int
+    ) -> tuple[np.ndarray, int] | None:
+        """The corner and side, a multiple of `step`, of a square that holds what shows of a part."""
+        low, high = np.clip(self.bounds(posed, part), 0, size)
+        if (high - low < 1).any():
+            return None
+        low, high = (low - MARGIN) // STRIDE * STRIDE, high + MARGIN
+        side = step * int(np.ceil((high - low).max() / step))
+        return (low - (low + side - high) // (2 * STRIDE) * STRIDE).astype(int), side
 
     def cut(
-        self, drawing: Drawing, posed: Posed, part: int, corner: np.ndarray, side: int
+        self, drawing: Drawing, table: np.ndarray, part: int, corner: np.ndarray, side: int
     ) -> np.ndarray:
-        depth = posed.vertices[self._members[part], 2].mean()
-        values = np.empty((len(self._traits), CHANNELS - 3), np.float32)
-        values[:, 0] = self._traits[:, part]
-        values[:, 1:5] = self._traits[:, len(PARTS) :]
-        values[:, 5:7] = drawing.normals[:, :2]
-        values[:, 7] = np.tanh((posed.vertices[:, 2] - depth) / 30)
-        values[:, 8:10] = posed.change[:, :2] / 8
-        values[:, 10] = 1 - drawing.lit[:, 3]
-        values[:, 11] = self._traits[:, LEFT] + self._traits[:, RIGHT]
-        values[:, 12] = 1
-        spread = interpolate(drawing.owner, drawing.planes, self._triangles, values, *corner, side)
-        patch = np.empty((side, side, CHANNELS), np.uint8)
-        patch[..., :3] = square(drawing.picture, corner, side)
-        patch[..., 3:] = (spread * 127 + 128.5).clip(0, 255)
-        return patch
+        """Uses the table as scratch, but leaves it fit for another cut."""
+        table[:, 0] = self._traits[:, part]
+        table[:, 7] -= table[self._members[part], 7].mean()
+        spread = interpolate(drawing.owner, drawing.planes, self._triangles, table, *corner, side)
+        levels = cv2.add(spread.reshape(side, -1) * 127, 128, dtype=cv2.CV_8U)
+        return np.dstack([square(drawing.picture, corner, side), levels.reshape(side, side, -1)])
 
 
 def square(picture: np.ndarray, corner: np.ndarray, side: int) -> np.ndarray:
@@ -75,4 +73,5 @@ def add_to(picture: np.ndarray, change: np.ndarray, corner: np.ndarray) -> None:
     (left, top), (right, bottom) = np.clip([corner, corner + len(change)], 0, len(picture))
     inside = change[top - corner[1] :, left - corner[0] :][: bottom - top, : right - left]
     region = picture[top:bottom, left:right]
-    region[:] = (region + inside).clip(0, 255)
+    if region.size:
+        region[:] = cv2.add(region, np.ascontiguousarray(inside), dtype=cv2.CV_8U)

@@ -1,5 +1,6 @@
 """A trained target, ready to be drawn: a fitted puppet, with its face and hands refined."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import partial
@@ -13,16 +14,16 @@ from signreenactor.cores import threaded
 from signreenactor.motion.clip import Motion
 from signreenactor.rendering.animation import Animation, Cue
 from signreenactor.rendering.device import best_device, has_bfloat16, one_core
-from signreenactor.rendering.drawing import Posed, draw
+from signreenactor.rendering.drawing import draw
 from signreenactor.rendering.likeness import Likeness
 from signreenactor.rendering.patches import FACE, PARTS, Patches, add_to
 from signreenactor.rendering.refiner import Refiner, as_input
 
 BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
+STEP = {"cpu": 16, "cuda": 64}  # between patch sizes: only patches of one size share a batch
 
 
 class _Cut(NamedTuple):
-    part: int
     corner: np.ndarray
     patch: np.ndarray
     picture: np.ndarray
@@ -41,36 +42,34 @@ class RefinedAnimation:
         refiner = deepcopy(self.refiner).to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
         cues = self._animation.cues(motion.points)
         batches = iter(lambda: list(islice(cues, BATCH[device.type])), [])
-        for pictures in threaded(partial(self._pictures, refiner), batches):
+        for pictures in threaded(partial(self._pictures, refiner, STEP[device.type]), batches):
             yield from pictures
 
-    def _pictures(self, refiner: Refiner, cues: list[Cue]) -> list[np.ndarray]:
+    def _pictures(self, refiner: Refiner, step: int, cues: list[Cue]) -> list[np.ndarray]:
         """Each core draws a batch and refines it, so some draw while others wait for a GPU."""
-        drawn = [self._drawn(self._animation.pose(cue)) for cue in cues]
-        cuts = [cut for _, own in drawn for cut in own]
+        pictures, alike = [], defaultdict(list)
+        for posed in map(self._animation.pose, cues):
+            drawing = draw(self.likeness.figure, posed, self.likeness.backing)
+            table = self._patches.table(drawing, posed)
+            pictures.append(drawing.picture)
+            for part in PARTS:
+                if place := self._patches.around(posed, part, len(drawing.picture), step):
+                    cut = _Cut(
+                        place[0], self._patches.cut(drawing, table, part, *place), pictures[-1]
+                    )
+                    alike[refiner.face if part == FACE else refiner.hand, place[1]].append(cut)
         with one_core():
-            _refine(refiner.face, [cut for cut in cuts if cut.part == FACE])
-            _refine(refiner.hand, [cut for cut in cuts if cut.part != FACE])
-        return [picture for picture, _ in drawn]
-
-    def _drawn(self, posed: Posed) -> tuple[np.ndarray, list[_Cut]]:
-        drawing, cuts = draw(self.likeness.figure, posed, self.likeness.backing), []
-        for part in PARTS:
-            low, high = self._patches.bounds(posed, part)
-            if (high[:2] > 0).all() and (low[:2] < len(drawing.picture)).all():
-                corner, side = self._patches.corner(posed, part), self._patches.sides[part]
-                patch = self._patches.cut(drawing, posed, part, corner, side)
-                cuts.append(_Cut(part, corner, patch, drawing.picture))
-        return drawing.picture, cuts
+            for (network, _), cuts in alike.items():
+                _refine(network, cuts)
+        return pictures
 
 
 @torch.inference_mode()
 def _refine(network: torch.nn.Module, cuts: list[_Cut]) -> None:
     """Changes their pictures in place."""
-    if cuts:
-        weight = next(network.parameters())
-        patches = torch.from_numpy(np.stack([cut.patch for cut in cuts])).to(weight.device)
-        changes = 127 * network(as_input(patches).to(weight.dtype))
-        levels = changes.round().short().permute(0, 2, 3, 1).cpu().numpy()
-        for cut, change in zip(cuts, levels, strict=True):
-            add_to(cut.picture, change, cut.corner)
+    weight = next(network.parameters())
+    patches = torch.from_numpy(np.stack([cut.patch for cut in cuts])).to(weight.device)
+    changes = 127 * network(as_input(patches, weight.dtype))
+    levels = changes.round().short().permute(0, 2, 3, 1).cpu().numpy()
+    for cut, change in zip(cuts, levels, strict=True):
+        add_to(cut.picture, change, cut.corner)

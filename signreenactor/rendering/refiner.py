@@ -33,15 +33,25 @@ class PatchNet(nn.Module):
 
     def forward(self, patches: torch.Tensor) -> torch.Tensor:
         """What to add to the RGB of `as_input` patches. It is nothing outside their mask."""
-        values, skips = patches, []
+        # It is not shown what lies behind, and so cannot learn to paint that over a finger.
+        mask, values, skips = mask_of(patches), patches.clone(), []
+        values[:, :3] *= mask
         for stage in self.down:
             skips.append(values := stage(values))
         for narrow, stage, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
             coarse = functional.interpolate(narrow(values), scale_factor=2.0, mode="bilinear")
             values = stage(skip + coarse)
         # Light multiplies what is drawn, which keeps its lines; the rest is added.
-        gain, offset = self.paint(values).float().chunk(2, 1)
-        return (gain * (patches[:, :3] + 1) + offset) * reach(patches)
+        gain, offset = self.paint(values).chunk(2, 1)
+        return _to_the_edge(gain * (patches[:, :3] + 1) + offset, mask) * mask
+
+
+def _to_the_edge(change: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    """A pixel that is partly background takes its neighbours' change, and so stays smooth."""
+    inside = mask.square().square() + 1e-3
+    box = change.new_ones(4, 1, 3, 3)
+    around = functional.conv2d(torch.cat([change * inside, inside], 1), box, padding=1, groups=4)
+    return change + (1 - inside) * (around[:, :3] / around[:, 3:] - change)
 
 
 class Refiner(nn.Module):
@@ -51,12 +61,10 @@ class Refiner(nn.Module):
         self.face, self.hand = PatchNet(width), PatchNet(width)
 
 
-def as_input(patches: torch.Tensor) -> torch.Tensor:
+def as_input(patches: torch.Tensor, precision: torch.dtype = torch.float32) -> torch.Tensor:
     """uint8 (n, side, side, channels) as (n, channels, side, side) from -1 to 1."""
-    return (patches.permute(0, 3, 1, 2).float() - 128) / 127
+    return patches.permute(0, 3, 1, 2).to(precision).sub_(128).div_(127)
 
 
-def reach(patches: torch.Tensor) -> torch.Tensor:
-    """The mask, and one pixel more, so that an edge can be softened but not moved."""
-    mask = patches[:, MASK : MASK + 1].float().contiguous()
-    return (1.5 * functional.avg_pool2d(mask, 3, 1, 1)).clamp(max=1).maximum(mask)
+def mask_of(patches: torch.Tensor) -> torch.Tensor:
+    return patches[:, MASK : MASK + 1]

@@ -17,7 +17,7 @@ from signreenactor.rendering.skinning import skin
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.neutral import at_ease
 from signreenactor.retargeting.torso import idle_frames, shoulder_centre, shoulder_line
-from signreenactor.training.frame_choice import face_clearance
+from signreenactor.training.frame_choice import face_clearance, hanging
 from signreenactor.training.mannequin import Material, mannequin, share
 
 MOST_FRAMES = 3000
@@ -80,11 +80,13 @@ def _skeleton(motion: Motion, plain: np.ndarray) -> np.ndarray:
     rest[lm.HIPS] += (hips - rest[lm.HIPS].mean(0)) * [1, 1, 0]
 
     # A limb shows its whole length only while it lies across the view.
-    seen = motion.seen[:, :2] | ~motion.seen[:, :2].any()
     upper = np.percentile(length((points[:, lm.ELBOWS] - points[:, lm.SHOULDERS])[..., :2]), 75)
     fore = np.percentile(length((motion.hands[:, :, 0] - points[:, lm.ELBOWS])[..., :2]), 85)
     fore = np.clip(fore, 0.8 * upper, 1.05 * upper)
-    growth = np.median(hand_size(motion.hands)[seen]) / hand_size(plain[lm.LEFT_HAND])
+    signing = motion.seen[:, :2] & ~hanging(motion)  # nearer the camera, and so larger
+    growth = np.median(hand_size(motion.hands)[signing | ~signing.any()]) / hand_size(
+        plain[lm.LEFT_HAND]
+    )
     for shoulder, elbow, wrist, hand in zip(
         lm.SHOULDERS, lm.ELBOWS, lm.WRISTS, lm.HANDS, strict=True
     ):

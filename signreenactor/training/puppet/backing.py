@@ -35,6 +35,8 @@ def cut_backing(view: View) -> Backing:
     # Under the mesh, it goes on as it is at the mesh's edge.
     _, nearest = ndimage.distance_transform_edt(hidden, return_indices=True)
     layer = np.where(hidden[..., None], cv2.GaussianBlur(layer[tuple(nearest)], (0, 0), 1.5), layer)
+    attached = (rows < points[lm.CHIN, 1]) | (cv2.dilate(beyond, disk(12)) > 0) | (covered == 0)
+    layer *= cv2.blur(np.float32(attached), (3, 3))[..., None]
 
     rest = view.figure.rest_points
     height, width = length(rest[lm.FOREHEAD] - rest[lm.CHIN]), length(shoulder_line(rest))

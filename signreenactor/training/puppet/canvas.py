@@ -6,6 +6,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from signreenactor.footage.cache import SIZE
+from signreenactor.motion.curves import ramp
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.interpolation import texels_under
 from signreenactor.rendering.shading import ONE, bilinear
@@ -39,7 +40,7 @@ class Canvas:
     def gather(self, view: View, real: np.ndarray, trust: np.ndarray, worth: np.ndarray) -> None:
         """`real` is bent onto the drawing; `trust` weighs its pixels, and `worth` the vertices."""
         drawing = view.drawing
-        worth = worth * np.square(drawing.normals[:, 2].clip(None, 0)) * drawing.lit[:, 3]
+        worth = worth * ramp(-drawing.normals[:, 2], 0.2, 1.1) * drawing.lit[:, 3]
         table = np.column_stack([view.posed.vertices, drawing.lit[:, :3], worth]).astype("f4")
         pixels = np.dstack([real, trust]).astype(np.float32)
         triangles = view.figure.triangles
@@ -93,7 +94,7 @@ def _gather(
             x, y = at[0] - ONE / 2, at[1] - ONE / 2
             if not (0 <= x < last and 0 <= y < last):
                 continue
-            if at[2] > depth[int(at[1]), int(4 * at[0])] + 2.5:  # something is in front
+            if at[2] > depth[int(at[1]), int(4 * at[0])] + 4:  # something is in front
                 continue
             weight = at[6] * bilinear(pixels, x, y, 3)
             for k in range(3):

@@ -37,6 +37,7 @@ def fit_puppet(figure: Figure, rehearsal: Rehearsal, views: int, progress: Progr
     coats = [
         partial(painter.begin, reference, limb_frames[::2]),
         partial(painter.light, limb_frames[::2]),
+        partial(painter.reshape_hands, limb_frames),
         partial(painter.add_sides, _turned(rehearsal, views // 8 + 1)),
         partial(painter.add_body, np.union1d(body_frames, _arms_out(rehearsal, views // 3))),
         partial(painter.add_limbs, limb_frames),

@@ -1,4 +1,4 @@
-"""Teaching the refiner: pixel, perceptual, adversarial and temporal losses on patches."""
+"""Teaching the refiner, on patches of the face and hands."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,13 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 from torch import nn
-from torch.nn import functional
 
 from signreenactor.rendering.likeness import Likeness
-from signreenactor.rendering.refiner import Refiner, as_input, reach
+from signreenactor.rendering.refiner import Refiner, as_input, mask_of
 from signreenactor.training.lesson import Losses
 from signreenactor.training.perceptual import Vgg
 from signreenactor.training.puppet.examples import Examples
+from signreenactor.training.puppet.losses import (
+    Critic,
+    contest,
+    perceptual_loss,
+    pixel_loss,
+    slippage,
+)
 from signreenactor.training.puppet.preview import preview
 from signreenactor.training.puppet.views import Rehearsal
 
@@ -24,39 +30,31 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Preset:
     width: int  # of the refiner's first layer
-    faces: int  # in a batch
-    hands: int
+    batch: tuple[int, int]  # faces and hands
     side: int  # of a training patch
     judged: int  # the side of the part of it that VGG sees, which costs most
     learning_rate: float
     pace: float  # how much quicker than two cores its machine does the groundwork
 
 
-PRESETS = {"cpu": Preset(16, 3, 5, 72, 56, 1.5e-3, 1), "gpu": Preset(48, 32, 64, 88, 88, 5e-4, 4)}
+PRESETS = {
+    "cpu": Preset(16, (3, 5), 72, 56, 1.5e-3, 1),
+    "gpu": Preset(48, (32, 64), 88, 88, 5e-4, 4),
+}
 PLAIN_START = 0.12  # the share of the time with only the pixel loss, whose steps are quick
-PIXEL, PERCEPTUAL, ADVERSARIAL, MATCHING, TEMPORAL = 1.0, 0.6, 0.012, 0.1, 0.3
 
 
-class Critic(nn.Module):
-    """Judges a patch, place by place, against its drawing."""
+@dataclass(frozen=True)
+class Aim:
+    """The weights of the other losses against the pixel loss."""
 
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        stages = [
-            (8, width, 2),
-            (width, 2 * width, 2),
-            (2 * width, 2 * width, 1),
-            (2 * width, 1, 1),
-        ]
-        self.layers = nn.ModuleList(nn.Conv2d(a, b, 2 + step, step, 1) for a, b, step in stages)
+    slack: int  # pixels by which a real detail may be out of place
+    perceptual: float
+    adversarial: float
+    temporal: float
 
-    def forward(self, patches: torch.Tensor, pictures: torch.Tensor) -> list[torch.Tensor]:
-        """Each layer's features, and last the verdicts."""
-        values, found = torch.cat([pictures, pictures - patches[:, :3], patches[:, [3, 7]]], 1), []
-        for layer in self.layers:
-            found.append(layer(values))
-            values = functional.leaky_relu(found[-1], 0.2)
-        return found
+
+AIMS = Aim(1, 0.6, 0.08, 0.6), Aim(4, 1.0, 0.15, 0.6)  # for the face, and for hands
 
 
 class PuppetLesson:
@@ -71,48 +69,29 @@ class PuppetLesson:
         self.learning_rates = self.preset.learning_rate, 0.5 * self.preset.learning_rate
 
     def losses(self, random: np.random.Generator, device: torch.device, done: float) -> Losses:
-        preset, ours, theirs = self.preset, *torch.zeros(2, device=device)
-        networks, counts = (self.generator.face, self.generator.hand), (preset.faces, preset.hands)
-        shown, wanted = [], []
-        for examples, network, critic, count in zip(
-            self.examples, networks, self.critics, counts, strict=True
-        ):
+        ours = theirs = torch.zeros((), device=device)
+        parts = zip(self.examples, self.generator.children(), self.critics, AIMS, strict=True)
+        for (examples, network, critic, aim), count in zip(parts, self.preset.batch, strict=True):
             if not examples:
                 continue
-            patches, real, gains = (
-                torch.from_numpy(a).to(device) for a in examples.draw(random, count, preset.side)
+            patches, output, target = _attempt(
+                network, examples.draw(random, count, self.preset.side), device
             )
-            patches, real = as_input(patches), as_input(real)
-            drawn, valid, mask = patches[:, :3], (real[:, 3:] + 1) / 2, reach(patches)
-            target = drawn + mask * ((real[:, :3] + 1) * gains[..., None, None] - 1 - drawn)
-            output = torch.lerp(target, drawn + network(patches), valid.clamp(0, 1))
-            ours = ours + PIXEL * (output - target).abs().mean() / mask.mean().clamp(min=0.05)
+            mask = mask_of(patches)
+            ours = ours + pixel_loss(patches, output, target, aim.slack)
             if done < PLAIN_START:
                 continue
-            shown.append(output)
-            wanted.append(target)
-            fooling, judging = _contest(critic(patches, output), critic(patches, target), mask)
-            ours, theirs = ours + fooling, theirs + judging
+            x, y = random.integers(0, self.preset.side - self.preset.judged + 1, 2)
+            window = ..., slice(y, y + self.preset.judged), slice(x, x + self.preset.judged)
+            ours = ours + aim.perceptual * perceptual_loss(
+                self.fixed, output[window], target[window], aim.slack
+            )
+            fooling, judging = contest(critic(patches, output), critic(patches, target), mask)
+            ours, theirs = ours + aim.adversarial * fooling, theirs + judging
             if random.random() < 0.5:
                 pair = (torch.from_numpy(a).to(device) for a in examples.draw_pair(random))
-                ours = ours + 2 * TEMPORAL * _slippage(network, *pair)
-        if shown:
-            ours = ours + PERCEPTUAL * self._perceptual(torch.cat(shown), torch.cat(wanted), random)
+                ours = ours + aim.temporal * slippage(network, *pair)
         return Losses(ours, theirs)
-
-    def _perceptual(
-        self, output: torch.Tensor, target: torch.Tensor, random: np.random.Generator
-    ) -> torch.Tensor:
-        x, y = random.integers(0, self.preset.side - self.preset.judged + 1, 2)
-        window = ..., slice(y, y + self.preset.judged), slice(x, x + self.preset.judged)
-        found, wanted = (
-            self.fixed(p[window].contiguous(memory_format=torch.channels_last))
-            for p in (output, target)
-        )
-        distances = [
-            functional.l1_loss(a, b) / b.mean().float() for a, b in zip(found, wanted, strict=True)
-        ]
-        return torch.stack(distances).mean()
 
     def preview(self) -> np.ndarray:
         return preview(self.likeness, self.generator, self.rehearsal)
@@ -123,26 +102,12 @@ class PuppetLesson:
         return RefinedPuppet.of_likeness(self.likeness, self.generator, description)
 
 
-def _contest(fake: list[torch.Tensor], real: list[torch.Tensor], mask: torch.Tensor) -> Losses:
-    """Least-squares losses where the refiner may paint, and feature matching."""
-    where = functional.adaptive_avg_pool2d(mask, real[-1].shape[-1])
-    where = where / where.mean().clamp(min=0.05)
-
-    def miss(verdicts: torch.Tensor, truth: float) -> torch.Tensor:
-        return (where * (verdicts.float() - truth).square()).mean()
-
-    pairs = zip(fake[:-1], real[:-1], strict=True)
-    matching = sum(functional.l1_loss(a, b.detach()) for a, b in pairs)
-    fooling = ADVERSARIAL * 4 * miss(fake[-1], 1) + MATCHING * matching
-    return Losses(fooling, miss(fake[-1], 0) + miss(real[-1], 1))
-
-
-def _slippage(network: nn.Module, patches: torch.Tensor, back: torch.Tensor) -> torch.Tensor:
-    """How much the network's paint changes on the skin, from one frame to the next."""
-    patches, side = as_input(patches), back.shape[1]
-    now, before = torch.cat([network(patches), reach(patches)], 1).chunk(2)
-    steps = torch.arange(side, device=back.device)
-    places = (torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1) + back + 0.5) / side
-    before = functional.grid_sample(before, 2 * places - 1, align_corners=False)
-    both = (now[:, 3:] * before[:, 3:]).detach()
-    return (both * (now - before)[:, :3].abs()).mean() / both.mean().clamp(min=0.05)
+def _attempt(
+    network: nn.Module, batch: list[np.ndarray], device: torch.device
+) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """The patches, the network's picture and the real one. The two agree where nothing is known."""
+    patches, real, gains = (torch.from_numpy(array).to(device) for array in batch)
+    patches, real = as_input(patches), as_input(real)
+    drawn, known = patches[:, :3], ((real[:, 3:] + 1) / 2).clamp(0, 1)
+    target = torch.lerp(drawn, (real[:, :3] + 1) * gains[..., None, None] - 1, mask_of(patches))
+    return patches, torch.lerp(target, drawn + network(patches), known), target

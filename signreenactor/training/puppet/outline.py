@@ -34,7 +34,7 @@ def fit_outline(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Fig
         # What lies beyond the skull and the neck is hair or a collar, which the backing shows.
         gap += on_head * (np.minimum(gap - HAIR_ROOM, 0) - gap)
         weights = np.minimum(counts / (0.15 * len(frames)), 1)
-        growth = over_mesh(figure, (weights * gap)[:, None], weights + 100 * kept, 4)
+        growth = over_mesh(figure, (weights * gap)[:, None], weights + 100 * kept, 7)
         normals = vertex_normals(figure.vertices, figure.triangles)
         moved = growth * unit(over_mesh(figure, normals, np.ones(len(normals)), 6))
         moved = over_mesh(figure, moved, 1 + 100 * kept, 5)  # or the armpits would fold over

@@ -16,13 +16,15 @@ from signreenactor.training.frame_choice import hanging
 from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.alignment import bent, face_offsets, flow
 from signreenactor.training.puppet.canvas import Canvas
+from signreenactor.training.puppet.hand_detail import hand_detail
+from signreenactor.training.puppet.hand_shape import fit_hands
 from signreenactor.training.puppet.lighting import LightMeter
 from signreenactor.training.puppet.views import Rehearsal, View
 
 REFERENCE_WORTH = 6  # as against another frame, so that the texture stays as sharp as one frame
 DISAGREEMENT = 14  # levels, beyond which a frame's pixel shows something else
 LIMB_TOLERANCES = (60, 30, 20)
-MARKS = 0.8
+MARKS = 0.6
 SHARPENING = 0.7
 
 
@@ -33,6 +35,7 @@ class Painter:
         self.on_hand = share(figure, "palm", "hand")
         self.on_arm = ramp(share(figure, "arm", "cuff", "palm", "hand"), 0.5, 1)
         self.below_elbow = share(figure, "forearm", "cuff", "palm", "hand")
+        self._on_shoulder = _on_shoulder(figure)
         self._hanging = hanging(rehearsal.filmed)
         plain = np.float32(figure.texture[..., :3])
         marks = (plain / cv2.GaussianBlur(plain, (0, 0), 5).clip(1))[self.canvas.where]
@@ -64,7 +67,7 @@ class Painter:
         """A hand matters, and is best lit, when it is raised."""
         raised = ~self._hanging[view.frame]
         on_left = self.figure.vertices[:, 0] > shoulder_centre(self.figure.rest_points)[0]
-        return self.on_arm * (1 - 0.95 * self.on_hand * ~np.where(on_left, *raised))
+        return self.on_arm * (1 - 0.95 * self.below_elbow * ~np.where(on_left, *raised))
 
     def _gather_reference(self, reference: int) -> None:
         view = next(self._views(np.array([reference])))
@@ -74,13 +77,14 @@ class Painter:
 
     def _trust(self, view: View, real: np.ndarray, opacity: np.ndarray) -> np.ndarray:
         """Clear of the actor's outline, and of the edges of limbs that pass before the body."""
-        shown = view.spread(self.below_elbow, self.on_arm, self.on_hand)
-        near, arm, hand = (np.uint8(shown[..., k] > 0.5) for k in range(3))
+        shown = view.spread(self.below_elbow, self.on_arm, self.on_hand, self._on_shoulder)
+        near, arm, hand, shoulder = np.uint8(shown > 0.5).transpose(2, 0, 1).copy()
         halo = cv2.dilate(near | arm, disk(8))
+        halo &= 1 - shoulder | cv2.dilate(near, disk(8))  # there the arm joins the trunk
         motion = self.rehearsal.filmed
         for guess in motion.hands[view.frame, ~motion.seen[view.frame, :2], :, :2]:
             cv2.polylines(halo, [np.int32(guess).clip(-SIZE, 2 * SIZE)], True, 1, 40)
-        clear = cv2.erode(np.uint8(opacity > 0.7), disk(1)) & (
+        clear = cv2.erode(np.uint8(opacity > 0.7), disk(2)) & (
             1 - halo | cv2.erode(arm, disk(2)) & 1 - hand
         )
         # The segmenter fills in the gaps between fingers, and between an arm and the trunk.
@@ -106,6 +110,9 @@ class Painter:
             ratio = (real[inside] + 4.0) / (view.drawing.picture[inside] + 4.0)
             meter.add(shown[inside, 1:3], np.square(ratio.clip(0, 2)) * shown[inside, 3:])
         self.figure = meter.relit(self.figure)
+
+    def reshape_hands(self, frames: np.ndarray) -> None:
+        self.figure = fit_hands(self.figure, self.rehearsal, frames)
 
     def add_sides(self, frames: np.ndarray) -> None:
         """The sides of the head, which only a turned head shows."""
@@ -137,6 +144,7 @@ class Painter:
         detail = colours - cv2.GaussianBlur(colours, (0, 0), 1.8)
         sharper = colours[self.canvas.where]
         sharper += SHARPENING * detail[self.canvas.where] * (1 - self._hand_texels)
+        sharper *= hand_detail(self.figure, self.rehearsal, self.canvas)
         self.figure = self.canvas.painted(self.figure, sharper)
 
     def match_eyes_and_teeth(self, frames: np.ndarray) -> None:
@@ -165,6 +173,13 @@ class Painter:
             maps[material, ..., :6] *= np.tile(white_gain**2 * min(3, white_gain.max() ** -2), 2)
         texture = texture.round().clip(0, 255)
         self.figure = figure._replace(texture=texture, light_maps=maps).as_stored()
+
+
+def _on_shoulder(figure: Figure) -> np.ndarray:
+    joints = figure.rest_points[lm.SHOULDERS, :2]
+    return length(figure.vertices[:, None, :2] - joints).min(1) < 0.3 * length(
+        joints[0] - joints[1]
+    )
 
 
 def _difference(view: View, real: np.ndarray) -> np.ndarray:

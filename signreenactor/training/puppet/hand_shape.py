@@ -1,0 +1,50 @@
+"""Reshape the hands and wrists by how the real ones lie, on average, against the drawn."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from signreenactor.motion.curves import ramp
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.patches import square
+from signreenactor.training.mannequin import share
+from signreenactor.training.puppet.alignment import flow
+from signreenactor.training.puppet.smoothing import over_mesh
+from signreenactor.training.puppet.views import Rehearsal, View
+
+ROUNDS = 2
+FURTHEST = 4  # pixels; a greater offset is the tracker's error, not the hand's shape
+
+
+def fit_hands(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Figure:
+    """The figure is painted already, since offsets are found by optical flow."""
+    free = ramp(share(figure, "cuff", "palm", "hand"), 0.3, 0.8)
+    sides = [np.flatnonzero(free * share(figure, side) > 0.1) for side in ("left", "right")]
+    for _ in range(ROUNDS):
+        sums, counts = np.zeros_like(figure.vertices), np.zeros(len(free))
+        for view in rehearsal.views(figure, frames):
+            for side in np.flatnonzero(rehearsal.filmed.seen[view.frame, :2]):
+                shown, offsets = _offsets(view, sides[side])
+                sums[shown] += offsets
+                counts[shown] += 1
+        # A view shows two of an offset's three directions.
+        scale = 0.2 * len(frames)
+        moved = over_mesh(figure, 1.3 * sums / scale, counts / scale + 10 * (1 - free), 2.5)
+        figure = figure._replace(vertices=figure.vertices + moved).as_stored()
+    return figure
+
+
+def _offsets(view: View, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those of these vertices that show, and their offsets, turned back into the bind pose."""
+    drawing, places = view.drawing, view.posed.vertices
+    own = own[((places[own, :2] > 0) & (places[own, :2] < len(drawing.picture) - 1)).all(1)]
+    x, y = np.int32(places[own, :2]).T
+    own = own[(places[own, 2] < drawing.depth[y, 4 * x] + 3) & (drawing.normals[own, 2] < 0.1)]
+    if len(own) < 100:
+        return own[:0], np.zeros((0, 3))
+    corner = np.int32(places[own, :2].min(0)) - 16
+    side = int(np.ptp(places[own, :2], axis=0).max()) + 34
+    field = flow(square(drawing.picture, corner, side), square(view.real, corner, side), 0.7)
+    x, y = (np.int32(places[own, :2]) - corner).T
+    offsets = np.pad(field[y, x].clip(-FURTHEST, FURTHEST), ((0, 0), (0, 1)))
+    turns = Rotation.from_quat(view.posed.bones[view.figure.bones[own, 0], 12:16])
+    return own, turns.inv().apply(offsets)

@@ -1,0 +1,91 @@
+"""The refiner's pixel, perceptual, adversarial and temporal losses.
+
+A real hand is never exactly where it is drawn. Compared pixel for pixel, the safest answer is a
+blur, so with `slack` each loss asks for the right detail nearby instead.
+"""
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from signreenactor.rendering.patches import KIND, MASK
+from signreenactor.rendering.refiner import as_input, mask_of
+from signreenactor.training.lesson import Losses
+from signreenactor.training.perceptual import Vgg
+
+INNER = 5
+MATCHING = 2.0  # the weight of feature matching within the adversarial loss
+
+
+def pixel_loss(
+    patches: torch.Tensor, output: torch.Tensor, target: torch.Tensor, slack: int
+) -> torch.Tensor:
+    """The eyes and the inside of the mouth count for more than their size."""
+    inner = patches[:, KIND : KIND + 1].abs() * mask_of(patches)
+    weights = 1 + INNER * (inner > 0.05)
+    error = _pooled(weights * (output - target), slack).abs().mean()
+    return error / mask_of(patches).mean().clamp(min=0.05)
+
+
+def perceptual_loss(
+    vgg: Vgg, output: torch.Tensor, target: torch.Tensor, slack: int
+) -> torch.Tensor:
+    found, wanted = (vgg(p.contiguous(memory_format=torch.channels_last)) for p in (output, target))
+    distances = []
+    for ours, real in zip(found, wanted, strict=True):
+        ours, real = (_pooled(f, slack * f.shape[-1] // output.shape[-1]) for f in (ours, real))
+        distances.append(functional.l1_loss(ours, real) / real.mean().float())
+    return torch.stack(distances).mean()
+
+
+def _pooled(values: torch.Tensor, side: int) -> torch.Tensor:
+    return functional.avg_pool2d(values, side) if side > 1 else values
+
+
+class Critic(nn.Module):
+    """Judges a patch, place by place, against its drawing."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        stages = [
+            (8, width, 2),
+            (width, 2 * width, 2),
+            (2 * width, 2 * width, 1),
+            (2 * width, 1, 1),
+        ]
+        self.layers = nn.ModuleList(nn.Conv2d(a, b, 2 + step, step, 1) for a, b, step in stages)
+
+    def forward(self, patches: torch.Tensor, pictures: torch.Tensor) -> list[torch.Tensor]:
+        """Each layer's features, and last the verdicts."""
+        values, found = (
+            torch.cat([pictures, pictures - patches[:, :3], patches[:, [MASK, KIND]]], 1),
+            [],
+        )
+        for layer in self.layers:
+            found.append(layer(values))
+            values = functional.leaky_relu(found[-1], 0.2)
+        return found
+
+
+def contest(fake: list[torch.Tensor], real: list[torch.Tensor], mask: torch.Tensor) -> Losses:
+    """Least-squares losses where the refiner may paint, from a critic's view of each picture."""
+    where = functional.adaptive_avg_pool2d(mask, real[-1].shape[-1])
+    where = where / where.mean().clamp(min=0.05)
+
+    def miss(verdicts: torch.Tensor, truth: float) -> torch.Tensor:
+        return (where * (verdicts.float() - truth).square()).mean()
+
+    pairs = zip(fake[:-1], real[:-1], strict=True)
+    matching = sum(functional.l1_loss(ours, theirs.detach()) for ours, theirs in pairs)
+    return Losses(miss(fake[-1], 1) + MATCHING * matching, miss(fake[-1], 0) + miss(real[-1], 1))
+
+
+def slippage(network: nn.Module, patches: torch.Tensor, back: torch.Tensor) -> torch.Tensor:
+    """How much the network's paint changes on the skin, from one frame to the next."""
+    patches, side = as_input(patches), back.shape[1]
+    now, before = torch.cat([network(patches), mask_of(patches)], 1).chunk(2)
+    steps = torch.arange(side, device=back.device)
+    places = (torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1) + back + 0.5) / side
+    before = functional.grid_sample(before, 2 * places - 1, align_corners=False)
+    both = (now[:, 3:] * before[:, 3:]).detach()
+    return (both * (now - before)[:, :3].abs()).mean() / both.mean().clamp(min=0.05)
