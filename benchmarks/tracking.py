@@ -3,8 +3,8 @@
     python -m benchmarks.tracking VIDEO... [--sheet recovered.png]
 
 A hand counts where Holistic's body model puts its wrist in the picture, more than a quarter of
-the torso above the hips. Bridged hands count as lost. Both times include setting the
-networks up for each video, and neither includes decoding.
+the torso above the hips. Bridged hands count as lost. Neither time includes decoding.
+Holistic is set up for each video, as it must be, and our networks once.
 `--sheet` draws 100 hands that only we found, each beside the bare picture. It shows the source.
 """
 

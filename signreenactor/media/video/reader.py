@@ -22,6 +22,7 @@ SETTLING = 4  # frames that the deinterlacer sees before the first that is wante
 _INSTANT = 1e-7  # seconds
 
 Decoded = Generator[av.VideoFrame, None, None]
+Timed = tuple[int, float, av.VideoFrame]  # with its number and its seconds
 
 
 class VideoReader:
@@ -45,6 +46,7 @@ class VideoReader:
         if first is None:
             raise self._damaged(self.damage)
         self._display = Display(first, self.timeline.pixel_aspect)
+        self._timed: Iterator[Timed]
         self._go_on_from(first, decoded)
         self._number = -1
         self.size, self.full_size = self._display.size, self._display.full_size
@@ -91,9 +93,7 @@ class VideoReader:
             self._decoded.close()
             self._go_on_from(first, decoded)
 
-    def _with_times(
-        self, frames: Iterator[av.VideoFrame]
-    ) -> Iterator[tuple[int, float, av.VideoFrame]]:
+    def _with_times(self, frames: Iterator[av.VideoFrame]) -> Iterator[Timed]:
         """Frames are numbered by their stamps, so that skipping cannot change a number."""
         previous, step, stamps = None, self.timeline.step, self.timeline.stamps
         for frame in frames:
