@@ -12,8 +12,10 @@ from baking.patterns import sample
 from baking.surface import Texels
 from baking.target import bake
 
+from signreenactor.motion import landmarks as lm
 from signreenactor.training.mannequin import FILE, SKIN, Material
 
+WRIST_SHIFT = 0.08  # toward the thumb, in knuckle spans: where MediaPipe marks a sleeved wrist
 NAVY = BUILT_IN["navy"]
 CHARACTER = replace(
     NAVY, skin=SKIN, morphs=NAVY.morphs | {"hands/*-hand-fingers-diameter-incr": 0.5}
@@ -44,6 +46,9 @@ def main() -> None:
     on_lips = np.unique(plain.triangles[~in_mouth])
     throat = np.setdiff1d(plain.triangles[in_mouth], on_lips)
     figure.materials[len(figure.vertices) - len(plain.vertices) + throat] = Material.THROAT
+    for hand, wrist in zip(lm.HANDS, lm.WRISTS, strict=True):
+        marks = figure.rest_points[hand]
+        figure.rest_points[[hand.start, wrist]] += WRIST_SHIFT * (marks[5] - marks[17])
     arrays = figure._asdict() | puppet.proportions._asdict()
     arrays["background"] = np.zeros_like(figure.background)
     for name in ("face_shapes", "face_creases", "expressions", "light_maps", "exposure"):

@@ -87,7 +87,9 @@ class Cache(Frames):
             self.digest: str = index["digest"]
             self.plate = _decoded(np.fromfile(folder / PLATE, np.uint8))
         except (OSError, SafetensorError, KeyError, ValueError, cv2.error) as error:
-            raise InputError(f"{folder}: the cache is damaged ({error}); delete it") from error
+            raise InputError(
+                f"{folder}: the cache is damaged; delete it, and train again"
+            ) from error
 
 
 def packed(kind: str, encoded: list[np.ndarray]) -> dict[str, np.ndarray]:

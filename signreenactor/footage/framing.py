@@ -28,7 +28,9 @@ class Crop:
     usual: bool = True
 
     def motion(self, motion: Motion, size: int = SIZE) -> Motion:
-        points = (motion.points - np.float32([self.left, self.top, 0])) * (size / self.side)
+        points = (motion.points - np.array([self.left, self.top, 0], np.float32)) * (
+            size / self.side
+        )
         return replace(motion, points=points.astype(np.float32), size=(size, size))
 
     def picture(self, picture: np.ndarray, size: int = SIZE) -> np.ndarray:
@@ -84,7 +86,7 @@ def _around(motions: list[Motion]) -> Crop:
     width = 2 * max(middle - low[0], high[0] - middle)
     height = high[1] - low[1]
     side = min(max(width, height) * (1 + 2 * MARGIN), max(size.min(), height))
-    left = np.clip(middle - side / 2, *sorted([0, size[0] - side]))
+    left = np.median([0, middle - side / 2, size[0] - side])
     top = min(max(low[1] - MARGIN * height, 0), size[1] - side)
     return Crop(round(left), round(top), round(side))
 

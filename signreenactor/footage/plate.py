@@ -25,24 +25,24 @@ def background_plate(views: Iterable[tuple[np.ndarray, np.ndarray, np.ndarray]])
     always = clear.mean(0) > 0.8
     rough = _median(pictures, clear)
     for picture, own in zip(pictures, clear, strict=True):
-        known_here = cv2.erode(np.uint8(own & always), disk(6))
+        known_here = cv2.erode((own & always).astype(np.uint8), disk(6))
         drift = filled(cv2.blur(rough - picture, (9, 9)), known_here)
         picture[:] = (picture + cv2.GaussianBlur(drift, (0, 0), 8)).round().clip(0, 255)
-    trust = cv2.blur(np.float32(known) * np.minimum(clear.mean(0) * 3, 1), (9, 9)) * known
+    trust = cv2.blur(known.astype(np.float32) * np.minimum(clear.mean(0) * 3, 1), (9, 9)) * known
     return filled(_median(pictures, clear), trust).round().clip(0, 255).astype(np.uint8)
 
 
 def _uncovered(view: tuple[np.ndarray, np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """The segmenter misses fingers, fast arms and stray hair, so the landmarks cover those."""
     picture, matte, points = view
-    covered, width = np.uint8(matte > 0.1), float(length(shoulder_line(points)))
-    pixels = np.int32(points[:, :2].round())
+    covered, width = (matte > 0.1).astype(np.uint8), float(length(shoulder_line(points)))
+    pixels = points[:, :2].round().astype(np.int32)
     for bone in lm.TORSO_BONES:
-        cv2.polylines(covered, [pixels[list(bone)]], False, 1, max(round(0.25 * width), 1))
+        cv2.polylines(covered, [pixels[list(bone)]], False, (1,), max(round(0.25 * width), 1))
     for hand in lm.HANDS:
-        cv2.polylines(covered, [pixels[hand]], True, 1, max(round(0.2 * width), 1))
+        cv2.polylines(covered, [pixels[hand]], True, (1,), max(round(0.2 * width), 1))
     height = length(points[lm.FOREHEAD] - points[lm.CHIN])
-    cv2.circle(covered, pixels[lm.FOREHEAD].tolist(), round(0.9 * height), 1, cv2.FILLED)
+    cv2.circle(covered, pixels[lm.FOREHEAD].tolist(), round(0.9 * height), (1,), cv2.FILLED)
     return picture, cv2.dilate(covered, disk(CLEARANCE)) == 0
 
 

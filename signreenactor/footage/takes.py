@@ -130,7 +130,7 @@ def _cut_into_takes(videos: Iterable[Path], footage: Footage) -> list[Take]:
         try:
             with open_input(video) as file:
                 timeline = survey(video)
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
+                digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         except InputError as error:
             if not video.exists():
                 raise

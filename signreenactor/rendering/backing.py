@@ -5,6 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from signreenactor.motion.curves import ramp
 from signreenactor.rendering.rig import BONES
 
 HEAD, CHEST = BONES.index("head"), BONES.index("chest")
@@ -17,6 +18,11 @@ class Backing(NamedTuple):
     backing_place: (
         np.ndarray
     )  # (5,) its left, top and depth; the heights at which following changes
+    hair: np.ndarray  # (V,) 1 where the mesh's rim fades into the layer
+
+    def opacity_before(self, normals: np.ndarray) -> np.ndarray:
+        """(V,) of the mesh, so that no seam shows where it meets the layer."""
+        return 1 - self.hair * ramp(normals[:, 2], -0.55, -0.15)
 
     def over(self, background: np.ndarray, bones: np.ndarray) -> np.ndarray:
         """A copy of the background with this layer on it, for one frame of `rig.pose_bones`."""
@@ -55,12 +61,12 @@ class Backing(NamedTuple):
         """
         carry = bones[bone, :8].reshape(2, 4)
         left, top, depth, start, _ = self.backing_place
-        centre = np.float32([self.backing.shape[1] / 2, 0.75 * (start - top)])
+        centre = np.array([self.backing.shape[1] / 2, 0.75 * (start - top)], np.float32)
         tilt = np.arctan2(-carry[0, 1], carry[1, 1])
         linear = bones[bone, -1] * np.array(
             [[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]]
         )
-        placed = carry @ np.float32([*(centre + [left, top]), depth, 1])
+        placed = carry @ np.array([*(centre + [left, top]), depth, 1], np.float32)
         return np.column_stack([linear, placed - linear @ centre])
 
     def following_chest(self, rows: np.ndarray) -> np.ndarray:

@@ -55,6 +55,8 @@ def draw(figure: Figure, posed: Posed, backing: Backing | None = None) -> Drawin
         figure.light_maps,
         figure.shadow_tints,
     )
+    if backing:
+        lit[:, -1] = backing.opacity_before(normals)
     owner, depth, planes = rasterise(vertices, figure.triangles, len(figure.background))
     picture = shade(
         owner,

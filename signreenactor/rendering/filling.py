@@ -9,10 +9,18 @@ def disk(radius: int) -> np.ndarray:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
 
 
+def grown(mask: np.ndarray, radius: int) -> np.ndarray:
+    return cv2.dilate(mask.astype(np.uint8, order="C"), disk(radius)) > 0
+
+
+def shrunk(mask: np.ndarray, radius: int) -> np.ndarray:
+    return ~grown(~mask, radius)
+
+
 def filled(picture: np.ndarray, known: np.ndarray) -> np.ndarray:
     """(H, W, C) float32, kept where the (H, W) weight `known` is 1, by pulling and pushing."""
     weight = np.minimum(known, 1).astype(np.float32)[..., None]
-    return _pull_push(np.float32(picture * weight), weight)
+    return _pull_push((picture * weight).astype(np.float32), weight)
 
 
 def _pull_push(weighted: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -13,12 +13,12 @@ def interpolate(
     planes: np.ndarray,
     triangles: np.ndarray,
     values: np.ndarray,
-    left: int,
-    top: int,
+    corner: np.ndarray,
     side: int,
 ) -> np.ndarray:
     """(side, side, K) from (V, K), in a square that may pass the picture's edge; 0 off the mesh."""
     size, quarter = len(owner), np.float32(0.25)
+    left, top = corner[0], corner[1]
     spread = np.zeros((side, side, values.shape[1]), np.float32)
     for row in range(max(top, 0), min(top + side, size)):
         for column in range(max(left, 0), min(left + side, size)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.backing import Backing
-from signreenactor.rendering.figure import Figure, from_arrays
+from signreenactor.rendering.figure import TYPES, Figure, from_arrays
 
 
 class Likeness(NamedTuple):
@@ -21,5 +21,5 @@ class Likeness(NamedTuple):
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
-        backing = Backing(arrays["backing"].astype("u1"), arrays["backing_place"].astype("f4"))
+        backing = Backing(*(arrays[name].astype(TYPES.get(name, "f4")) for name in Backing._fields))
         return cls(*from_arrays(arrays), backing, arrays["traits"].astype("f4"))

@@ -43,7 +43,7 @@ class Patches:
     def around(
         self, posed: Posed, part: int, size: int, step: int
     ) -> tuple[np.ndarray, int] | None:
-        """The corner and side, a multiple of `step`, of a square that holds what shows of a part."""
+        """The corner and side, a multiple of `step`, of a square around what shows of a part."""
         low, high = np.clip(self.bounds(posed, part), 0, size)
         if (high - low < 1).any():
             return None
@@ -57,8 +57,8 @@ class Patches:
         """Uses the table as scratch, but leaves it fit for another cut."""
         table[:, 0] = self._traits[:, part]
         table[:, 7] -= table[self._members[part], 7].mean()
-        spread = interpolate(drawing.owner, drawing.planes, self._triangles, table, *corner, side)
-        levels = cv2.add(spread.reshape(side, -1) * 127, 128, dtype=cv2.CV_8U)
+        spread = interpolate(drawing.owner, drawing.planes, self._triangles, table, corner, side)
+        levels = cv2.add(spread.reshape(side, -1) * 127, np.array([128.0]), dtype=cv2.CV_8U)
         return np.dstack([square(drawing.picture, corner, side), levels.reshape(side, side, -1)])
 
 

@@ -23,8 +23,8 @@ def light_vertices(
     light_maps: np.ndarray,
     shadow_tints: np.ndarray,
 ) -> np.ndarray:
-    """(V, 7): RGB light, share of highlight, the normal's place in the light maps, creasing."""
-    lit = np.empty((len(normals), 7), np.float32)
+    """(V, 8): RGB light, highlight, the normal's place in the light maps, creasing, opacity."""
+    lit = np.ones((len(normals), 8), np.float32)
     half = np.float32(light_maps.shape[1] - 1.001) / np.float32(2)
     for i in range(len(normals)):
         material = materials[i]
@@ -105,7 +105,7 @@ def shade(
                     light_map = light_maps[materials[triangles[t, 0]]]
                     shine *= bilinear(light_map, normal_x, normal_y, 6) * np.float32(255)
                     shine *= _between(lit, triangles, t, u, v, 3)
-                share = count / np.float32(4)
+                share = count / np.float32(4) * _between(lit, triangles, t, u, v, 7)
                 uncovered -= share
                 creased = _between(lit, triangles, t, u, v, 6)
                 if creased > 0:

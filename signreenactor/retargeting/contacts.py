@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.clip import Motion
+from signreenactor.motion.clip import Evidence, Motion
 from signreenactor.motion.curves import chunks, excess, length, limited, ramp, smoothed
 from signreenactor.motion.proportions import Proportions, hand_size
 from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
@@ -50,6 +50,9 @@ def _hand_scale(source: Motion, target: Proportions, body: np.ndarray) -> np.nda
     seen = source.seen[:, :2]
     nearness = against_body - np.median(against_body[seen | ~seen.any()])
     nearness = smoothed(limited(0.8 * nearness, NEARER), 0.04, source.rate)
+    # A hand that has left the picture hangs by the side, further from the camera.
+    resting = smoothed((source.evidence[:, :2] == Evidence.RESTING) * 1.0, 0.1, source.rate)
+    nearness -= resting * (nearness + NEARER)
     return hand_size(target.rest_points[lm.LEFT_HAND]) * np.exp(nearness) / sizes
 
 

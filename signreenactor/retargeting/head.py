@@ -39,13 +39,13 @@ def place_head(source: Motion, target: Proportions, output: Motion, resting: Dit
     neck[:, 1] += too_high
     output.points[:, lm.SHOULDERS + lm.ELBOWS + lm.HIPS, 1] += too_high[:, None]
 
-    faces = _expressive_faces(source, target, resting) - target.neck
+    faces = expressive_faces(source, target, resting) - target.neck
     output.face[:] = faces @ np.float32(resting.stretch[:, None] * turn)
     output.face[:] += neck[:, None]
     output.points[:, lm.NOSE] = output.face[:, lm.NOSE_TIP]
 
 
-def _expressive_faces(source: Motion, target: Proportions, resting: Dither) -> np.ndarray:
+def expressive_faces(source: Motion, target: Proportions, resting: Dither) -> np.ndarray:
     """(frames, 478, 3): the target's face, unturned, with each frame's expression and gaze."""
     rest = target.rest_points[lm.FACE]
     rest_fit = to_template(rest)

@@ -40,6 +40,7 @@ SHAPES: Shapes = {
 TRAINED_SHAPES: Shapes = SHAPES | {
     "backing": ("backing row", "backing column", 4),
     "backing_place": (5,),
+    "hair": ("vertex",),
     "traits": ("vertex", TRAITS),
 }
 INDICES = {"triangles": "vertex", "face_vertices": "vertex", "uv_triangles": "uv"}

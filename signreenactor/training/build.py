@@ -36,7 +36,7 @@ def built_like(motion: Motion) -> tuple[Figure, Proportions]:
     some = slice(None, None, -(-len(motion) // MOST_FRAMES))
     motion = Motion(motion.points[some], motion.evidence[some], motion.times[some], motion.size)
     width = np.median(length(shoulder_line(motion.points)[:, :2]))
-    scale = np.float32(width / length(shoulder_line(figure.rest_points)))
+    scale = (width / length(shoulder_line(figure.rest_points))).astype(np.float32)
     rest = _skeleton(motion, figure.rest_points * scale)
     rest[lm.FACE] = _resting_face(motion, rest)
     rest[lm.NOSE] = rest[lm.NOSE_TIP]
@@ -62,9 +62,9 @@ def built_like(motion: Motion) -> tuple[Figure, Proportions]:
     figure = _with_own_irises(figure, original)
     return figure, Proportions(
         rest_points=figure.rest_points,
-        expressions=np.float32(warp.carried(face, plain.expressions @ turn)),
-        neck=np.float32(head(plain.neck[None])[0]),
-        picture=np.float32([SIZE, SIZE]),
+        expressions=warp.carried(face, plain.expressions @ turn).astype(np.float32),
+        neck=head(plain.neck[None])[0].astype(np.float32),
+        picture=np.array([SIZE, SIZE], np.float32),
         **front_surfaces(figure),
     )
 
@@ -84,7 +84,7 @@ def _skeleton(motion: Motion, plain: np.ndarray) -> np.ndarray:
     fore = np.percentile(length((motion.hands[:, :, 0] - points[:, lm.ELBOWS])[..., :2]), 85)
     fore = np.clip(fore, 0.8 * upper, 1.05 * upper)
     signing = motion.seen[:, :2] & ~hanging(motion)  # nearer the camera, and so larger
-    growth = np.median(hand_size(motion.hands)[signing | ~signing.any()]) / hand_size(
+    growth = np.percentile(hand_size(motion.hands)[signing | ~signing.any()], 65) / hand_size(
         plain[lm.LEFT_HAND]
     )
     for shoulder, elbow, wrist, hand in zip(

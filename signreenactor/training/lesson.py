@@ -26,11 +26,20 @@ class Lesson(Protocol):
     learning_rates  Adam's, for the generator and the critics; the loop lowers them near the end
     """
 
-    generator: nn.Module
-    critics: nn.Module
-    fixed: nn.Module
-    learning_rates: tuple[float, float]
-    betas: tuple[float, float]
+    @property
+    def generator(self) -> nn.Module: ...
+
+    @property
+    def critics(self) -> nn.Module: ...
+
+    @property
+    def fixed(self) -> nn.Module: ...
+
+    @property
+    def learning_rates(self) -> tuple[float, float]: ...
+
+    @property
+    def betas(self) -> tuple[float, float]: ...
 
     def losses(self, random: np.random.Generator, device: torch.device, done: float) -> Losses:
         """On a batch drawn with `random`, under autocast. `done` runs from 0 to 1 with the time."""

@@ -56,11 +56,12 @@ def teach(
         while effort.seconds < mark:
             began = time.monotonic()
             school.step(effort.steps, effort.seconds / seconds)
-            if effort.seconds >= next_save:
-                took = school.save(effort, on_preview)
-                next_save = effort.seconds + max(SAVE_SECONDS, 30 * took)
             effort.steps += 1
             effort.seconds += school.agreed(time.monotonic() - began)
+            if effort.seconds >= next_save:
+                took = school.save(effort, on_preview)
+                effort.seconds += took
+                next_save = effort.seconds + max(SAVE_SECONDS, 30 * took)
     school.save(effort, on_preview)
     return effort
 

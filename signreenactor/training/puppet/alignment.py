@@ -6,21 +6,22 @@ Landmarks are a few pixels off. Taught from unbent pictures, textures and networ
 import cv2
 import numpy as np
 
+from signreenactor.footage.cache import SIZE
 from signreenactor.rendering.filling import filled
-from signreenactor.training.puppet.views import View
+from signreenactor.training.puppet.views import ORIGIN, View
 
 
-def face_offsets(view: View, left: int, top: int, side: int) -> np.ndarray:
+def face_offsets(view: View, corner: np.ndarray = ORIGIN, side: int = SIZE) -> np.ndarray:
     """(side, side, 2): from the drawn face to the filmed one, by their landmarks."""
     drawn, filmed = (
         m.face[view.frame, :, :2] for m in (view.rehearsal.acted, view.rehearsal.filmed)
     )
-    x, y = np.int32(drawn - [left, top]).clip(0, side - 1).T
+    x, y = (drawn - corner).astype(np.int32).clip(0, side - 1).T
     offsets, known = np.zeros((side, side, 2), np.float32), np.zeros((side, side), np.float32)
     np.add.at(offsets, (y, x), filmed - drawn)
     np.add.at(known, (y, x), 1)
     offsets /= np.maximum(known, 1)[..., None]
-    far = cv2.distanceTransform(np.uint8(known == 0), cv2.DIST_L2, 3) > 16
+    far = cv2.distanceTransform((known == 0).astype(np.uint8), cv2.DIST_L2, 3) > 16
     return cv2.GaussianBlur(filled(offsets, known + far), (0, 0), 1)
 
 
@@ -32,12 +33,14 @@ def flow(drawn: np.ndarray, real: np.ndarray, stiffness: float, finest: int = 0)
     finder.setPatchStride(4)
     finder.setGradientDescentIterations(12)
     finder.setVariationalRefinementIterations(3)
-    greys = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (drawn, real))
-    return cv2.GaussianBlur(finder.calc(*greys, None), (0, 0), stiffness)
+    start, end = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (drawn, real))
+    found = finder.calc(start, end, np.empty(0, np.float32))
+    return cv2.GaussianBlur(found, (0, 0), stiffness)
 
 
-def bent(picture: np.ndarray, offsets: np.ndarray, left: int = 0, top: int = 0) -> np.ndarray:
-    """The picture at each offset pixel of a region that starts at (left, top)."""
+def bent(picture: np.ndarray, offsets: np.ndarray, corner: np.ndarray = ORIGIN) -> np.ndarray:
+    """The picture at each offset pixel of a region that starts at the corner."""
+    left, top = corner.tolist()
     y, x = np.indices(offsets.shape[:2], np.float32)
     x, y = x + left + offsets[..., 0], y + top + offsets[..., 1]
     return cv2.remap(picture, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)

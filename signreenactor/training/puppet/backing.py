@@ -7,51 +7,79 @@ from scipy import ndimage
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, ramp
 from signreenactor.rendering.backing import Backing
-from signreenactor.rendering.filling import disk
+from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.filling import grown, shrunk
 from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
+from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.views import View
 
+WIDTH = 1.4  # shoulder widths
 STRAY_HAIR = 14  # pixels beyond the segmenter's edge
+SMALLEST = 0.04  # of the pieces below the mouth that are kept, in square face heights
 FAINT = 0.06  # less opacity than this is noise
 
 
 def cut_backing(view: View) -> Backing:
+    blank, layer = _blank(view.figure), _beyond_mesh(view)
+    y, x = np.indices(blank.backing.shape[:2], np.float32)
+    across, down = blank.in_picture(view.posed.bones, x, y)
+    # It stops short of the shoulders' ends, which rise and fall with the mesh.
+    aside = WIDTH * abs(x / x.shape[1] - 0.5) - 0.25 * (1 - blank.following_chest(y))
+    layer = cv2.remap(layer, across, down, cv2.INTER_CUBIC) * ramp(aside, 0.42, 0.32)[..., None]
+    opacity = layer[..., 3:].clip(0, 255)
+    layer = np.dstack([layer[..., :3].clip(0, opacity), opacity]).round().astype(np.uint8)
+    layer[[0, -1]] = layer[:, [0, -1]] = 0
+    return blank._replace(backing=layer)
+
+
+def _blank(figure: Figure) -> Backing:
+    """From above the hair to the shoulders, at the depth of the ears."""
+    rest = figure.rest_points
+    height, width = length(rest[lm.FOREHEAD] - rest[lm.CHIN]), length(shoulder_line(rest))
+    middle, shoulders, _ = shoulder_centre(rest)
+    left, top = round(middle - WIDTH * width / 2), round(rest[lm.FOREHEAD, 1] - height)
+    jaw = rest[lm.CHIN, 1] - 0.1 * height
+    collar = max(shoulders - 0.12 * width, jaw + 0.25 * height)
+    place = np.array([left, top, rest[lm.FACE_OUTLINE, 2].max(), jaw, collar], np.float32)
+    empty = np.zeros((round(shoulders - top), round(WIDTH * width), 4), np.uint8)
+    return Backing(empty, place, _hair(figure))
+
+
+def _beyond_mesh(view: View) -> np.ndarray:
+    """The actor as premultiplied RGBA, without what the mesh draws."""
     opacity, behind = view.cut_out(STRAY_HAIR)
     opacity = ((opacity - FAINT) / (1 - FAINT)).clip(0, 1)[..., None]
     colour = (view.real - (1 - opacity) * behind).clip(0, 255 * opacity)
     layer = np.dstack([colour, 255 * opacity])
+    rows, face = np.arange(len(layer))[:, None], view.rehearsal.acted.face[view.frame]
+    covered, low = view.drawing.owner[:, ::4] >= 0, rows > face[lm.LOWER_LIP, 1]
 
-    # The face and neck must leave no copy of themselves here when they move.
-    points, rows = view.rehearsal.acted.points[view.frame], np.arange(len(layer))[:, None]
-    covered = np.uint8(view.drawing.owner[:, ::4] >= 0)
-    below_eyes = rows > points[lm.NOSE_TIP, 1]
-    hidden = np.where(below_eyes, cv2.dilate(covered, disk(1)), cv2.erode(covered, disk(3)))
-    # A sliver along the shoulders is only the mesh's error, and would come apart from it.
-    beyond = cv2.morphologyEx(
-        np.uint8(opacity[..., 0] > 0.5) & 1 - covered, cv2.MORPH_OPEN, disk(3)
-    )
-    sliver = (rows > points[lm.CHIN, 1]) & (cv2.dilate(beyond, disk(3)) == 0)
-    layer[sliver & (cv2.dilate(covered, disk(6)) > 0)] = 0
-    # Under the mesh, it goes on as it is at the mesh's edge.
+    # A sliver along the neck or shoulders is only the mesh's error, and would come apart from it.
+    solid = grown(shrunk((opacity[..., 0] > 0.5) & ~covered, 3), 3)
+    pieces = ndimage.label(solid)[0]
+    smallest = SMALLEST * length(face[lm.FOREHEAD] - face[lm.CHIN]) ** 2
+    solid &= np.bincount(pieces.ravel())[pieces] > smallest
+    layer *= ramp(_softened(low & grown(covered, 12) & ~grown(solid, 3), 3), 0.7, 0)
+
+    # The face and neck must leave no copy of themselves here: the layer's edge runs on under them.
+    neck = view.spread(share(view.figure, "chest") > 0.05)[..., 0] > 0.5
+    hidden = np.where(rows > face[lm.NOSE_TIP, 1], grown(covered, 1), shrunk(covered, 6))
+    hidden |= grown(neck, 3) & (rows < face[lm.CHIN, 1])
     _, nearest = ndimage.distance_transform_edt(hidden, return_indices=True)
     layer = np.where(hidden[..., None], cv2.GaussianBlur(layer[tuple(nearest)], (0, 0), 1.5), layer)
-    attached = (rows < points[lm.CHIN, 1]) | (cv2.dilate(beyond, disk(12)) > 0) | (covered == 0)
-    layer *= cv2.blur(np.float32(attached), (3, 3))[..., None]
+    return layer * _softened(~(low & covered) | grown(solid, 12), 1)
 
-    rest = view.figure.rest_points
-    height, width = length(rest[lm.FOREHEAD] - rest[lm.CHIN]), length(shoulder_line(rest))
-    left, top = shoulder_centre(rest)[0] - 0.7 * width, rest[lm.FOREHEAD, 1] - height
-    shoulders, ears = shoulder_centre(rest)[1], rest[lm.FACE_OUTLINE, 2].max()
-    place = np.float32([round(left), round(top), ears, rest[lm.CHIN, 1] - 0.1 * height, shoulders])
-    place[4] = max(shoulders - 0.12 * width, place[3] + 0.25 * height)
-    y, x = np.indices((round(shoulders - top), round(1.4 * width)), np.float32)
-    blank = Backing(np.zeros((*x.shape, 4), np.uint8), place)
-    layer = cv2.remap(layer, *blank.in_picture(view.posed.bones, x, y), cv2.INTER_CUBIC)
 
-    # It stops short of the shoulders' ends, which rise and fall with the mesh.
-    aside = abs(x - 0.7 * width) / width - 0.25 * (1 - blank.following_chest(y))
-    layer *= ramp(aside, 0.42, 0.32)[..., None]
-    opacity = layer[..., 3:].clip(0, 255)
-    layer = np.dstack([layer[..., :3].clip(0, opacity), opacity]).round().astype(np.uint8)
-    layer[[0, -1]] = layer[:, [0, -1]] = 0
-    return Backing(layer, place)
+def _softened(mask: np.ndarray, pixels: float) -> np.ndarray:
+    return cv2.GaussianBlur(mask.astype(np.float32), (0, 0), pixels)[..., None]
+
+
+def _hair(figure: Figure) -> np.ndarray:
+    """(V,): the head behind the face and above the jaw."""
+    rest, (_, y, z) = figure.rest_points, figure.vertices.T
+    height, outline = length(rest[lm.FOREHEAD] - rest[lm.CHIN]), rest[lm.FACE_OUTLINE]
+    behind = (z - np.interp(y, *outline[outline[:, 1].argsort(), 1:].T)) / height
+    above = ramp(y, rest[lm.LOWER_LIP, 1], rest[lm.NOSE_TIP, 1])
+    scalp = (figure.materials == Material.SKIN) & (share(figure, "head") > 0.9)
+    aside = ramp(length((figure.vertices - outline.mean(0))[:, :2]) / height, 0.3, 0.38)
+    return (ramp(behind, -0.06, 0.06) * above * aside * scalp).astype(np.float32)

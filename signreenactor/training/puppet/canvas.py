@@ -29,13 +29,13 @@ class Canvas:
         own = np.flatnonzero(outside[found])
         own = own[np.argsort(found[own], kind="stable")]
         self.where = where[0][own], where[1][own]
-        self._corners, self._shares = figure.triangles[found[own]], np.float32(shares[own])
+        self._corners, self._shares = figure.triangles[found[own]], shares[own].astype(np.float32)
         self._starts = np.searchsorted(found[own], np.arange(len(figure.triangles) + 1))
         self.sums = np.zeros((len(own), 4), np.float32)
 
     def at_texels(self, values: np.ndarray) -> np.ndarray:
         """(n, K) from (V, K)."""
-        return np.einsum("nc,nck->nk", self._shares, np.float32(values)[self._corners])
+        return np.einsum("nc,nck->nk", self._shares, values.astype(np.float32)[self._corners])
 
     def gather(self, view: View, real: np.ndarray, trust: np.ndarray, worth: np.ndarray) -> None:
         """`real` is bent onto the drawing; `trust` weighs its pixels, and `worth` the vertices."""
@@ -63,7 +63,7 @@ class Canvas:
         counted = self.sums / (self.sums[:, 3:] + 10 * GLIMPSE)
         corner, count = self._corners.ravel(), len(figure.vertices)
         totals = np.column_stack([np.bincount(corner, c.repeat(3), count) for c in counted.T])
-        totals /= np.bincount(corner, minlength=count).clip(1)[:, None]
+        totals = totals / np.bincount(corner, minlength=count).clip(1)[:, None]
         return self.at_texels(over_mesh(figure, totals[:, :3], totals[:, 3], reach))
 
     def painted(self, figure: Figure, colours: np.ndarray) -> Figure:

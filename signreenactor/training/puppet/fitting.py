@@ -29,9 +29,10 @@ def fit_puppet(figure: Figure, rehearsal: Rehearsal, views: int, progress: Progr
     body_frames = best_spread(restless, views)
     limb_frames = np.concatenate([best_spread(faults, views) for faults in blurred.T])
     limb_frames = np.union1d(limb_frames, [reference]).astype(int)
+    arms_out = _arms_out(rehearsal, views // 3)
 
     figure = evenly_lit(figure._replace(background=rehearsal.cache.plate))
-    figure = fit_outline(figure, rehearsal, np.union1d(limb_frames[::3], body_frames[::4]))
+    figure = fit_outline(figure, rehearsal, np.union1d(limb_frames[::3], body_frames[::2]))
     backing = cut_backing(next(rehearsal.views(figure, np.array([reference]))))
     painter = Painter(figure, rehearsal, backing)
     coats = [
@@ -39,7 +40,7 @@ def fit_puppet(figure: Figure, rehearsal: Rehearsal, views: int, progress: Progr
         partial(painter.light, limb_frames[::2]),
         partial(painter.reshape_hands, limb_frames),
         partial(painter.add_sides, _turned(rehearsal, views // 8 + 1)),
-        partial(painter.add_body, np.union1d(body_frames, _arms_out(rehearsal, views // 3))),
+        partial(painter.add_body, np.union1d(body_frames, arms_out)),
         partial(painter.add_limbs, limb_frames),
         partial(painter.sharpen),
         partial(painter.match_eyes_and_teeth, body_frames[::3]),
@@ -67,7 +68,8 @@ def _turned(rehearsal: Rehearsal, count: int) -> np.ndarray:
 
 
 def _arms_out(rehearsal: Rehearsal, count: int) -> np.ndarray:
-    """Frames in which an elbow is far from the trunk, and uncovers its side."""
+    """Frames in which an arm is far from the trunk, and uncovers its side."""
     points = rehearsal.filmed.points
-    apart = length((points[:, lm.ELBOWS] - points[:, lm.HIPS])[..., :2])
+    arms = np.stack([points[:, lm.ELBOWS], points[:, lm.WRISTS]])
+    apart = length((arms - points[:, lm.HIPS])[..., :2]).min(0)
     return np.concatenate([best_spread(-side, count) for side in apart.T])

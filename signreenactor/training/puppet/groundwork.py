@@ -12,14 +12,15 @@ from signreenactor.media.files import new_file
 from signreenactor.progress import Progress
 from signreenactor.rendering.likeness import Likeness
 from signreenactor.training.build import built_like
-from signreenactor.training.puppet.examples import write_examples
 from signreenactor.training.puppet.fitting import fit_puppet
+from signreenactor.training.puppet.gathering import write_examples
 from signreenactor.training.puppet.lesson import PRESETS, PuppetLesson
 from signreenactor.training.puppet.views import Rehearsal
 
 LIKENESS, RECORD = "likeness.safetensors", "groundwork.json"
 FULL_SECONDS = 900  # with less time than this on a CPU, the groundwork looks at fewer frames
-FEWEST_VIEWS, MOST_VIEWS, MOST_EXAMPLES = 3, 80, 4000
+FEWEST_VIEWS, MOST_VIEWS = 3, 80
+FEWEST_EXAMPLES, MOST_EXAMPLES = 12, 4000
 
 
 def puppet_lesson(
@@ -37,7 +38,8 @@ def puppet_lesson(
         views = max(round(MOST_VIEWS * np.sqrt(thoroughness)), FEWEST_VIEWS)
         likeness = fit_puppet(figure, rehearsal, views, progress)
         (folder / LIKENESS).write_bytes(save(likeness.arrays()))
-        write_examples(folder, likeness, rehearsal, round(MOST_EXAMPLES * thoroughness), progress)
+        examples = max(round(MOST_EXAMPLES * thoroughness), FEWEST_EXAMPLES)
+        write_examples(folder, likeness, rehearsal, examples, progress)
         spent = record["seconds"] + time.monotonic() - began
         record = {"thoroughness": thoroughness, "seconds": spent}
         with new_file(folder / RECORD) as partial:

@@ -44,9 +44,9 @@ def _best_view(
     frames, sides = np.unravel_index(ranked[faults.flat[ranked] < 1], faults.shape)
     for view, side in zip(rehearsal.views(figure, frames), sides, strict=True):
         own = share(figure, "palm", "hand") * share(figure, ("left", "right")[side])
-        inside = cv2.erode(np.uint8(view.spread(own)[..., 0] > 0.9), disk(1))
+        inside = cv2.erode((view.spread(own)[..., 0] > 0.9).astype(np.uint8), disk(1))
         if inside.sum() > 200:
-            real = np.float32(bent(view.real, flow(view.drawing.picture, view.real, 2)))
+            real = bent(view.real, flow(view.drawing.picture, view.real, 2)).astype(np.float32)
             broad = cv2.GaussianBlur(filled(real, inside), (0, 0), FINEST_SHADING) + 4
             skin = (real + 4)[inside > 0]
             contrast = np.median(abs(skin / cv2.blur(real + 4, (3, 3))[inside > 0] - 1))

@@ -12,6 +12,7 @@ from signreenactor.training.puppet.smoothing import over_mesh
 from signreenactor.training.puppet.views import Rehearsal, View
 
 ROUNDS = 2
+DOUBT = 8  # views that count as showing no offset, so that a few cannot warp a finger
 FURTHEST = 4  # pixels; a greater offset is the tracker's error, not the hand's shape
 
 
@@ -28,7 +29,8 @@ def fit_hands(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Figur
                 counts[shown] += 1
         # A view shows two of an offset's three directions.
         scale = 0.2 * len(frames)
-        moved = over_mesh(figure, 1.3 * sums / scale, counts / scale + 10 * (1 - free), 2.5)
+        weights = (counts + DOUBT) / scale + 10 * (1 - free)
+        moved = over_mesh(figure, 1.3 * sums / scale, weights, 2.5)
         figure = figure._replace(vertices=figure.vertices + moved).as_stored()
     return figure
 
@@ -37,14 +39,14 @@ def _offsets(view: View, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Those of these vertices that show, and their offsets, turned back into the bind pose."""
     drawing, places = view.drawing, view.posed.vertices
     own = own[((places[own, :2] > 0) & (places[own, :2] < len(drawing.picture) - 1)).all(1)]
-    x, y = np.int32(places[own, :2]).T
+    x, y = places[own, :2].astype(np.int32).T
     own = own[(places[own, 2] < drawing.depth[y, 4 * x] + 3) & (drawing.normals[own, 2] < 0.1)]
     if len(own) < 100:
         return own[:0], np.zeros((0, 3))
-    corner = np.int32(places[own, :2].min(0)) - 16
+    corner = places[own, :2].min(0).astype(np.int32) - 16
     side = int(np.ptp(places[own, :2], axis=0).max()) + 34
     field = flow(square(drawing.picture, corner, side), square(view.real, corner, side), 0.7)
-    x, y = (np.int32(places[own, :2]) - corner).T
+    x, y = (places[own, :2].astype(np.int32) - corner).T
     offsets = np.pad(field[y, x].clip(-FURTHEST, FURTHEST), ((0, 0), (0, 1)))
     turns = Rotation.from_quat(view.posed.bones[view.figure.bones[own, 0], 12:16])
     return own, turns.inv().apply(offsets)

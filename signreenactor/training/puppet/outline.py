@@ -13,23 +13,27 @@ from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.smoothing import over_mesh
 from signreenactor.training.puppet.views import Rehearsal, View
 
-ROUNDS = 3
+ROUNDS = 5
 MOST_GROWTH = 0.06  # in one round, in shoulder widths
 HAIR_ROOM = 2.5  # pixels by which the skull stays inside the outline, for the backing's soft edge
 
 
 def fit_outline(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Figure:
     fields = [_depth_inside(view.cut_out()[0]) for view in rehearsal.views(figure, frames)]
-    most = MOST_GROWTH * length(shoulder_line(figure.rest_points))
+    width = length(shoulder_line(figure.rest_points))
+    most = MOST_GROWTH * width
     on_head = ramp(share(figure, "head"), 0.12, 0.4)
     # The landmarks have shaped the face and the hands.
     kept = (share(figure, "palm", "hand") > 0.75) | (figure.materials != Material.SKIN)
     kept |= (on_head > 0.9) & (figure.vertices[:, 2] < figure.rest_points[lm.FACE, 2].mean() + 4)
+    # A raised arm is nearer the camera, and its sleeve bunches; that is when it is looked at.
+    to_shoulder = length(figure.vertices[:, None] - figure.rest_points[lm.SHOULDERS]).min(1)
+    rank = 0.5 + 0.3 * share(figure, "arm", "cuff") * ramp(to_shoulder / width, 0.25, 0.7)
     for _ in range(ROUNDS):
         views = rehearsal.views(figure, frames)
         gaps = np.array([_gaps(view, field) for view, field in zip(views, fields, strict=True)])
         counts = np.isfinite(gaps).sum(0) * ~kept
-        gap = np.take_along_axis(np.sort(gaps, 0), counts[None] // 2, 0)[0]
+        gap = np.take_along_axis(np.sort(gaps, 0), (counts * rank).astype(int)[None], 0)[0]
         gap = np.nan_to_num(gap).clip(-most, most)
         # What lies beyond the skull and the neck is hair or a collar, which the backing shows.
         gap += on_head * (np.minimum(gap - HAIR_ROOM, 0) - gap)
@@ -47,7 +51,7 @@ def fit_outline(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Fig
 
 def _depth_inside(opacity: np.ndarray) -> np.ndarray:
     """(H, W, 3): the distance inside the actor's outline, and its slopes along x and y."""
-    actor = np.uint8(opacity > 0.5)
+    actor = (opacity > 0.5).astype(np.uint8)
     inside, outside = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (actor, 1 - actor))
     depth = cv2.GaussianBlur(inside - outside + 0.5 - actor, (0, 0), 1)
     return np.dstack([depth, *np.gradient(depth)[::-1]]).astype(np.float16)
@@ -58,8 +62,8 @@ def _gaps(view: View, field: np.ndarray) -> np.ndarray:
     normals, places = view.drawing.normals, view.posed.vertices[:, :2]
     outward = unit(normals[:, :2])
     rim = (abs(normals[:, 2]) < 0.4) & ((places > 4) & (places < len(field) - 5)).all(1)
-    x, y = np.int32(places[rim]).T
-    past_x, past_y = np.int32(places[rim] + 3 * outward[rim]).T
+    x, y = places[rim].astype(np.int32).T
+    past_x, past_y = (places[rim] + 3 * outward[rim]).astype(np.int32).T
     depth, slope = field[y, x, 0], field[y, x, 1:]
     same_edge = (view.drawing.owner[past_y, 4 * past_x] < 0) & (
         (slope * outward[rim]).sum(1) < -0.7

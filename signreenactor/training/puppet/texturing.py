@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from signreenactor.footage.cache import SIZE
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, ramp
 from signreenactor.rendering.backing import Backing
@@ -19,6 +18,7 @@ from signreenactor.training.puppet.canvas import Canvas
 from signreenactor.training.puppet.hand_detail import hand_detail
 from signreenactor.training.puppet.hand_shape import fit_hands
 from signreenactor.training.puppet.lighting import LightMeter
+from signreenactor.training.puppet.trust import Trust
 from signreenactor.training.puppet.views import Rehearsal, View
 
 REFERENCE_WORTH = 6  # as against another frame, so that the texture stays as sharp as one frame
@@ -35,9 +35,9 @@ class Painter:
         self.on_hand = share(figure, "palm", "hand")
         self.on_arm = ramp(share(figure, "arm", "cuff", "palm", "hand"), 0.5, 1)
         self.below_elbow = share(figure, "forearm", "cuff", "palm", "hand")
-        self._on_shoulder = _on_shoulder(figure)
+        self._trust = Trust(figure, rehearsal.filmed, self.on_arm, self.below_elbow, self.on_hand)
         self._hanging = hanging(rehearsal.filmed)
-        plain = np.float32(figure.texture[..., :3])
+        plain = figure.texture[..., :3].astype(np.float32)
         marks = (plain / cv2.GaussianBlur(plain, (0, 0), 5).clip(1))[self.canvas.where]
         self._hand_texels = self.canvas.at_texels(self.on_hand[:, None])
         self._marks = 1 + MARKS * (marks - 1) * self._hand_texels
@@ -55,7 +55,10 @@ class Painter:
         """A first coat, which later frames are bent onto."""
         for view in self._views(limb_frames):
             self.canvas.gather(
-                view, view.real, self._trust(view, view.real, view.matte), self._limb_worth(view)
+                view,
+                view.real,
+                self._trust(view, view.real, view.matte, True),
+                self._limb_worth(view),
             )
         self.canvas.share_between_hands(self.on_hand)
         self._gather_reference(reference)
@@ -67,46 +70,30 @@ class Painter:
         """A hand matters, and is best lit, when it is raised."""
         raised = ~self._hanging[view.frame]
         on_left = self.figure.vertices[:, 0] > shoulder_centre(self.figure.rest_points)[0]
-        return self.on_arm * (1 - 0.95 * self.below_elbow * ~np.where(on_left, *raised))
+        return self.on_arm * (
+            1 - 0.95 * self.below_elbow * ~np.where(on_left, raised[0], raised[1])
+        )
 
     def _gather_reference(self, reference: int) -> None:
         view = next(self._views(np.array([reference])))
-        real = bent(view.real, face_offsets(view, 0, 0, SIZE))
-        trust = self._trust(view, real, view.cut_out()[0])
+        real = bent(view.real, face_offsets(view))
+        trust = self._trust(view, real, view.cut_out()[0], False)
         self.canvas.gather(view, real, trust, REFERENCE_WORTH * (1 - self.below_elbow))
 
-    def _trust(self, view: View, real: np.ndarray, opacity: np.ndarray) -> np.ndarray:
-        """Clear of the actor's outline, and of the edges of limbs that pass before the body."""
-        shown = view.spread(self.below_elbow, self.on_arm, self.on_hand, self._on_shoulder)
-        near, arm, hand, shoulder = np.uint8(shown > 0.5).transpose(2, 0, 1).copy()
-        halo = cv2.dilate(near | arm, disk(8))
-        halo &= 1 - shoulder | cv2.dilate(near, disk(8))  # there the arm joins the trunk
-        motion = self.rehearsal.filmed
-        for guess in motion.hands[view.frame, ~motion.seen[view.frame, :2], :, :2]:
-            cv2.polylines(halo, [np.int32(guess).clip(-SIZE, 2 * SIZE)], True, 1, 40)
-        clear = cv2.erode(np.uint8(opacity > 0.7), disk(2)) & (
-            1 - halo | cv2.erode(arm, disk(2)) & 1 - hand
-        )
-        # The segmenter fills in the gaps between fingers, and between an arm and the trunk.
-        apart = np.float32(cv2.absdiff(real, view.figure.background)).max(-1)
-        unlike_background = cv2.erode(0.03 + ramp(apart, 12, 35), disk(1))
-        return cv2.blur(
-            np.float32((clear | cv2.erode(hand, disk(2)) & (opacity > 0.5)) * unlike_background),
-            (3, 3),
-        )
-
-    def _aligned(self, view: View, stiffness: float) -> tuple[np.ndarray, np.ndarray]:
-        offsets = face_offsets(view, 0, 0, SIZE)
+    def _aligned(
+        self, view: View, stiffness: float, limbs: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        offsets = face_offsets(view)
         offsets += flow(view.drawing.picture, bent(view.real, offsets), stiffness, finest=1)
         real = bent(view.real, offsets)
-        return real, self._trust(view, real, bent(view.matte, offsets))
+        return real, self._trust(view, real, bent(view.matte, offsets), limbs)
 
     def light(self, frames: np.ndarray) -> None:
         meter = LightMeter()
         for view in self._views(frames):
             real, _ = self._aligned(view, 2)
             shown = view.spread(self.on_hand, view.drawing.normals[:, :2], view.drawing.lit[:, :3])
-            inside = cv2.erode(np.uint8(shown[..., 0] > 0.9), disk(1)) > 0
+            inside = cv2.erode((shown[..., 0] > 0.9).astype(np.uint8), disk(1)) > 0
             ratio = (real[inside] + 4.0) / (view.drawing.picture[inside] + 4.0)
             meter.add(shown[inside, 1:3], np.square(ratio.clip(0, 2)) * shown[inside, 3:])
         self.figure = meter.relit(self.figure)
@@ -124,11 +111,11 @@ class Painter:
         for view in self._views(frames):
             real, trust = self._aligned(view, 2)
             agreement = np.exp(-np.square(_difference(view, real) / DISAGREEMENT))
-            self.canvas.gather(view, real, trust * (0.003 + agreement), 1 - self.on_arm)
+            self.canvas.gather(view, real, trust * (0.001 + agreement), 1 - self.on_arm)
 
     def add_limbs(self, frames: np.ndarray) -> None:
         """Each round favours the frames that agree with the last, so that a cuff keeps one edge."""
-        aligned = [self._aligned(view, 2) for view in self._views(frames)]
+        aligned = [self._aligned(view, 2, limbs=True) for view in self._views(frames)]
         body = self.canvas.sums.copy()
         for tolerance in LIMB_TOLERANCES:
             self.canvas.sums[:] = body
@@ -140,7 +127,7 @@ class Painter:
 
     def sharpen(self) -> None:
         """Two resamplings have softened the texture."""
-        colours = np.float32(self.figure.texture[..., :3])
+        colours = self.figure.texture[..., :3].astype(np.float32)
         detail = colours - cv2.GaussianBlur(colours, (0, 0), 1.8)
         sharper = colours[self.canvas.where]
         sharper += SHARPENING * detail[self.canvas.where] * (1 - self._hand_texels)
@@ -152,7 +139,7 @@ class Painter:
         figure, iris = self.figure, _iris_texels(self.figure)
         sums = np.zeros((2, 2, 3))  # iris and white; real and drawn
         for view in self._views(frames):
-            real = bent(view.real, face_offsets(view, 0, 0, SIZE))
+            real = bent(view.real, face_offsets(view))
             eye = view.spread(figure.materials == Material.EYE)[..., 0] > 0.99
             points = self.rehearsal.acted.face[view.frame, :, :2]
             pixels = np.argwhere(eye)[:, ::-1] + 0.5
@@ -164,7 +151,7 @@ class Painter:
                     picture[eye][apart > 1.3].sum(0),
                 ]
         iris_gain, white_gain = ((sums[:, 0] + 1) / (sums[:, 1] + 1)).clip(0.2, 4)
-        texture, maps = np.float32(figure.texture), figure.light_maps.copy()
+        texture, maps = figure.texture.astype(np.float32), figure.light_maps.copy()
         texture[..., :3] *= 1 + iris[..., None] * (iris_gain / white_gain - 1)
         maps[Material.EYE, ..., :6] *= np.tile(white_gain**2, 2)
         maps[Material.EYE, ..., 6] *= white_gain.mean() ** 2
@@ -175,15 +162,8 @@ class Painter:
         self.figure = figure._replace(texture=texture, light_maps=maps).as_stored()
 
 
-def _on_shoulder(figure: Figure) -> np.ndarray:
-    joints = figure.rest_points[lm.SHOULDERS, :2]
-    return length(figure.vertices[:, None, :2] - joints).min(1) < 0.3 * length(
-        joints[0] - joints[1]
-    )
-
-
 def _difference(view: View, real: np.ndarray) -> np.ndarray:
-    apart = cv2.GaussianBlur(np.float32(real) - view.drawing.picture, (0, 0), 1.5)
+    apart = cv2.GaussianBlur(real.astype(np.float32) - view.drawing.picture, (0, 0), 1.5)
     return cv2.GaussianBlur(length(apart) / np.sqrt(3), (0, 0), 1.5)
 
 
@@ -191,6 +171,6 @@ def _iris_texels(figure: Figure) -> np.ndarray:
     """(H, W) from 0 to 1: the dark part of each eyeball's texture."""
     on_eye = np.zeros(figure.texture.shape[:2], np.uint8)
     for side in range(2):
-        outline = cv2.convexHull(np.int32(figure.uvs[figure.gaze_shift[:, side] != 0]))
-        cv2.fillConvexPoly(on_eye, outline, 1)
+        outline = cv2.convexHull(figure.uvs[figure.gaze_shift[:, side] != 0].astype(np.int32))
+        cv2.fillConvexPoly(on_eye, outline, (1,))
     return on_eye * ramp(figure.texture[..., 1], 180, 90)

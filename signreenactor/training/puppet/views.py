@@ -17,6 +17,7 @@ from signreenactor.rendering.filling import disk, filled
 from signreenactor.rendering.interpolation import interpolate
 from signreenactor.retargeting.in_place import as_acted, as_filmed
 
+ORIGIN = np.zeros(2, int)
 DOUBT = 5  # pixels on each side of the segmenter's edge
 FAINTEST = 14  # levels: with less contrast than this against the background, its edge is kept
 
@@ -75,7 +76,7 @@ class View:
         """(512, 512, K) from values at the vertices."""
         columns, drawing = np.column_stack(values).astype(np.float32), self.drawing
         return interpolate(
-            drawing.owner, drawing.planes, self.figure.triangles, columns, 0, 0, SIZE
+            drawing.owner, drawing.planes, self.figure.triangles, columns, ORIGIN, SIZE
         )
 
     def cut_out(self, doubt: int = DOUBT) -> tuple[np.ndarray, np.ndarray]:
@@ -83,8 +84,8 @@ class View:
 
         Near the segmenter's edge, a pixel is a mix of the background and the nearest of the actor.
         """
-        real, plate = np.float32(self.real), self.rehearsal.cache.plate
-        actor = np.uint8(self.matte > 0.5)
+        real, plate = self.real.astype(np.float32), self.rehearsal.cache.plate
+        actor = (self.matte > 0.5).astype(np.uint8)
         sure, possible = cv2.erode(actor, disk(DOUBT)), cv2.dilate(actor, disk(doubt))
         behind = plate + filled(real - plate, 1 - possible)
         contrast = filled(real, cv2.erode(actor, disk(2))) - behind

@@ -1,0 +1,273 @@
+"""Training a target on the example video, and using it."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+from safetensors.numpy import load_file, save_file
+from torch.utils.flop_counter import FlopCounterMode
+
+from signreenactor import InputError, load_target, reenact, train
+from signreenactor.footage.preparation import prepare
+from signreenactor.footage.takes import track_footage
+from signreenactor.media.video import VideoReader
+from signreenactor.motion import landmarks as lm
+from signreenactor.pipeline import EXAMPLE
+from signreenactor.progress import silent
+from signreenactor.rendering.drawing import draw
+from signreenactor.rendering.patches import CHANNELS, MASK
+from signreenactor.rendering.refined_puppet import RefinedPuppet
+from signreenactor.rendering.refinement import RefinedAnimation
+from signreenactor.rendering.refiner import PatchNet, as_input
+from signreenactor.target.consent import read_consent
+from signreenactor.target.folder import WEIGHTS
+from signreenactor.target.form import form_text
+from signreenactor.target.store import open_target
+from signreenactor.training.puppet.groundwork import puppet_lesson
+from signreenactor.training.puppet.lesson import PRESETS
+from signreenactor.training.workshop import occupied, workshop_of
+
+CPU = torch.device("cpu")
+ANSWERS = {
+    "name": "Test Actor",
+    "date": "2026-03-14",
+    "uses": "Tests",
+    "licence": "CC-BY-4.0",
+    "withdraw": "Write to the maker",
+    "access": "on request",
+    "agree": "yes",
+}
+
+
+@pytest.fixture(scope="module")
+def cache():
+    return prepare(track_footage(EXAMPLE, silent), silent)
+
+
+@pytest.fixture(scope="module")
+def trained(cache, untrained_vgg, tmp_path_factory):
+    """Given no time, so that it is the fitted puppet alone."""
+    folder = tmp_path_factory.mktemp("trained")
+    (folder / "form.txt").write_text(form_text(ANSWERS), "utf-8")
+    return train(EXAMPLE, folder / "actor", minutes=0.01, consent=folder / "form.txt").path
+
+
+@pytest.fixture
+def copy(trained, tmp_path):
+    return shutil.copytree(trained.parent, tmp_path / "copy") / trained.name
+
+
+@pytest.fixture
+def lesson(cache, copy):
+    return puppet_lesson(cache, workshop_of(copy), "cpu", 0.6, silent)[0]
+
+
+def spent(folder):
+    return json.loads((workshop_of(folder) / "groundwork.json").read_text())["seconds"]
+
+
+def test_the_folder_holds_consent_and_no_footage_or_paths(trained, cache):
+    names = {"config.json", WEIGHTS, "consent.json", "README.md", "portrait.png", "footage.sha256"}
+    assert {file.name for file in trained.iterdir()} == names
+    assert read_consent(trained).footage_sha256 == cache.digest
+    for file in trained.iterdir():
+        assert str(trained.parent).encode() not in file.read_bytes()
+        assert b"example.mp4" not in file.read_bytes()
+
+
+def test_the_fitted_puppet_looks_like_the_actor(lesson, cache):
+    frame = len(cache) // 2
+    motion = lesson.rehearsal.acted[frame : frame + 1]
+    (drawn,) = RefinedAnimation(lesson.likeness, lesson.generator).render(motion)
+    errors = abs(drawn - cache.picture(frame).astype(int)).mean(-1)
+    assert errors[cache.matte(frame) > 0.5].mean() < 15
+    assert errors[cache.matte(frame) < 0.01].mean() < 2.5
+
+
+def test_it_reenacts_and_its_hands_are_found_again(trained, tmp_path):
+    result = reenact(EXAMPLE, trained, tmp_path / "out.mp4", progress=False)
+    with VideoReader(result.path) as video:
+        assert video.size == (512, 512)
+    (motion,) = track_footage(result.path, silent).motions.values()
+    assert motion.seen[:, 1:3].mean() > 0.8
+
+
+def test_the_refiner_learns_and_paints_only_the_face_and_hands(lesson):
+    def loss(done):
+        return lesson.losses(np.random.default_rng(0), CPU, done)
+
+    before = loss(0).generator.item()
+    optimiser = torch.optim.Adam(lesson.generator.parameters(), 5e-4)
+    for _ in range(12):
+        optimiser.zero_grad()
+        loss(0).generator.backward()
+        optimiser.step()
+    assert loss(0).generator.item() < 0.95 * before
+    assert loss(0.5).critics.item() > 0
+
+    likeness, motion = lesson.likeness, lesson.rehearsal.acted[40:41]
+    (refined,) = RefinedAnimation(likeness, lesson.generator).render(motion)
+    view = next(lesson.rehearsal.views(likeness.figure, np.array([40]), likeness.backing))
+    changed = (refined != draw(likeness.figure, view.posed, likeness.backing).picture).any(-1)
+    allowed = view.spread(likeness.traits[:, :3].sum(1))[..., 0] > 0
+    assert changed[allowed].mean() > 0.3 and not changed[~allowed].any()
+    x, y = motion.points[0, lm.NOSE, :2].astype(int)
+    assert allowed[y, x]
+
+
+def test_the_refiner_cannot_see_what_is_behind_a_hand():
+    torch.manual_seed(0)
+    network = PatchNet(4)
+    torch.nn.init.normal_(network.paint.weight)
+    patches = torch.randint(0, 256, (1, 32, 32, CHANNELS), dtype=torch.uint8).repeat(2, 1, 1, 1)
+    patches[..., MASK], patches[:, 8:24, 8:24, MASK] = 128, 255
+    patches[1, :6, :, :3] = 0
+    first, second = network(as_input(patches))
+    assert first.abs().max() > 0
+    torch.testing.assert_close(first, second)
+
+
+def test_the_default_refiner_costs_under_its_budget():
+    """For a face and two hands of the usual size."""
+    with FlopCounterMode(display=False) as counter:
+        PatchNet(PRESETS["cpu"].width)(torch.zeros(3, CHANNELS, 112, 112))
+    assert 0.5e9 < counter.get_total_flops() / 2 < 0.8e9
+
+
+def test_it_opens_the_same_in_diffusers(trained, lesson, tmp_path):
+    load_target(trained).save_pretrained(tmp_path)
+    plain = RefinedPuppet.from_pretrained(tmp_path, use_safetensors=True, low_cpu_mem_usage=False)
+    motion = lesson.rehearsal.acted[:1]
+    for signer in (open_target(tmp_path), plain):
+        assert (next(signer.render(motion)) == next(open_target(trained).render(motion))).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil", "message"),
+    [
+        ("refiner.hand.paint.bias", None, "unknown weights: hand.paint.bias"),
+        ("refiner.face.paint.bias", lambda a: a + np.float32("inf"), "not finite"),
+        ("traits", np.zeros_like, "no face or no hand"),
+        ("backing", None, "unknown weights: backing"),
+    ],
+)
+def test_wrong_weights_are_refused(copy, name, spoil, message):
+    arrays = {key: array.copy() for key, array in load_file(copy / WEIGHTS).items()}
+    original = arrays.pop(name)
+    save_file(arrays | ({name: spoil(original)} if spoil else {}), copy / WEIGHTS)
+    with pytest.raises(InputError, match=message):
+        open_target(copy)
+
+
+def test_killed_it_resumes_from_a_cache_without_video_libraries(cache, copy):
+    shutil.rmtree(copy)
+    checkpoint, previews = workshop_of(copy) / "checkpoint.pt", workshop_of(copy) / "previews"
+    checkpoint.unlink()
+    script = f"""
+import sys
+sys.modules.update(dict.fromkeys(["av", "mediapipe", "gradio", "ai_edge_litert"]))
+from signreenactor import train
+from signreenactor.training.puppet import groundwork
+groundwork.FULL_SECONDS = float("inf")  # the fit that is there will do
+train({str(cache.folder)!r}, {str(copy)!r}, minutes=5)"""
+    with subprocess.Popen([sys.executable, "-c", script]) as child:
+        while child.poll() is None and not checkpoint.exists():
+            time.sleep(0.1)
+        child.send_signal(signal.SIGKILL)
+    assert child.returncode == -signal.SIGKILL and not copy.exists()
+
+    saved, seen = torch.load(checkpoint)["effort"], []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("signreenactor.training.puppet.groundwork.FULL_SECONDS", float("inf"))
+        minutes = (spent(copy) + saved["seconds"] + 1.5) / 60
+        result = train(cache.folder, copy, minutes=minutes, on_preview=seen.append)
+    assert result.steps > saved["steps"] > 0
+    assert seen[0] == previews / f"{saved['steps'] + 1:07}.jpg"
+    assert open_target(copy).refiner.hand.paint.weight.abs().max() > 0
+
+
+def test_two_processes_share_their_gradients(tmp_path):
+    """Each pulls one weight its own way; both must end at the middle."""
+    (tmp_path / "pull.py").write_text("""
+import os, sys, numpy as np, torch
+from pathlib import Path
+from signreenactor.training.lesson import Losses
+from signreenactor.training.loop import teach
+
+class Pull:
+    generator, critics, fixed = torch.nn.Linear(1, 1), torch.nn.Linear(1, 1), torch.nn.Identity()
+    learning_rates, betas = (0.3, 0.3), (0.5, 0.9)
+    def losses(self, random, device, done):
+        goal = 2 + 4 * int(os.environ["RANK"])
+        return Losses((self.generator.bias - goal).square().sum(), torch.zeros(()))
+    def preview(self):
+        return np.zeros((8, 8, 3), np.uint8)
+
+effort = teach(Pull(), Path(sys.argv[1]), 3)
+Path(sys.argv[1], os.environ["RANK"]).write_text(f"{effort.steps} {Pull.generator.bias.item()}")
+""")
+    launch(tmp_path / "pull.py", tmp_path)
+    assert (tmp_path / "0").read_text() == (tmp_path / "1").read_text()
+    assert float((tmp_path / "0").read_text().split()[1]) == pytest.approx(4, abs=0.3)
+
+
+def test_two_processes_train_one_target_with_the_papers_renderer(cache, untrained_vgg, tmp_path):
+    command = ["train", cache.folder, "-o", tmp_path / "two", "--minutes", "0.03"]
+    said = launch("-m", "signreenactor", *command, "--renderer", "head2head")
+    assert said.count("Wrote") == 1
+    assert open_target(tmp_path / "two").proportions.picture[0] == 256
+
+
+def launch(*arguments):
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
+    command = [*torchrun, "--local-addr=127.0.0.1", *arguments]
+    settings = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": ""}
+    return subprocess.run(
+        command, env=settings, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
+
+
+def test_nothing_is_replaced_unasked(copy, cache, tmp_path):
+    with pytest.raises(InputError, match="already holds a target"):
+        train(EXAMPLE, copy)
+    with pytest.raises(InputError, match="exists and is not a target"):
+        train(EXAMPLE, copy.parent, overwrite=True)
+    shutil.rmtree(copy)
+    with pytest.raises(InputError, match="a run with other renderer"):
+        train(cache.folder, copy, renderer="head2head")
+    with occupied(workshop_of(copy)), pytest.raises(InputError, match="being trained already"):
+        train(cache.folder, copy)
+    (tmp_path / "mine.training").mkdir()
+    (tmp_path / "mine.training" / "notes.txt").write_text("keep")
+    with pytest.raises(InputError, match="needed for checkpoints"):
+        train(cache.folder, tmp_path / "mine", overwrite=True)
+
+
+def test_training_again_keeps_the_consent_and_drops_old_figures(copy, cache):
+    (copy / "evaluation.json").write_text('{"frames": 1, "figures": {"psnr": 20}}')
+    train(cache.folder, copy, minutes=0.01, overwrite=True)
+    assert read_consent(copy).name == ANSWERS["name"]
+    assert not (copy / "evaluation.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"minutes": 0}, "not a number of minutes"),
+        ({"minutes": float("nan")}, "not a number of minutes"),
+        ({"renderer": "gan"}, "no such renderer"),
+        ({"preset": "huge"}, "no such preset"),
+        ({"consent": "missing.txt"}, "missing.txt"),
+    ],
+)
+def test_bad_settings_are_refused_before_any_work(tmp_path, settings, message):
+    with pytest.raises(InputError, match=message):
+        train(EXAMPLE, tmp_path / "actor", **settings)
+    assert not list(tmp_path.iterdir())
