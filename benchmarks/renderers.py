@@ -1,6 +1,6 @@
 """Compare targets made from the same actor, as the table in docs/papers.md does.
 
-renderers.py LEGIBILITY.py TEST_FOLDER TARGET... [--cycle OTHER_TARGET] [--keep DIR]
+renderers.py LEGIBILITY.py TEST_FOLDER TARGET... [--cycle OTHER_TARGET] [--bare] [--keep DIR]
 
 Each target reenacts the test folder with the defaults, and the legibility script scores the videos.
 Prints a Markdown table, with a column for each target.
@@ -13,7 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from signreenactor import evaluate, reenact
+from signreenactor import evaluate, load_target, reenact
+from signreenactor.rendering.refiner import Refiner
 
 
 def legibility(script: Path, footage: Path, target: str, folder: Path) -> dict[str, float | None]:
@@ -24,10 +25,17 @@ def legibility(script: Path, footage: Path, target: str, folder: Path) -> dict[s
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
+def without_refiner(target: str, folder: Path) -> str:
+    puppet = load_target(target)
+    puppet.refiner = Refiner(puppet.refiner.width)  # an untrained one changes nothing
+    puppet.save_pretrained(folder)
+    return str(folder)
+
+
 def table(columns: dict[str, dict[str, float | None]]) -> str:
     names = next(iter(columns.values()))
     rows = [["Figure", *columns], ["---"] * (len(columns) + 1)]
-    rows += [[name, *(str(column[name]) for column in columns.values())] for name in names]
+    rows += [[name, *(str(column.get(name, "")) for column in columns.values())] for name in names]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -38,6 +46,7 @@ def main() -> None:
     parser.add_argument("targets", nargs="+")
     parser.add_argument("--cycle", help="also run `evaluate`, with a cycle through this target")
     parser.add_argument("--keep", type=Path, help="a folder for the videos and the sheets")
+    parser.add_argument("--bare", action="store_true", help="also each puppet without its refiner")
     args = parser.parse_args()
 
     columns = {}
@@ -50,6 +59,10 @@ def main() -> None:
                 result = evaluate(target, args.footage, args.cycle, output=sheet, overwrite=True)
                 figures |= {f"evaluate: {name}": value for name, value in result.figures.items()}
             columns[target] = figures
+            if args.bare:
+                bare = without_refiner(target, Path(scratch, f"bare-{number}"))
+                videos = folder.with_name(f"{folder.name}-bare")
+                columns[f"{target}, bare"] = legibility(args.script, args.footage, bare, videos)
     print(table(columns))
 
 

@@ -102,7 +102,10 @@ def test_the_plate_shows_what_the_actor_sometimes_hid(waving):
         picture, matte = wall.copy(), np.zeros((512, 512), np.float32)
         picture[200:, left : left + 80], matte[200:, left : left + 80] = (200, 20, 20), 1
         views.append((picture, matte, points))
-    assert abs(background_plate(views) - wall.astype(int)).max() < 4
+    assert abs(background_plate(views, np.ones((512, 512), bool)) - wall.astype(int)).max() < 4
+    # Beside an upright phone video the wall fades out, and its edge is not drawn out in streaks.
+    beside = background_plate(views, Crop(-100, 0, 512).filmed((412, 512)))[:, 10]
+    assert np.ptp(beside) < 30
 
 
 def test_a_damaged_cache_says_what_to_do(cache, tmp_path):

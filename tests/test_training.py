@@ -88,7 +88,7 @@ def test_the_fitted_puppet_looks_like_the_actor(lesson, cache):
     (drawn,) = RefinedAnimation(lesson.likeness, lesson.generator).render(motion)
     errors = abs(drawn - cache.picture(frame).astype(int)).mean(-1)
     assert errors[cache.matte(frame) > 0.5].mean() < 15
-    assert errors[cache.matte(frame) < 0.01].mean() < 2.5
+    assert np.percentile(errors[cache.matte(frame) < 0.01], 90) < 3
 
 
 def test_it_reenacts_and_its_hands_are_found_again(trained, tmp_path):

@@ -41,6 +41,12 @@ class Crop:
         method = cv2.INTER_AREA if side > 1.5 * size else cv2.INTER_CUBIC
         return cv2.resize(square, (size, size), interpolation=method)
 
+    def filmed(self, size: tuple[int, int]) -> np.ndarray:
+        """(512, 512) bool: the part of the square that a video of this size fills."""
+        steps = (np.arange(SIZE) + 0.5) * self.side / SIZE
+        x, y = self.left + steps, self.top + steps[:, None]
+        return (x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1])
+
 
 def crops(motions: dict[Take, Motion]) -> dict[Take, Crop]:
     """As in the paper, one fixed box around every joint, here made square so as not to stretch.

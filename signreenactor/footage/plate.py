@@ -7,20 +7,30 @@ import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length
-from signreenactor.rendering.filling import disk, filled
+from signreenactor.rendering.filling import disk, filled, grown
 from signreenactor.retargeting.torso import shoulder_line
 
+View = tuple[np.ndarray, np.ndarray, np.ndarray]  # a picture, its matte and its landmarks
+
+PLAIN = 2  # levels of detail in a wall
 CLEARANCE = 7  # pixels kept between the matte and what counts as background
 FEWEST_VIEWS = 0.1  # of the frames; less often uncovered, a pixel may be hair or a shadow
 
 
-def background_plate(views: Iterable[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> np.ndarray:
-    """From each view's picture, matte and landmarks.
+def background_plate(views: Iterable[View], filmed: np.ndarray) -> np.ndarray:
+    """`filmed` is false where the crop passes the video's edge.
 
     Views differ in exposure and uncover different places, so a plain median would have patches.
     Each view's broad difference from that median is taken out before a second one.
     """
-    pictures, clear = (np.stack(part) for part in zip(*map(_uncovered, views), strict=True))
+    pictures, clear, by_head = (
+        np.stack(part) for part in zip(*map(_uncovered, views), strict=True)
+    )
+    clear &= filmed
+    # Stray hair would smudge a plain wall, but on any other a filled-in patch would show more.
+    grain = abs(pictures[0] - cv2.GaussianBlur(pictures[0].astype(np.float32), (0, 0), 4)).mean(-1)
+    if np.median(np.append(grain[clear[0] & grown(by_head[0], 30)], 0)) < PLAIN:
+        clear &= ~by_head
     known = clear.mean(0) > FEWEST_VIEWS
     always = clear.mean(0) > 0.8
     rough = _median(pictures, clear)
@@ -32,8 +42,11 @@ def background_plate(views: Iterable[tuple[np.ndarray, np.ndarray, np.ndarray]])
     return filled(_median(pictures, clear), trust).round().clip(0, 255).astype(np.uint8)
 
 
-def _uncovered(view: tuple[np.ndarray, np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The segmenter misses fingers, fast arms and stray hair, so the landmarks cover those."""
+def _uncovered(view: View) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The picture, where it is background, and where hair may stray.
+
+    The segmenter misses fingers and fast arms, so the landmarks cover those.
+    """
     picture, matte, points = view
     covered, width = (matte > 0.1).astype(np.uint8), float(length(shoulder_line(points)))
     pixels = points[:, :2].round().astype(np.int32)
@@ -42,8 +55,9 @@ def _uncovered(view: tuple[np.ndarray, np.ndarray, np.ndarray]) -> tuple[np.ndar
     for hand in lm.HANDS:
         cv2.polylines(covered, [pixels[hand]], True, (1,), max(round(0.2 * width), 1))
     height = length(points[lm.FOREHEAD] - points[lm.CHIN])
-    cv2.circle(covered, pixels[lm.FOREHEAD].tolist(), round(0.9 * height), (1,), cv2.FILLED)
-    return picture, cv2.dilate(covered, disk(CLEARANCE)) == 0
+    by_head = np.zeros_like(covered)
+    cv2.circle(by_head, pixels[lm.FOREHEAD].tolist(), round(0.9 * height), (1,), cv2.FILLED)
+    return picture, ~grown(covered, CLEARANCE), grown(by_head, CLEARANCE)
 
 
 def _median(pictures: np.ndarray, clear: np.ndarray) -> np.ndarray:

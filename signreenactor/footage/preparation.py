@@ -44,7 +44,7 @@ def prepare(footage: Footage, progress: Progress) -> Cache:
         written = each_take(partial(_write_take, folder, boxes), missing)
         for problem in filter(None, progress(written, "Cropping", len(missing))):
             raise InputError(problem)
-        _write_plate_and_index(folder, footage, takes, [boxes[take].usual for take in takes])
+        _write_plate_and_index(folder, footage, takes, boxes)
     return Cache(folder)
 
 
@@ -66,15 +66,14 @@ def _write_take(folder: Path, boxes: dict[Take, Crop], take: Take, video: VideoR
 
 
 def _write_plate_and_index(
-    folder: Path, footage: Footage, takes: list[Take], usual: list[bool]
+    folder: Path, footage: Footage, takes: list[Take], boxes: dict[Take, Crop]
 ) -> None:
-    files = [folder / _file_name(take) for take in takes]
-    frames = Frames([file for file, kept in zip(files, usual, strict=True) if kept])
+    usual = [take for take in takes if boxes[take].usual]
+    frames = Frames([folder / _file_name(take) for take in usual])
     chosen = np.unique(np.linspace(0, len(frames) - 1, PLATE_VIEWS).astype(int))
-    plate = background_plate(
-        (frames.picture(i), frames.matte(i), frames.motion.points[i]) for i in chosen
-    )
+    views = ((frames.picture(i), frames.matte(i), frames.motion.points[i]) for i in chosen)
+    plate = background_plate(views, boxes[usual[0]].filmed(footage.motions[usual[0]].size))
     cv2.imencode(".png", cv2.cvtColor(plate, cv2.COLOR_RGB2BGR))[1].tofile(folder / PLATE)
-    index = {"digest": footage.digest, "takes": [file.name for file in files]}
+    index = {"digest": footage.digest, "takes": [_file_name(take) for take in takes]}
     with new_file(folder / INDEX, overwrite=True) as unfinished:
         unfinished.write_text(json.dumps(index))

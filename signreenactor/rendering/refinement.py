@@ -50,7 +50,9 @@ class RefinedAnimation:
         pictures, alike = [], defaultdict(list)
         for posed in map(self._animation.pose, cues):
             drawing = draw(self.likeness.figure, posed, self.likeness.backing)
-            table = self._patches.table(drawing, posed)
+            # Told of an expression that it never saw, the network would paint blotches.
+            known = posed.change.clip(*self.likeness.known_changes)
+            table = self._patches.table(drawing, posed._replace(change=known))
             pictures.append(drawing.picture)
             for part in PARTS:
                 if place := self._patches.around(posed, part, len(drawing.picture), step):

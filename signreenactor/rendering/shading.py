@@ -11,6 +11,9 @@ Scalar = Any  # a 32-bit number inside a kernel, which numpy's stubs cannot foll
 # A bare literal would widen the arithmetic around it to 64 bits.
 ZERO: Scalar = np.float32(0)
 ONE: Scalar = np.float32(1)
+# Channels. As numpy integers, since numba compiles a helper again for each literal it is given.
+RED, GREEN, BLUE, SHINE, NORMAL_X, NORMAL_Y, CREASING, OPACITY = np.arange(8)
+ACROSS, DOWN, GLOSS, CREASES, HIGHLIGHT = np.array([0, 1, 3, 4, 6])
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -96,26 +99,30 @@ def shade(
                 y = np.float32(row) + y / count - planes[t, 1]
                 u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
 
-                texel_x = min(max(_between(uvs, uv_triangles, t, u, v, 0), ZERO), last_x)
-                texel_y = min(max(_between(uvs, uv_triangles, t, u, v, 1), ZERO), last_y)
-                shine = bilinear(texture, texel_x, texel_y, 3)
+                texel_x = min(max(_between(uvs, uv_triangles, t, u, v, ACROSS), ZERO), last_x)
+                texel_y = min(max(_between(uvs, uv_triangles, t, u, v, DOWN), ZERO), last_y)
+                shine = bilinear(texture, texel_x, texel_y, GLOSS)
                 if shine > 0:
-                    normal_x = min(max(_between(lit, triangles, t, u, v, 4), ZERO), last_normal)
-                    normal_y = min(max(_between(lit, triangles, t, u, v, 5), ZERO), last_normal)
+                    normal_x = min(
+                        max(_between(lit, triangles, t, u, v, NORMAL_X), ZERO), last_normal
+                    )
+                    normal_y = min(
+                        max(_between(lit, triangles, t, u, v, NORMAL_Y), ZERO), last_normal
+                    )
                     light_map = light_maps[materials[triangles[t, 0]]]
-                    shine *= bilinear(light_map, normal_x, normal_y, 6) * np.float32(255)
-                    shine *= _between(lit, triangles, t, u, v, 3)
-                share = count / np.float32(4) * _between(lit, triangles, t, u, v, 7)
+                    shine *= bilinear(light_map, normal_x, normal_y, HIGHLIGHT) * np.float32(255)
+                    shine *= _between(lit, triangles, t, u, v, SHINE)
+                share = count / np.float32(4) * _between(lit, triangles, t, u, v, OPACITY)
                 uncovered -= share
-                creased = _between(lit, triangles, t, u, v, 6)
+                creased = _between(lit, triangles, t, u, v, CREASING)
                 if creased > 0:
-                    share *= ONE - creased * bilinear(texture, texel_x, texel_y, 4)
-                r = bilinear(texture, texel_x, texel_y, 0)
-                g = bilinear(texture, texel_x, texel_y, 1)
-                b = bilinear(texture, texel_x, texel_y, 2)
-                red += share * _encode(r * r * _between(lit, triangles, t, u, v, 0) + shine)
-                green += share * _encode(g * g * _between(lit, triangles, t, u, v, 1) + shine)
-                blue += share * _encode(b * b * _between(lit, triangles, t, u, v, 2) + shine)
+                    share *= ONE - creased * bilinear(texture, texel_x, texel_y, CREASES)
+                r = bilinear(texture, texel_x, texel_y, RED)
+                g = bilinear(texture, texel_x, texel_y, GREEN)
+                b = bilinear(texture, texel_x, texel_y, BLUE)
+                red += share * _encode(r * r * _between(lit, triangles, t, u, v, RED) + shine)
+                green += share * _encode(g * g * _between(lit, triangles, t, u, v, GREEN) + shine)
+                blue += share * _encode(b * b * _between(lit, triangles, t, u, v, BLUE) + shine)
             image[row, column, 0] = red + uncovered * np.float32(background[row, column, 0])
             image[row, column, 1] = green + uncovered * np.float32(background[row, column, 1])
             image[row, column, 2] = blue + uncovered * np.float32(background[row, column, 2])

@@ -40,6 +40,7 @@ SHAPES: Shapes = {
 TRAINED_SHAPES: Shapes = SHAPES | {
     "backing": ("backing row", "backing column", 4),
     "backing_place": (5,),
+    "known_changes": (2, "vertex", 3),
     "hair": ("vertex",),
     "traits": ("vertex", TRAITS),
 }

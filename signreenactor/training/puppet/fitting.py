@@ -17,7 +17,7 @@ from signreenactor.training.puppet.backing import cut_backing
 from signreenactor.training.puppet.lighting import evenly_lit
 from signreenactor.training.puppet.outline import fit_outline
 from signreenactor.training.puppet.texturing import Painter
-from signreenactor.training.puppet.traits import vertex_traits
+from signreenactor.training.puppet.traits import known_changes, vertex_traits
 from signreenactor.training.puppet.views import Rehearsal
 
 
@@ -48,7 +48,9 @@ def fit_puppet(figure: Figure, rehearsal: Rehearsal, views: int, progress: Progr
     for coat in progress(coats, "Fitting", len(coats)):
         coat()
     proportions = rehearsal.proportions._replace(**front_surfaces(figure))
-    return Likeness(painter.figure, proportions, backing, vertex_traits(painter.figure, motion))
+    figure = painter.figure
+    traits, changes = vertex_traits(figure, motion), known_changes(figure, rehearsal)
+    return Likeness(figure, proportions, backing, traits, changes)
 
 
 def _hands_before_trunk(rehearsal: Rehearsal) -> np.ndarray:

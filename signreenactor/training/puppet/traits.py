@@ -11,8 +11,10 @@ from signreenactor.rendering.patches import FACE, LEFT, PARTS, TRAITS
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.neutral import measure
 from signreenactor.training.mannequin import Material, share
+from signreenactor.training.puppet.views import Rehearsal
 
 KINDS = {Material.EYE: 1, Material.MOUTH: -1, Material.THROAT: -0.5}
+LEEWAY = 0.5  # pixels
 OPEN_MOUTH = 0.04  # face heights
 
 
@@ -45,3 +47,12 @@ def vertex_traits(figure: Figure, motion: Motion) -> np.ndarray:
     opened = (measure(to_template(faces)(faces)).mouth_gap > OPEN_MOUTH).mean()
     traits[traits[:, -1] < 0, FACE] *= ramp(opened, 0.005, 0.03)
     return traits
+
+
+def known_changes(figure: Figure, rehearsal: Rehearsal) -> np.ndarray:
+    """As `Likeness` has them, leaving out the rarest."""
+    frames = np.unique(np.linspace(0, len(rehearsal.acted) - 1, 500).astype(int))
+    changes = [view.posed.change[figure.face_vertices] for view in rehearsal.views(figure, frames)]
+    known = np.zeros((2, *figure.vertices.shape), np.float32)
+    known[:, figure.face_vertices] = np.percentile(changes, [0.5, 99.5], axis=0)
+    return known + np.array([-1, 1], np.float32)[:, None, None] * LEEWAY
