@@ -1,5 +1,6 @@
 """Teaching the refiner, on patches of the face and hands."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,9 +53,11 @@ class Aim:
     perceptual: float
     adversarial: float
     temporal: float
+    heeded: float  # steps after which the critic counts for less and less
 
 
-AIMS = Aim(1, 0.6, 0.08, 0.6), Aim(4, 1.0, 0.15, 0.6)  # for the face, and for hands
+# For the face, and for hands. In time a critic asks hands for rings and glints in the wrong places.
+AIMS = Aim(1, 0.6, 0.08, 0.6, math.inf), Aim(4, 1.0, 0.15, 0.6, 3000)
 
 
 class PuppetLesson:
@@ -65,11 +68,13 @@ class PuppetLesson:
         self.examples = [Examples(folder, of_face) for of_face in (True, False)]
         self.generator = Refiner(self.preset.width)
         self.critics = nn.ModuleList(Critic(2 * self.preset.width) for _ in self.examples)
+        self.critics.register_buffer("steps", torch.zeros(()))  # so that a checkpoint keeps it
         self.fixed = Vgg((3, 8, 11))
         self.learning_rates = self.preset.learning_rate, 0.5 * self.preset.learning_rate
 
     def losses(self, random: np.random.Generator, device: torch.device, done: float) -> Losses:
         ours = theirs = torch.zeros((), device=device)
+        steps = self.critics.get_buffer("steps").add_(1)
         parts = zip(self.examples, self.generator.children(), self.critics, AIMS, strict=True)
         for (examples, network, critic, aim), count in zip(parts, self.preset.batch, strict=True):
             if not examples:
@@ -87,7 +92,8 @@ class PuppetLesson:
                 self.fixed, output[window], target[window], aim.slack
             )
             fooling, judging = contest(critic(patches, output), critic(patches, target), mask)
-            ours, theirs = ours + aim.adversarial * fooling, theirs + judging
+            heed = aim.adversarial * (aim.heeded / steps).clamp(max=1)
+            ours, theirs = ours + heed * fooling, theirs + judging
             if random.random() < 0.5:
                 pair = (torch.from_numpy(a).to(device) for a in examples.draw_pair(random))
                 ours = ours + aim.temporal * slippage(network, *pair)
