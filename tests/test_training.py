@@ -122,6 +122,23 @@ def test_the_refiner_learns_and_paints_only_the_face_and_hands(lesson):
     assert allowed[y, x]
 
 
+def test_eyes_that_look_away_are_kept_from_the_refiner(lesson):
+    rest, motion = lesson.likeness.proportions.rest_points, lesson.rehearsal.acted[:1]
+    signer = RefinedAnimation(lesson.likeness, lesson.generator)
+    x, y = rest[lm.PUPILS[0], :2].astype(int)
+
+    def repainted(pixels):
+        motion.face[:] = rest[lm.FACE]
+        motion.face[:, np.ravel(lm.IRISES), 0] += pixels
+        shown = []
+        for offset in (0, 0.4):
+            torch.nn.init.constant_(lesson.generator.face.paint.bias[3:], offset)
+            shown.append(next(signer.render(motion))[y, x].mean())
+        return shown[1] - shown[0]
+
+    assert repainted(0) > 40 and repainted(3) < 15
+
+
 def test_the_refiner_cannot_see_what_is_behind_a_hand():
     torch.manual_seed(0)
     network = PatchNet(4)

@@ -31,6 +31,12 @@ class Cue(NamedTuple):
     bones: np.ndarray
     limbs: np.ndarray
 
+    @property
+    def gaze(self) -> np.ndarray:
+        """(2, 2): how far each pupil has moved, right and down."""
+        eyes = self.left_over[lm.INNER_EYE_CORNERS] + self.left_over[lm.OUTER_EYE_CORNERS]
+        return (self.left_over[lm.PUPILS] - eyes / 2)[:, :2]
+
 
 class Animation:
     """A target, ready to be drawn. It needs no torch.
@@ -79,9 +85,7 @@ class Animation:
             figure.bone_weights,
             bones,
         )
-        eyes = left_over[lm.INNER_EYE_CORNERS] + left_over[lm.OUTER_EYE_CORNERS]
-        gaze = (left_over[lm.PUPILS] - eyes / 2)[:, :2]
         creases = np.zeros(len(vertices), np.float32)
         creases[figure.face_vertices] = np.einsum("e,ev->v", amounts, figure.face_creases)
-        uvs = figure.uvs + figure.gaze_shift @ gaze
+        uvs = figure.uvs + figure.gaze_shift @ cue.gaze
         return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones)
