@@ -38,7 +38,7 @@ class Trials:
     def in_python(self, name: str) -> None:
         if name in PAPER:
             short = self.samples["short"]
-            first, timed = paper_samples(short, short.folder / "paper")
+            first, timed = paper_samples(short, short.folder / name)
             with _python() as call:
                 call(name, first)
                 self._try(Trial(name, "Python", "short", "warm"), call, timed)
