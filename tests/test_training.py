@@ -213,10 +213,14 @@ train({str(cache.folder)!r}, {str(copy)!r}, minutes=5)"""
 def test_two_processes_share_their_gradients(tmp_path):
     """Each pulls one weight its own way; both must end at the middle."""
     (tmp_path / "pull.py").write_text("""
-import os, sys, numpy as np, torch
+import atexit, os, sys, numpy as np, torch
 from pathlib import Path
 from signreenactor.training.lesson import Losses
 from signreenactor.training.loop import teach
+
+@atexit.register
+def list_threads():
+    print(*(name.read_text() for name in Path("/proc/self/task").glob("*/comm")))
 
 class Pull:
     generator, critics, fixed = torch.nn.Linear(1, 1), torch.nn.Linear(1, 1), torch.nn.Identity()
@@ -230,7 +234,8 @@ class Pull:
 effort = teach(Pull(), Path(sys.argv[1]), 3)
 Path(sys.argv[1], os.environ["RANK"]).write_text(f"{effort.steps} {Pull.generator.bias.item()}")
 """)
-    launch(tmp_path / "pull.py", tmp_path)
+    threads_at_exit = launch(tmp_path / "pull.py", tmp_path)
+    assert "gloo" not in threads_at_exit  # one that is left aborts Python, now and then
     assert (tmp_path / "0").read_text() == (tmp_path / "1").read_text()
     assert float((tmp_path / "0").read_text().split()[1]) == pytest.approx(4, abs=0.3)
 

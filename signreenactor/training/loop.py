@@ -1,5 +1,6 @@
 """The training loop that both renderers share: bounded by time, resumable, on any devices."""
 
+import atexit
 import math
 import time
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+import torch.distributed.nn  # imported after the processes have met, it would keep their threads
 from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.utils import broadcast
 from PIL import Image
@@ -34,11 +36,13 @@ class Effort:
 def processes() -> Accelerator:
     """This process among any that `accelerate launch` or `torchrun` started with it."""
     device = best_device()
-    return Accelerator(
+    team = Accelerator(
         cpu=device.type == "cpu",
         mixed_precision="bf16" if has_bfloat16(device) else "no",
         kwargs_handlers=[InitProcessGroupKwargs(timeout=timedelta(hours=6))],  # one may be tracking
     )
+    atexit.register(team.end_training)  # or its threads can abort Python as it shuts down
+    return team
 
 
 def teach(
