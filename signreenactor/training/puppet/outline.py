@@ -24,16 +24,14 @@ def fit_outline(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Fig
     most = MOST_GROWTH * width
     on_head = ramp(share(figure, "head"), 0.12, 0.4)
     # The landmarks have shaped the face and the hands.
-    kept = (share(figure, "palm", "hand") > 0.75) | (figure.materials != Material.SKIN)
+    outside = np.isin(figure.materials, [Material.SKIN, Material.LIMB])
+    kept = (share(figure, "palm", "hand") > 0.75) | ~outside
     kept |= (on_head > 0.9) & (figure.vertices[:, 2] < figure.rest_points[lm.FACE, 2].mean() + 4)
-    # A raised arm is nearer the camera, and its sleeve bunches; that is when it is looked at.
-    to_shoulder = length(figure.vertices[:, None] - figure.rest_points[lm.SHOULDERS]).min(1)
-    rank = 0.5 + 0.3 * share(figure, "arm", "cuff") * ramp(to_shoulder / width, 0.25, 0.7)
     for _ in range(ROUNDS):
         views = rehearsal.views(figure, frames)
         gaps = np.array([_gaps(view, field) for view, field in zip(views, fields, strict=True)])
         counts = np.isfinite(gaps).sum(0) * ~kept
-        gap = np.take_along_axis(np.sort(gaps, 0), (counts * rank).astype(int)[None], 0)[0]
+        gap = np.take_along_axis(np.sort(gaps, 0), counts[None] // 2, 0)[0]
         gap = np.nan_to_num(gap).clip(-most, most)
         # What lies beyond the skull and the neck is hair or a collar, which the backing shows.
         gap += on_head * (np.minimum(gap - HAIR_ROOM, 0) - gap)
