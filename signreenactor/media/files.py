@@ -2,12 +2,15 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from signreenactor.errors import InputError
+
+Location = str | os.PathLike[str]
+Locations = Location | Sequence[Location]
 
 
 def open_input(path: Path) -> BinaryIO:
@@ -40,7 +43,7 @@ def refuse_existing(path: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def new_file(path: str | Path, overwrite: bool = False) -> Iterator[Path]:
+def new_file(path: Location, overwrite: bool = False) -> Iterator[Path]:
     """Give a hidden path, which becomes `path` if the block succeeds.
 
     It has no suffix, so that nothing takes what a kill leaves behind for a result.

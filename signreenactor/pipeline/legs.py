@@ -3,6 +3,7 @@
 Where the legs begin depends on the video alone, so the cores at hand never change the landmarks.
 """
 
+import gc
 import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -116,6 +117,7 @@ def _relay(legs: list[Leg], whole: Followed) -> Generator[None, None, None]:
                 yield
             while running and running[0].done():
                 whole.extend(running.popleft().result())
+                gc.collect()  # PyAV's filters are cycles, and each still holds several frames
         while not ticks.empty():
             if ticks.get():
                 yield

@@ -13,6 +13,7 @@ import numpy as np
 
 from signreenactor.errors import InputError
 from signreenactor.media import limits
+from signreenactor.media.files import Location
 from signreenactor.media.video.container import open_container, picture_stream, survey
 from signreenactor.media.video.picture import WORKING_PIXELS, Display, deinterlaced
 
@@ -35,7 +36,7 @@ class VideoReader:
     end          when the last frame read stops showing
     """
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: Location) -> None:
         self.path = Path(path)
         self.timeline = survey(self.path)
         self.frame_count = self.timeline.frame_count
@@ -56,6 +57,7 @@ class VideoReader:
 
     def __exit__(self, *_: object) -> None:
         self._decoded.close()
+        self._timed = iter(())  # it refers to this reader, and holds frames
 
     def __iter__(self) -> Iterator[tuple[float, np.ndarray]]:
         return self.frames(0, None)
