@@ -71,6 +71,19 @@ def test_a_finger_on_the_face_touches_the_same_feature(target, build, side, feat
     assert (tip[:, 2] < output.face[:, feature, 2]).all()
 
 
+@given(side=sides)
+def test_a_hand_on_the_other_forearm_is_in_front_of_it(target, side):
+    source, outward = standing(), 1 - 2 * side
+    point_at(source, Build(), 1 - side, (320 + 150 * outward, 330), 90 * outward)
+    source.points[:, lm.ELBOWS[1 - side], :2] = 320 - 110 * outward, 330
+    point_at(source, Build(), side, (320 - 40 * outward, 325), depth=-20)
+    output = retarget(source, target)
+    tip = output.hands[0, side, INDEX_TIP]
+    forearm = np.linspace(*output.points[0, [lm.ELBOWS[1 - side], lm.WRISTS[1 - side]]])
+    under = forearm[distance(forearm[:, :2], tip[:2]).argmin()]
+    assert distance(under[:2], tip[:2]) < 25 and tip[2] < under[2] - 15
+
+
 @given(build=builds, side=sides, across=st.floats(-0.3, 0.3), down=st.floats(0.3, 0.6))
 def test_a_finger_on_the_chest_keeps_its_place(target, build, side, across, down):
     source = standing(build)

@@ -46,13 +46,15 @@ def settle_depth(
     forward = np.minimum(smoothed(forward, 0.12, source.rate), within_reach)
     ahead = forward - shoulders[..., 2]
 
-    needed, lead = np.empty((2, len(source), 2))
+    needed, over_arm, lead = np.empty((3, len(source), 2))
     for frames in chunks(len(source)):
         needed[frames] = _clearance(output[frames], target, palm)
+        over_arm[frames] = _lead_over_forearm(output[frames], fore, palm)
         lead[frames] = _lead(source.hands[frames], output.hands[frames], palm)
     ahead = np.maximum(ahead, envelope(needed, 0.06, source.rate))
     ahead += smoothed(close, 0.05, source.rate)[:, None] * (ahead.max(1, keepdims=True) - ahead)
-    ahead += envelope(np.maximum(ahead[:, ::-1] + lead - ahead, 0), 0.02, source.rate)
+    for margin, seconds in ((over_arm, 0.06), (lead, 0.02)):
+        ahead += envelope(np.maximum(ahead[:, ::-1] + margin - ahead, 0), seconds, source.rate)
     ahead = np.maximum(ahead, ahead[:, ::-1] + lead)
     output.hands[..., 2] -= ahead[..., None]
     output.points[:, lm.WRISTS] = output.hands[:, :, lm.WRIST]
@@ -86,6 +88,19 @@ def _clearance(output: Motion, target: Proportions, palm: float) -> np.ndarray:
     hands = output.hands.reshape(len(output), 42, 3)
     inside = _intrusion(hands, np.concatenate(_surfaces(output, target), 1), 0.25 * palm)
     return inside.reshape(-1, 2, 21).max(-1).clip(-4 * palm)
+
+
+def _lead_over_forearm(output: Motion, fore: float, palm: float) -> np.ndarray:
+    """Like `_lead`, for a hand that was seen across the other forearm, and so is in front of it."""
+    wrists, elbows = output.hands[:, ::-1, lm.WRIST], output.points[:, lm.ELBOWS[::-1]]
+    to_elbow = elbows - wrists
+    to_elbow[..., 2] = 0.5 * _hidden(fore, to_elbow[..., :2])
+    arms = wrists[:, :, None] + np.linspace(0.3, 1, 5)[:, None] * to_elbow[:, :, None]
+    offsets = output.hands[:, :, :, None] - arms[:, :, None]
+    across = ramp(length(offsets[..., :2]) / palm, 0.9, 0.35)
+    lead = (offsets[..., 2] + palm * (0.7 - 4 * (1 - across))).max((2, 3))
+    cover = across.sum((2, 3)) * output.seen[:, :2]
+    return np.where(cover > cover[:, ::-1], lead, -np.inf)
 
 
 def _lead(before: np.ndarray, hands: np.ndarray, palm: float) -> np.ndarray:

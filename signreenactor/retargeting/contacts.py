@@ -10,6 +10,7 @@ from scipy.special import softmax
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Evidence, Motion
 from signreenactor.motion.curves import chunks, excess, length, limited, ramp, smoothed
+from signreenactor.motion.hand import palm_length
 from signreenactor.motion.proportions import Proportions, hand_size
 from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
 
@@ -101,7 +102,7 @@ def closeness(source: Motion) -> np.ndarray:
 
 def _gaps(hands: np.ndarray) -> np.ndarray:
     """(frames, 21, 21): from each point of the left hand to each of the right, in palms."""
-    palm = hand_size(hands).mean(1)[:, None, None].clip(1e-3) / 9
+    palm = palm_length(hands).mean(1)[:, None, None].clip(1e-3)
     return length(hands[:, 0, :, None, :2] - hands[:, 1, None, :, :2]) / palm
 
 
