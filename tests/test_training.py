@@ -21,17 +21,23 @@ from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
-from signreenactor.rendering.drawing import draw
-from signreenactor.rendering.patches import CHANNELS, MASK
+from signreenactor.rendering.filling import grown
+from signreenactor.rendering.patches import CHANNELS, FACE, KIND, MASK, RIGHT, Patches
 from signreenactor.rendering.refined_puppet import RefinedPuppet
 from signreenactor.rendering.refinement import RefinedAnimation
-from signreenactor.rendering.refiner import PatchNet, as_input
+from signreenactor.rendering.refiner import PatchNet, Refiner, as_input
 from signreenactor.target.consent import read_consent
 from signreenactor.target.folder import WEIGHTS
 from signreenactor.target.form import form_text
 from signreenactor.target.store import open_target
+from signreenactor.training.build import built_like
+from signreenactor.training.mannequin import share
+from signreenactor.training.puppet.alignment import face_offsets
+from signreenactor.training.puppet.cuffs import hemmed
 from signreenactor.training.puppet.groundwork import puppet_lesson
+from signreenactor.training.puppet.improvising import improvised
 from signreenactor.training.puppet.lesson import PRESETS
+from signreenactor.training.puppet.real_patches import nudged
 from signreenactor.training.workshop import occupied, workshop_of
 
 CPU = torch.device("cpu")
@@ -115,28 +121,88 @@ def test_the_refiner_learns_and_paints_only_the_face_and_hands(lesson):
     likeness, motion = lesson.likeness, lesson.rehearsal.acted[40:41]
     (refined,) = RefinedAnimation(likeness, lesson.generator).render(motion)
     view = next(lesson.rehearsal.views(likeness.figure, np.array([40]), likeness.backing))
-    changed = (refined != draw(likeness.figure, view.posed, likeness.backing).picture).any(-1)
+    (bare,) = RefinedAnimation(likeness, Refiner(1)).render(motion)
+    changed = (refined != bare).any(-1)
     allowed = view.spread(likeness.traits[:, :3].sum(1))[..., 0] > 0
     assert changed[allowed].mean() > 0.3 and not changed[~allowed].any()
     x, y = motion.points[0, lm.NOSE, :2].astype(int)
     assert allowed[y, x]
 
 
-def test_eyes_that_look_away_are_kept_from_the_refiner(lesson):
-    rest, motion = lesson.likeness.proportions.rest_points, lesson.rehearsal.acted[:1]
-    signer = RefinedAnimation(lesson.likeness, lesson.generator)
-    x, y = rest[lm.PUPILS[0], :2].astype(int)
+def test_the_refiner_is_shown_where_the_pupils_are(lesson):
+    likeness, motion = lesson.likeness, lesson.rehearsal.acted[:1]
+    rest, patches = likeness.proportions.rest_points, Patches(likeness.figure, likeness.traits)
+    corner = rest[lm.PUPILS[0], :2].astype(int) - 8
 
-    def repainted(pixels):
+    def pupil_column(pixels):
         motion.face[:] = rest[lm.FACE]
         motion.face[:, np.ravel(lm.IRISES), 0] += pixels
-        shown = []
-        for offset in (0, 0.4):
-            torch.nn.init.constant_(lesson.generator.face.paint.bias[3:], offset)
-            shown.append(next(signer.render(motion))[y, x].mean())
-        return shown[1] - shown[0]
+        view = next(lesson.rehearsal.views(likeness.figure, np.array([0])))
+        table = patches.table(view.drawing, view.posed)
+        row = patches.cut(view.drawing, table, FACE, corner, 16)[8].astype(int)
+        return np.where(row[:, KIND] > 250, abs(row[:, 11] - 128), 255).argmin()
 
-    assert repainted(0) > 40 and repainted(3) < 15
+    assert [pupil_column(pixels) for pixels in (-2, 0, 2)] == pytest.approx([6, 8, 10], abs=1)
+
+
+def test_the_real_face_is_bent_to_follow_brows_and_glances_that_are_made_up(lesson):
+    plain, frames = lesson.rehearsal, np.arange(0, len(lesson.rehearsal.acted), 8)
+    views = (r.views(lesson.likeness.figure, frames) for r in (plain, improvised(plain)))
+    moves, bends = [], []
+    for pair in zip(*views, strict=True):
+        places = [v.rehearsal.acted.face[v.frame, [105, lm.PUPILS[0]], :2] for v in pair]
+        before, after = (
+            face_offsets(view)[tuple(place.astype(int).T[::-1])]
+            for view, place in zip(pair, places, strict=True)
+        )
+        moves.append(places[1] - places[0])
+        bends.append(before - after)
+    assert (np.abs(moves).max((0, 2)) > 1).all()
+    assert (np.abs(np.subtract(bends, moves)).sum((0, 2)) < 0.4 * np.abs(moves).sum((0, 2))).all()
+
+
+def test_sleeves_swell_to_the_outline_and_an_unseen_arm_follows_the_other(lesson, cache):
+    plain = built_like(cache.motion)[0]
+
+    def swelling(side):
+        own = share(plain, f"{side}_upper_arm", f"{side}_forearm") > 0.9
+        fitted, before = (
+            np.linalg.norm(figure.vertices - plain.pivots, axis=1)[own].mean()
+            for figure in (lesson.likeness.figure, plain)
+        )
+        return fitted / before
+
+    assert not cache.motion.seen[:, 0].any()
+    assert 1.08 < swelling("right") == pytest.approx(swelling("left"), abs=0.1)
+
+
+def test_a_smeared_cuff_gets_one_edge_and_a_tan_gets_none():
+    along = np.linspace(-1, 2, 600)
+    cloth = np.clip(along / 0.6, 0, 1)[:, None]
+    colours, cuff = hemmed([200, 150, 130] + cloth * [-180, -130, -100], along)
+    assert 0.3 < cuff < 0.55
+    assert colours[along < cuff - 0.03, 0].min() > 180 > 40 > colours[along > cuff + 0.03, 0].max()
+    tanned = [200, 150, 130] - 30 * cloth
+    assert hemmed(tanned, along) == (tanned, None)
+
+
+def test_a_real_line_just_beside_the_painted_one_is_moved_onto_it():
+    real, attempt = torch.zeros(2, 1, 3, 24, 24)
+    real[..., 13], attempt[..., 12] = -1, -1
+    moved = nudged(real, attempt, torch.ones(1, 1, 24, 24))
+    assert moved[0, 0, 12].argmin() == 12 and moved.min() < -0.8
+
+
+def test_a_hand_shades_the_face_just_around_it(lesson):
+    likeness, motion = lesson.likeness, lesson.rehearsal.acted[40:41]
+    motion.hands[:, 1] += motion.face[0, lm.CHIN] - motion.hands[0, 1, 9] - [0, 0, 50]
+    motion.points[:, lm.WRISTS] = motion.hands[:, :, lm.WRIST]
+    view = next(lesson.rehearsal.views(likeness.figure, np.array([40]), likeness.backing))
+    (shaded,) = RefinedAnimation(likeness, lesson.generator).render(motion)
+    darkening = (view.drawing.picture - shaded.astype(int)).max(-1)
+    hand = view.spread(likeness.traits[:, RIGHT])[..., 0] > 0.99
+    assert np.percentile(darkening[hand], 90) < 2
+    assert np.percentile(darkening[grown(hand, 2) & ~hand], 75) > 10
 
 
 def test_the_refiner_cannot_see_what_is_behind_a_hand():

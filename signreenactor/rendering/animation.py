@@ -87,5 +87,6 @@ class Animation:
         )
         creases = np.zeros(len(vertices), np.float32)
         creases[figure.face_vertices] = np.einsum("e,ev->v", amounts, figure.face_creases)
-        uvs = figure.uvs + figure.gaze_shift @ cue.gaze
-        return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones)
+        gaze = cue.gaze
+        uvs = figure.uvs + figure.gaze_shift @ gaze
+        return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones, gaze)

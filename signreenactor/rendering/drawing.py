@@ -21,14 +21,14 @@ class Posed(NamedTuple):
     limbs: np.ndarray  # (L, 2, 3) the ends of the capsules that cast shadows
     change: np.ndarray  # (V, 3) how far the expression has moved each vertex, in the bind pose
     bones: np.ndarray  # one frame of `rig.pose_bones`
+    gaze: np.ndarray  # (2, 2) how far each pupil has moved
 
     @classmethod
     def still(cls, figure: Figure, vertices: np.ndarray) -> "Posed":
         """Just these vertices, with no creases and no moving shadows."""
         none = np.zeros_like(vertices)
-        return cls(
-            vertices, none[:, 0].copy(), figure.uvs, none[:0].reshape(0, 2, 3), none, none[:0]
-        )
+        limbs = none[:0].reshape(0, 2, 3)
+        return cls(vertices, none[:, 0].copy(), figure.uvs, limbs, none, none[:0], none[:2, :2])
 
 
 class Drawing(NamedTuple):

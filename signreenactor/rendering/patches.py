@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.curves import length
 from signreenactor.rendering.drawing import Drawing, Posed
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.interpolation import interpolate
@@ -19,6 +21,7 @@ class Patches:
     """Cuts uint8 (side, side, 16) patches: RGB, the mask, and what the mesh knows of each pixel.
 
     That is the traits, normal, depth, expression, shadow, and whether something else is there.
+    An eyeball has, in place of the expression, its way from the pupil.
     """
 
     def __init__(self, figure: Figure, traits: np.ndarray) -> None:
@@ -27,12 +30,19 @@ class Patches:
         self._fixed = np.ones((len(traits), CHANNELS - 3), np.float32)
         self._fixed[:, 1:5] = traits[:, len(PARTS) :]
         self._fixed[:, 11] = traits[:, LEFT] + traits[:, RIGHT]
+        rest, self._eyes = figure.rest_points, np.flatnonzero(traits[:, -1] > 0)
+        offsets = figure.vertices[self._eyes, None, :2] - rest[lm.PUPILS, :2]
+        self._eye_sides = length(offsets).argmin(1)
+        self._from_pupil = offsets[np.arange(len(offsets)), self._eye_sides]
+        self._iris_width = length(rest[lm.IRISES[0][1]] - rest[lm.IRISES[0][3]])
 
     def table(self, drawing: Drawing, posed: Posed) -> np.ndarray:
         """One frame's values at the vertices, for `cut`."""
         values = self._fixed.copy()
         values[:, 5:7], values[:, 8:10] = drawing.normals[:, :2], posed.change[:, :2] / 8
         values[:, 7], values[:, 10] = posed.vertices[:, 2] / 40, 1 - drawing.lit[:, 3]
+        gaze = posed.gaze[self._eye_sides]
+        values[self._eyes, 8:10] = (self._from_pupil - gaze) / self._iris_width
         return values
 
     def bounds(self, posed: Posed, part: int) -> tuple[np.ndarray, np.ndarray]:

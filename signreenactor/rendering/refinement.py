@@ -11,26 +11,24 @@ import numpy as np
 import torch
 
 from signreenactor.cores import threaded
-from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import length, ramp
 from signreenactor.rendering.animation import Animation, Cue
+from signreenactor.rendering.contact_shadow import Shadow, contact_shadow
 from signreenactor.rendering.device import best_device, has_bfloat16, one_core
 from signreenactor.rendering.drawing import draw
 from signreenactor.rendering.likeness import Likeness
-from signreenactor.rendering.patches import FACE, KIND, PARTS, Patches, add_to
+from signreenactor.rendering.patches import FACE, PARTS, Patches, add_to
 from signreenactor.rendering.refiner import Refiner, as_input
 
 BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
 STEP = {"cpu": 16, "cuda": 64}  # between patch sizes: only patches of one size share a batch
-GLANCE = (0.006, 0.02)  # face heights: from eyes that look ahead to eyes that look away
 
 
 class _Cut(NamedTuple):
     corner: np.ndarray
     patch: np.ndarray
     picture: np.ndarray
-    glance: float
+    shadow: Shadow | None
 
 
 class RefinedAnimation:
@@ -51,16 +49,19 @@ class RefinedAnimation:
 
     def _pictures(self, refiner: Refiner, step: int, cues: list[Cue]) -> list[np.ndarray]:
         """Each core draws a batch and refines it, so some draw while others wait for a GPU."""
-        pictures, alike = [], defaultdict(list)
-        for cue in cues:
-            picture, cuts = self._drawn(cue, step)
-            pictures.append(picture)
-            for part, cut in cuts.items():
+        cuts = [self._drawn(cue, step) for cue in cues]
+        alike = defaultdict(list)
+        for _, parts in cuts:
+            for part, cut in parts.items():
                 alike[refiner.face if part == FACE else refiner.hand, len(cut.patch)].append(cut)
         with one_core():
             for (network, _), batch in alike.items():
                 _refine(network, batch)
-        return pictures
+        for _, parts in cuts:
+            for cut in parts.values():
+                if cut.shadow:
+                    cut.shadow.cast_on(cut.picture)
+        return [picture for picture, _ in cuts]
 
     def _drawn(self, cue: Cue, step: int) -> tuple[np.ndarray, dict[int, _Cut]]:
         figure, posed = self.likeness.figure, self._animation.pose(cue)
@@ -70,20 +71,12 @@ class RefinedAnimation:
         table = self._patches.table(drawing, posed._replace(change=known))
         for part in PARTS:
             if place := self._patches.around(posed, part, len(drawing.picture), step):
-                patch = self._patches.cut(drawing, table, part, *place)
-                glance = self._glance(cue) if part == FACE else 0
-                cuts[part] = _Cut(place[0], patch, drawing.picture, glance)
+                patch, shadow = self._patches.cut(drawing, table, part, *place), None
+                if part != FACE:
+                    on_hand, depths = self.likeness.traits[:, part], posed.vertices[:, 2]
+                    shadow = contact_shadow(drawing, figure.triangles, depths, on_hand, *place)
+                cuts[part] = _Cut(place[0], patch, drawing.picture, shadow)
         return drawing.picture, cuts
-
-    def _glance(self, cue: Cue) -> float:
-        """How much of the drawn eyes to keep.
-
-        An actor mostly looks at the camera, so the refiner paints eyes that do. But gaze is
-        grammar, and eyes that look away must be seen to.
-        """
-        rest = self.proportions.rest_points
-        away = length(cue.gaze.mean(0)) / length(rest[lm.FOREHEAD] - rest[lm.CHIN])
-        return 0.85 * float(ramp(away, *GLANCE))
 
 
 @torch.inference_mode()
@@ -94,7 +87,4 @@ def _refine(network: torch.nn.Module, cuts: list[_Cut]) -> None:
     changes = 127 * network(as_input(patches, weight.dtype))
     levels = changes.round().short().permute(0, 2, 3, 1).cpu().numpy()
     for cut, change in zip(cuts, levels, strict=True):
-        if cut.glance:
-            eyes = (cut.patch[..., KIND, None] / 127 - 1).clip(0, 1)
-            change = (change * (1 - cut.glance * eyes)).astype(change.dtype)
         add_to(cut.picture, change, cut.corner)

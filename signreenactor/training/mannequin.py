@@ -4,7 +4,9 @@ from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial import KDTree
 
+from signreenactor.footage.cache import SIZE
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.figure import Figure, from_arrays
 from signreenactor.rendering.rig import BONES
@@ -32,3 +34,9 @@ def share(figure: Figure, *words: str) -> np.ndarray:
     """(V,): how much of each vertex follows bones with any of these words in their names."""
     named = np.array([any(word in bone for word in words) for bone in BONES])
     return (named[figure.bones] * figure.bone_weights).sum(1)
+
+
+def mirror_twins(places: np.ndarray) -> np.ndarray:
+    """For (n, 3) places on the mannequin, the one that is opposite each."""
+    centred = places - [SIZE / 2, 0, 0]
+    return KDTree(centred).query(centred * [-1, 1, 1])[1]

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 
 from signreenactor.footage.cache import SIZE
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.curves import length, ramp
 from signreenactor.rendering.filling import filled
 from signreenactor.training.puppet.views import ORIGIN, View
 
@@ -22,7 +24,19 @@ def face_offsets(view: View, corner: np.ndarray = ORIGIN, side: int = SIZE) -> n
     np.add.at(known, (y, x), 1)
     offsets /= np.maximum(known, 1)[..., None]
     far = cv2.distanceTransform((known == 0).astype(np.uint8), cv2.DIST_L2, 3) > 16
-    return cv2.GaussianBlur(filled(offsets, known + far), (0, 0), 1)
+    offsets[:] = cv2.GaussianBlur(filled(offsets, known + far), (0, 0), 1)
+    # That evens out small parts, but a brow and an iris must each move all the way.
+    pixels = np.indices((side, side))[::-1].transpose(1, 2, 0) + corner + 0.5
+    iris_width = length(drawn[lm.IRISES[0][1]] - drawn[lm.IRISES[0][3]]) + 1e-3
+    for part in (*lm.BROWS, *lm.IRISES):
+        lag = ((filmed - drawn)[part] - offsets[y[part], x[part]]).mean(0)
+        near = np.s_[
+            max(y[part].min() - 16, 0) : y[part].max() + 16,
+            max(x[part].min() - 16, 0) : x[part].max() + 16,
+        ]
+        apart = length((pixels[near][:, :, None] - drawn[part]) * [1, 1.5]).min(-1) / iris_width
+        offsets[near] += ramp(apart, 1.1, 0.25)[..., None] * lag
+    return offsets
 
 
 def flow(drawn: np.ndarray, real: np.ndarray, stiffness: float, finest: int = 0) -> np.ndarray:

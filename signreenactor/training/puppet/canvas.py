@@ -3,14 +3,12 @@
 import numpy as np
 from numba import njit
 from scipy import ndimage
-from scipy.spatial import KDTree
 
-from signreenactor.footage.cache import SIZE
 from signreenactor.motion.curves import ramp
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.interpolation import texels_under
 from signreenactor.rendering.shading import ONE, bilinear
-from signreenactor.training.mannequin import Material, mannequin
+from signreenactor.training.mannequin import Material, mannequin, mirror_twins
 from signreenactor.training.puppet.smoothing import over_mesh
 from signreenactor.training.puppet.views import View
 
@@ -49,8 +47,7 @@ class Canvas:
     def share_between_hands(self, on_hand: np.ndarray) -> None:
         """Most signers show one hand far more than the other, and the two look alike."""
         own = np.flatnonzero(self.at_texels(on_hand[:, None])[:, 0] > 0.5)
-        places = self.at_texels(mannequin()[0].vertices - [SIZE / 2, 0, 0])[own]
-        twins = own[KDTree(places).query(places * [-1, 1, 1])[1]]
+        twins = own[mirror_twins(self.at_texels(mannequin()[0].vertices)[own])]
         self.sums[own] += self.sums[twins]
 
     def colours(self, figure: Figure) -> np.ndarray:

@@ -42,15 +42,17 @@ def fit_puppet(figure: Figure, rehearsal: Rehearsal, views: int, progress: Progr
         partial(painter.add_sides, _turned(rehearsal, views // 8 + 1)),
         partial(painter.add_body, np.union1d(body_frames, arms_out)),
         partial(painter.add_limbs, limb_frames),
+        partial(painter.paint_back),
         partial(painter.sharpen),
+        partial(painter.hem_cuffs),
         partial(painter.match_eyes_and_teeth, body_frames[::3]),
     ]
     for coat in progress(coats, "Fitting", len(coats)):
         coat()
     proportions = rehearsal.proportions._replace(**front_surfaces(figure))
     figure = painter.figure
-    traits, changes = vertex_traits(figure, motion), known_changes(figure, rehearsal)
-    return Likeness(figure, proportions, backing, traits, changes)
+    traits = vertex_traits(figure, motion, painter.cuffs)
+    return Likeness(figure, proportions, backing, traits, known_changes(figure, rehearsal))
 
 
 def _hands_before_trunk(rehearsal: Rehearsal) -> np.ndarray:

@@ -16,6 +16,7 @@ from signreenactor.rendering.patches import FACE, HAND, KIND, MASK, PARTS, Patch
 from signreenactor.training.frame_choice import face_faults, hand_faults, unrest
 from signreenactor.training.puppet.alignment import bent, face_offsets, flow
 from signreenactor.training.puppet.examples import EXAMPLE, EXAMPLES, FLOW_STEPS, PAIR, PAIRS, SIDE
+from signreenactor.training.puppet.improvising import improvised
 from signreenactor.training.puppet.views import Rehearsal, View
 
 PAIR_EVERY = 6  # examples
@@ -43,7 +44,7 @@ def write_examples(
                 pairs += _pair(view, patches, part, patch, corner).tobytes()
         return examples, pairs
 
-    made = threaded(records, rehearsal.views(likeness.figure, frames, likeness.backing))
+    made = threaded(records, improvised(rehearsal).views(likeness.figure, frames, likeness.backing))
     with (folder / EXAMPLES).open("wb") as examples, (folder / PAIRS).open("wb") as pairs:
         for example, pair in progress(made, "Gathering", len(frames)):
             examples.write(example)

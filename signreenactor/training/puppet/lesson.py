@@ -22,6 +22,7 @@ from signreenactor.training.puppet.losses import (
     slippage,
 )
 from signreenactor.training.puppet.preview import preview
+from signreenactor.training.puppet.real_patches import nudged, sharpened
 from signreenactor.training.puppet.views import Rehearsal
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ class Aim:
     """The weights of the other losses against the pixel loss."""
 
     slack: int  # pixels by which a real detail may be out of place
+    sharpening: float  # of the real patches
     perceptual: float
     adversarial: float
     temporal: float
@@ -57,7 +59,7 @@ class Aim:
 
 
 # For the face, and for hands. In time a critic asks hands for rings and glints in the wrong places.
-AIMS = Aim(1, 0.6, 0.08, 0.6, math.inf), Aim(4, 1.0, 0.15, 0.6, 3000)
+AIMS = Aim(1, 0, 0.6, 0.08, 0.6, math.inf), Aim(2, 0.5, 1.0, 0.15, 0.6, 3000)
 
 
 class PuppetLesson:
@@ -80,7 +82,7 @@ class PuppetLesson:
             if not examples:
                 continue
             patches, output, target = _attempt(
-                network, examples.draw(random, count, self.preset.side), device
+                network, examples.draw(random, count, self.preset.side), aim, device
             )
             mask = mask_of(patches)
             ours = ours + pixel_loss(patches, output, target, aim.slack)
@@ -109,11 +111,15 @@ class PuppetLesson:
 
 
 def _attempt(
-    network: nn.Module, batch: list[np.ndarray], device: torch.device
+    network: nn.Module, batch: list[np.ndarray], aim: Aim, device: torch.device
 ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     """The patches, the network's picture and the real one. The two agree where nothing is known."""
     patches, real, gains = (torch.from_numpy(array).to(device) for array in batch)
     patches, real = as_input(patches), as_input(real)
-    drawn, known = patches[:, :3], ((real[:, 3:] + 1) / 2).clamp(0, 1)
-    target = torch.lerp(drawn, (real[:, :3] + 1) * gains[..., None, None] - 1, mask_of(patches))
-    return patches, torch.lerp(target, drawn + network(patches), known), target
+    drawn, mask = patches[:, :3], mask_of(patches)
+    output = drawn + network(patches)
+    if aim.slack > 1:
+        real = nudged(real, output, mask)
+    wanted = (sharpened(real[:, :3], mask, aim.sharpening) + 1) * gains[..., None, None] - 1
+    target, known = torch.lerp(drawn, wanted, mask), ((real[:, 3:] + 1) / 2).clamp(0, 1)
+    return patches, torch.lerp(target, output, known), target

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+from scipy.spatial import KDTree
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, ramp
 from signreenactor.rendering.backing import Backing
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.filling import disk
+from signreenactor.rendering.skinning import vertex_normals
 from signreenactor.retargeting.torso import shoulder_centre
 from signreenactor.training.frame_choice import hanging
 from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.alignment import bent, face_offsets, flow
-from signreenactor.training.puppet.canvas import Canvas
+from signreenactor.training.puppet.canvas import GLIMPSE, Canvas
+from signreenactor.training.puppet.cuffs import hemmed, up_arm
 from signreenactor.training.puppet.hand_detail import hand_detail
 from signreenactor.training.puppet.hand_shape import fit_hands
 from signreenactor.training.puppet.lighting import LightMeter
@@ -32,6 +35,7 @@ class Painter:
     def __init__(self, figure: Figure, rehearsal: Rehearsal, backing: Backing) -> None:
         self.figure, self.rehearsal, self.backing = figure, rehearsal, backing
         self.canvas = Canvas(figure)
+        self.cuffs: list[float | None] = [None, None]
         self.on_hand = share(figure, "palm", "hand")
         self.on_arm = ramp(share(figure, "arm", "cuff", "palm", "hand"), 0.5, 1)
         self.below_elbow = share(figure, "forearm", "cuff", "palm", "hand")
@@ -125,6 +129,21 @@ class Painter:
             self.canvas.share_between_hands(self.on_hand)
             self._repaint()
 
+    def paint_back(self) -> None:
+        """Its top shows when the shoulders rise, and is like the front just before it."""
+        figure = self.figure
+        normals = vertex_normals(figure.vertices, figure.triangles)
+        on_trunk = share(figure, "chest", "hips", "shoulder")
+        table = self.canvas.at_texels(np.column_stack([figure.vertices[:, :2], normals, on_trunk]))
+        trunk, seen = table[:, -1] > 0.5, self.canvas.sums[:, 3] > 10 * GLIMPSE
+        upward, forward = -table[:, 3], -table[:, 4]
+        front = trunk & seen & (forward > 0.45)
+        back = trunk & (forward < 0.25) & ((upward > 0.6) | ~seen)
+        if front.any():
+            colours = figure.texture[..., :3][self.canvas.where]
+            colours[back] = colours[front][KDTree(table[front, :2]).query(table[back, :2])[1]]
+            self.figure = self.canvas.painted(figure, colours)
+
     def sharpen(self) -> None:
         """Two resamplings have softened the texture."""
         colours = self.figure.texture[..., :3].astype(np.float32)
@@ -133,6 +152,13 @@ class Painter:
         sharper += SHARPENING * detail[self.canvas.where] * (1 - self._hand_texels)
         sharper *= hand_detail(self.figure, self.rehearsal, self.canvas)
         self.figure = self.canvas.painted(self.figure, sharper)
+
+    def hem_cuffs(self) -> None:
+        colours = self.figure.texture[..., :3][self.canvas.where].astype(np.float32)
+        for side in range(2):
+            along = self.canvas.at_texels(up_arm(self.figure, side)[:, None])[:, 0]
+            colours, self.cuffs[side] = hemmed(colours, along)
+        self.figure = self.canvas.painted(self.figure, colours)
 
     def match_eyes_and_teeth(self, frames: np.ndarray) -> None:
         """The mannequin's own, since footage seldom shows them whole, in the actor's colours."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.alignment import axes, unit
+from signreenactor.motion.alignment import axes
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length, ramp
 from signreenactor.rendering.figure import Figure
@@ -11,6 +11,8 @@ from signreenactor.rendering.patches import FACE, LEFT, PARTS, TRAITS
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.neutral import measure
 from signreenactor.training.mannequin import Material, share
+from signreenactor.training.puppet.cuffs import up_arm
+from signreenactor.training.puppet.improvising import improvised
 from signreenactor.training.puppet.views import Rehearsal
 
 KINDS = {Material.EYE: 1, Material.MOUTH: -1, Material.THROAT: -0.5}
@@ -18,7 +20,7 @@ LEEWAY = 0.5  # pixels
 OPEN_MOUTH = 0.04  # face heights
 
 
-def vertex_traits(figure: Figure, motion: Motion) -> np.ndarray:
+def vertex_traits(figure: Figure, motion: Motion, cuffs: list[float | None]) -> np.ndarray:
     traits, rest = np.zeros((len(figure.vertices), TRAITS), np.float32), figure.rest_points
     places = traits[:, len(PARTS) : -1]
 
@@ -32,12 +34,12 @@ def vertex_traits(figure: Figure, motion: Motion) -> np.ndarray:
     traits[:, FACE] = ramp(radius, 1.08, 0.82) * ramp(on_face[:, 2], 0.9, 0.4) * head
     places[head] = on_face[head].clip(-1, 1)
 
-    for side, name in enumerate(("left", "right")):
+    for side, (name, cuff) in enumerate(zip(("left", "right"), cuffs, strict=True)):
         hand = rest[lm.HANDS[side]]
         palm, own = length(hand[9] - hand[0]), share(figure, f"{name}_") > 0.9
         frame = axes(hand[9] - hand[0], hand[5] - hand[17]) * [[1], [1], [1 - 2 * side]]
-        up_arm = (figure.vertices - hand[0]) @ unit(rest[lm.ELBOWS[side]] - hand[0]) / palm
-        traits[:, LEFT + side] = ramp(up_arm, 0.65, 0.3) * own
+        fading = (0.65, 0.3) if cuff is None else (cuff + 0.1, cuff - 0.1)
+        traits[:, LEFT + side] = ramp(up_arm(figure, side), *fading)
         places[own] = ((figure.vertices[own] - hand[9]) @ frame.T / (1.5 * palm)).clip(-1, 1)
 
     for material, kind in KINDS.items():
@@ -52,7 +54,8 @@ def vertex_traits(figure: Figure, motion: Motion) -> np.ndarray:
 def known_changes(figure: Figure, rehearsal: Rehearsal) -> np.ndarray:
     """As `Likeness` has them, leaving out the rarest."""
     frames = np.unique(np.linspace(0, len(rehearsal.acted) - 1, 500).astype(int))
-    changes = [view.posed.change[figure.face_vertices] for view in rehearsal.views(figure, frames)]
+    views = improvised(rehearsal).views(figure, frames)
+    changes = [view.posed.change[figure.face_vertices] for view in views]
     known = np.zeros((2, *figure.vertices.shape), np.float32)
     known[:, figure.face_vertices] = np.percentile(changes, [0.5, 99.5], axis=0)
     return known + np.array([-1, 1], np.float32)[:, None, None] * LEEWAY

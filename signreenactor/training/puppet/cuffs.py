@@ -1,0 +1,45 @@
+"""Give a sleeve or glove that ends near the wrist one clean edge.
+
+A cuff slides from frame to frame, so gathering many frames leaves a smear of cloth and skin.
+"""
+
+import numpy as np
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import unit
+from signreenactor.motion.curves import length, ramp
+from signreenactor.rendering.figure import Figure
+from signreenactor.training.mannequin import share
+
+# In palm lengths up the arm from the wrist.
+HAND, ARM = (-0.55, -0.2), (1.0, 1.3)  # where each has its own colour
+PLACES = np.arange(0, 0.8, 0.05)  # where a cuff may be
+EDGE = 0.015
+CONTRAST = 0.4  # between hand and arm, against the brighter; less is only a tan or the light
+COVERED = 0.7  # the share of the frames in which cloth reaches the edge that is chosen
+
+
+def up_arm(figure: Figure, side: int) -> np.ndarray:
+    """(V,) palm lengths from the wrist toward the elbow; the rest of the body is far up."""
+    rest = figure.rest_points
+    hand = rest[lm.HANDS[side]]
+    along = (figure.vertices - hand[0]) @ unit(rest[lm.ELBOWS[side]] - hand[0])
+    own = share(figure, ("left_", "right_")[side]) > 0.9
+    return np.where(own, along / length(hand[9] - hand[0]), 10)
+
+
+def hemmed(colours: np.ndarray, along: np.ndarray) -> tuple[np.ndarray, float | None]:
+    """(n, 3) colours with a clean cuff, and its place, if any. `along` is their `up_arm`."""
+
+    def between(low: float, high: float) -> np.ndarray:
+        return colours[(along > low) & (along < high)].mean(0)
+
+    hand, arm = between(*HAND), between(*ARM)
+    cloth = [(between(at - 0.05, at + 0.05) - hand) @ (arm - hand) for at in PLACES]
+    covered = PLACES[np.array(cloth) > COVERED * np.square(arm - hand).sum()]
+    if length(arm - hand) < CONTRAST * max(length(hand), length(arm)) or not len(covered):
+        return colours, None
+    cuff, along = float(covered[0]), along[:, None]
+    plain = hand + (arm - hand) * ramp(along, cuff - EDGE, cuff + EDGE)
+    smeared = ramp(along, cuff - 0.5, cuff - 0.2) * ramp(along, ARM[0], cuff + 0.15)
+    return colours + smeared * (plain - colours), cuff
