@@ -8,7 +8,7 @@ from signreenactor.batch.run import Batch
 from signreenactor.batch.summary import Summary
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import DEFAULT_STRENGTH
-from signreenactor.media.files import open_input
+from signreenactor.media.files import Location, Locations, open_input
 from signreenactor.pipeline.first_pass import Tracking
 from signreenactor.pipeline.reenactment import Reenactment
 from signreenactor.pipeline.result import Result
@@ -17,11 +17,9 @@ from signreenactor.progress import Progress, chosen
 from signreenactor.rendering.signer import Signer
 from signreenactor.target.store import DEFAULT_TARGET
 
-Location = str | os.PathLike[str]
-
 
 def reenact(
-    source: Location | Sequence[Location],
+    source: Locations,
     target: Location | Signer | None = None,
     output: Location | None = None,
     *,
@@ -68,7 +66,7 @@ def reenact(
 
 
 def track(
-    source: Location | Sequence[Location],
+    source: Locations,
     output: Location | None = None,
     *,
     overwrite: bool = False,
@@ -85,7 +83,7 @@ def track(
 
 def _run(
     task: Task,
-    source: Location | Sequence[Location],
+    source: Locations,
     output: Location | None,
     overwrite: bool,
     progress: bool | Progress,

@@ -6,6 +6,7 @@ from typing import Any
 
 import signreenactor
 from signreenactor.cli.terminal import say
+from signreenactor.training.choices import PRESETS, RENDERERS
 
 
 def add_commands(commands: Any) -> None:
@@ -17,8 +18,8 @@ def add_commands(commands: Any) -> None:
     add("footage", nargs="+", metavar="FOOTAGE", help="a video, a folder of clips or a cache")
     add("-o", "--output", required=True, metavar="DIR", help="previews go in DIR.training")
     add("--minutes", type=float, default=30, metavar="N", help="not counting tracking; default: 30")
-    add("--renderer", choices=["puppet", "head2head"], default="puppet", help="default: puppet")
-    add("--preset", choices=["cpu", "gpu"], help="the networks' size; default: for this machine")
+    add("--renderer", choices=RENDERERS, default="puppet", help="default: puppet")
+    add("--preset", choices=PRESETS, help="the networks' size; default: for this machine")
     add("--consent", metavar="FILE", help="the actor's form; see `signreenactor consent`")
     add("--description", metavar="TEXT", help="one line for the model card")
     add("--overwrite", action="store_true", help="replace the target in DIR")

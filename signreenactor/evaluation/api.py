@@ -11,8 +11,8 @@ from signreenactor.evaluation.held_out import framed_clips
 from signreenactor.evaluation.picture_measures import PerceptualDistance
 from signreenactor.evaluation.result import Evaluation
 from signreenactor.evaluation.self_reenactment import score_self_reenactment
-from signreenactor.footage.takes import Footage, Locations, track_footage
-from signreenactor.media.files import new_file
+from signreenactor.footage.takes import Footage, track_footage
+from signreenactor.media.files import Location, Locations, new_file
 from signreenactor.progress import Progress, chosen
 from signreenactor.rendering.signer import Signer
 from signreenactor.retargeting import METHODS
@@ -20,7 +20,7 @@ from signreenactor.target.card import EVALUATION, write_card
 from signreenactor.target.consent import FOOTAGE_DIGEST
 from signreenactor.target.store import BUILT_IN, find_local, find_target, open_target
 
-Target = str | os.PathLike[str] | Signer
+Target = Location | Signer
 
 MOST_FRAMES = 1500  # of longer footage, takes spread evenly through it are scored
 SHOWS_FOOTAGE = "The sheets show the real footage. Share them only as you would share that."
@@ -31,7 +31,7 @@ def evaluate(
     footage: Locations,
     cycle: Target | None = None,
     *,
-    output: str | os.PathLike[str] | None = None,
+    output: Location | None = None,
     retargeting: str = "contact",
     save: bool = False,
     overwrite: bool = False,
@@ -75,7 +75,7 @@ def _signer(target: Target) -> Signer:
     return open_target(target) if isinstance(target, str | os.PathLike) else target
 
 
-def _sheet_paths(output: str | os.PathLike[str] | None, cycled: bool) -> tuple[Path, ...]:
+def _sheet_paths(output: Location | None, cycled: bool) -> tuple[Path, ...]:
     """With no name, or only a folder's, the first name that is free."""
 
     def both(path: Path) -> tuple[Path, ...]:

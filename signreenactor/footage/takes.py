@@ -16,14 +16,13 @@ from signreenactor.cores import cores
 from signreenactor.errors import InputError
 from signreenactor.footage.cache import motion_arrays, motion_from
 from signreenactor.footage.storage import cache_home
-from signreenactor.media.files import new_file, open_input
+from signreenactor.media.files import Locations, new_file, open_input
 from signreenactor.media.folders import inputs_under
 from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
 from signreenactor.media.video.container import survey
 from signreenactor.motion.clip import Motion
 from signreenactor.progress import Progress
 
-Locations = str | PathLike[str] | Sequence[str | PathLike[str]]
 Made = TypeVar("Made")
 
 LONGEST_TAKE = 500  # frames

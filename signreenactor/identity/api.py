@@ -13,11 +13,10 @@ from signreenactor.identity.corpus import read_corpus
 from signreenactor.identity.model import IdentityModel
 from signreenactor.identity.model_folder import check_free, load_model, save_model
 from signreenactor.identity.placement import place
-from signreenactor.media.files import naming, new_file, refuse_existing
+from signreenactor.media.files import Location, naming, new_file, refuse_existing
 from signreenactor.media.mocap import mocap_files, read_mocap
 from signreenactor.motion.markers import Markers
 
-Location = str | Path
 PICTURE_SUFFIXES = {"video": (".mp4",), "plot": (".png", ".svg", ".pdf")}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
 from signreenactor.identity.placement import Placed, place
-from signreenactor.media.files import naming
+from signreenactor.media.files import Location, naming
 from signreenactor.media.mocap import mocap_files, read_mocap
 from signreenactor.motion.markers import Markers
 
@@ -52,7 +52,7 @@ class Corpus:
         return placed
 
 
-def read_corpus(folder: str | Path) -> Corpus:
+def read_corpus(folder: Location) -> Corpus:
     folder = Path(folder)
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder; give one that has a folder for each signer")

@@ -13,7 +13,7 @@ from safetensors import SafetensorError
 
 from signreenactor.errors import InputError
 from signreenactor.identity.model import IdentityModel
-from signreenactor.media.files import new_file, open_input
+from signreenactor.media.files import Location, new_file, open_input
 
 FORMAT, VERSION = "signreenactor-identity", 1
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
@@ -34,7 +34,7 @@ def check_free(folder: Path, overwrite: bool) -> None:
         ) from None
 
 
-def save_model(model: IdentityModel, folder: str | Path, overwrite: bool = False) -> None:
+def save_model(model: IdentityModel, folder: Location, overwrite: bool = False) -> None:
     folder = Path(folder)
     check_free(folder, overwrite)
     leaves = dict(_leaves(model))
@@ -47,7 +47,7 @@ def save_model(model: IdentityModel, folder: str | Path, overwrite: bool = False
         config.write_text(json.dumps(header | settings, indent=2) + "\n", "utf-8")
 
 
-def load_model(folder: str | Path) -> IdentityModel:
+def load_model(folder: Location) -> IdentityModel:
     folder = Path(folder)
     config = _config(folder)
     if config.get("version") != VERSION:

@@ -12,6 +12,7 @@ from scipy.interpolate import CubicSpline, PchipInterpolator
 from scipy.spatial.transform import Rotation
 
 from signreenactor.errors import InputError
+from signreenactor.media.files import Location
 from signreenactor.media.mocap import Recording, trc, write_mocap
 from signreenactor.motion.alignment import axes, unit
 from signreenactor.motion.markers import Markers
@@ -110,7 +111,7 @@ def _arm(style: Style, shoulder: np.ndarray, wrist: np.ndarray, side: int) -> np
     return np.concatenate([shoulder[:, None], elbow[:, None], hand], 1)
 
 
-def example(folder: str | Path, signers: int = 6, signs: int = 16, takes: int = 2) -> Path:
+def example(folder: Location, signers: int = 6, signs: int = 16, takes: int = 2) -> Path:
     """Write <folder>/synthetic-1/sign-01_1.trc and so on."""
     folder = Path(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

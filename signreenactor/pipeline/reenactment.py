@@ -15,7 +15,7 @@ from signreenactor.cores import Helpers, cores, lone_blas
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import MAX_STRENGTH, disguise
 from signreenactor.media.elan import Annotations, find_annotations
-from signreenactor.media.files import naming, new_file
+from signreenactor.media.files import Location, naming, new_file
 from signreenactor.media.video import VIDEO_SUFFIXES
 from signreenactor.media.video.sound import has_sound, read_sound
 from signreenactor.motion.clip import Motion
@@ -42,7 +42,7 @@ class Reenactment:
     suffix = VIDEO
     mark = ".reenacted"
 
-    target: str | os.PathLike[str] | Signer
+    target: Location | Signer
     mirror: bool
     keep_audio: bool
     label: bool
@@ -139,7 +139,7 @@ class Reenactment:
         )
 
     @cached_property
-    def _target_name(self) -> str | os.PathLike[str]:
+    def _target_name(self) -> Location:
         """A loaded signer goes by its contents: two torch models of one class print alike."""
         if isinstance(self.target, str | os.PathLike):
             return self.target

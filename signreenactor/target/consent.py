@@ -5,12 +5,11 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import MISSING, asdict, dataclass, fields, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
 
 from signreenactor.errors import InputError
-from signreenactor.media.files import naming, new_file, open_input
+from signreenactor.media.files import Location, naming, new_file, open_input
 from signreenactor.target.form import (
     ACCESS,
     DEFAULT_ACCESS,
@@ -60,7 +59,7 @@ class SyntheticConsent:
 Consent = PersonConsent | SyntheticConsent
 
 
-def read_form(path: str | PathLike[str]) -> Consent:
+def read_form(path: Location) -> Consent:
     """A filled-in form, or a record in the format of consent.json."""
     path = Path(path).expanduser()
     text = _read_text(path)

@@ -1,10 +1,9 @@
 """Hand out a blank consent form, and add a filled one to a trained target."""
 
-from os import PathLike
 from pathlib import Path
 
 from signreenactor.errors import InputError
-from signreenactor.media.files import new_file
+from signreenactor.media.files import Location, new_file
 from signreenactor.target.card import card_text, write_card
 from signreenactor.target.consent import (
     FOOTAGE_DIGEST,
@@ -18,15 +17,13 @@ from signreenactor.target.form import form_text
 from signreenactor.target.store import find_local
 
 
-def write_blank_form(path: str | PathLike[str], overwrite: bool = False) -> None:
+def write_blank_form(path: Location, overwrite: bool = False) -> None:
     """The byte order mark makes every editor save the answers as UTF-8."""
     with new_file(Path(path).expanduser(), overwrite) as partial:
         partial.write_text(form_text(), "utf-8-sig")
 
 
-def add_consent(
-    folder: str | PathLike[str], form: str | PathLike[str] | Consent, overwrite: bool = False
-) -> Consent:
+def add_consent(folder: Location, form: Location | Consent, overwrite: bool = False) -> Consent:
     """Record consent in a folder that `train` made, and bring its card up to date."""
     path = find_local(folder)
     consent = form if isinstance(form, Consent) else read_form(form)

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +9,7 @@ from huggingface_hub import CommitOperationAdd, HfApi, get_token
 from PIL import Image
 
 from signreenactor.errors import InputError
+from signreenactor.media.files import Location
 from signreenactor.target.card import CARD, card_text
 from signreenactor.target.consent import RECORD, Consent, PersonConsent, read_consent, trained_on
 from signreenactor.target.contents import CONFIG, LIMITS, PORTRAIT, check_sizes
@@ -56,7 +56,7 @@ class Publication:
 
 
 def publish(
-    folder: str | PathLike[str],
+    folder: Location,
     repo_id: str,
     *,
     dry_run: bool = False,

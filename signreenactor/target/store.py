@@ -3,11 +3,11 @@
 import json
 import os
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from signreenactor.errors import InputError
+from signreenactor.media.files import Location
 from signreenactor.target.hub_id import HubId, named_as, parse_hub_id
 
 if TYPE_CHECKING:  # listing the targets should not wait for numba or torch
@@ -46,9 +46,7 @@ def targets(hub: bool = False, *, public: bool = False) -> list[TargetInfo]:
     return built_in + hub_targets(public)
 
 
-def find_target(
-    target: str | PathLike[str], *, public: bool = False, cache_dir: Path | None = None
-) -> Path:
+def find_target(target: Location, *, public: bool = False, cache_dir: Path | None = None) -> Path:
     """The folder of a built-in name, a path or a Hub id, without the wait for loading it.
 
     public     for a name typed by a visitor to a server: no path is looked at, no token is sent
@@ -68,7 +66,7 @@ def find_target(
     return find_local(target)
 
 
-def find_local(target: str | PathLike[str]) -> Path:
+def find_local(target: Location) -> Path:
     """The folder of a built-in name or a path."""
     folder = BUILT_IN / target if target in _names() else Path(target).expanduser()
     if not (folder / "config.json").is_file():
@@ -80,7 +78,7 @@ def find_local(target: str | PathLike[str]) -> Path:
 
 
 def open_target(
-    target: str | PathLike[str] = DEFAULT_TARGET,
+    target: Location = DEFAULT_TARGET,
     *,
     public: bool = False,
     cache_dir: Path | None = None,
@@ -93,7 +91,7 @@ def open_target(
         return open_folder(folder)
 
 
-def load_target(target: str | PathLike[str] = DEFAULT_TARGET) -> "ModelMixin":
+def load_target(target: Location = DEFAULT_TARGET) -> "ModelMixin":
     """A built-in name, a folder or a Hub id (`owner/name@revision` too), as a diffusers model."""
     from signreenactor.target.folder import load_folder
 

@@ -1,7 +1,7 @@
 """The function behind the `train` command."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 
 from signreenactor.errors import InputError
 from signreenactor.footage.cache import INDEX, Cache
+from signreenactor.media.files import Location, Locations
 from signreenactor.progress import Progress, chosen, silent
 from signreenactor.target.consent import read_form
+from signreenactor.training.choices import PRESETS, RENDERERS
 from signreenactor.training.export import export, refuse_occupied
 from signreenactor.training.workshop import occupied, take_up, workshop_of
 
 if TYPE_CHECKING:  # bad arguments are refused before torch is imported
     from signreenactor.training.lesson import Lesson
 
-Location = str | PathLike[str]
 
-RENDERERS, PRESETS = ("puppet", "head2head"), ("cpu", "gpu")
 MOST_MINUTES = 60 * 24 * 30
 DESCRIPTION = "A signer trained from footage."
 
@@ -38,7 +38,7 @@ class Trained:
 
 
 def train(
-    footage: Location | Sequence[Location],
+    footage: Locations,
     output: Location,
     *,
     minutes: float = 30,
@@ -98,7 +98,7 @@ def _check_settings(minutes: float, renderer: str, preset: str | None) -> None:
         raise InputError(f"{preset}: no such preset; choose {' or '.join(PRESETS)}")
 
 
-def _cached(footage: Location | Sequence[Location], progress: Progress) -> tuple[Cache, list[str]]:
+def _cached(footage: Locations, progress: Progress) -> tuple[Cache, list[str]]:
     """Given a cache, nothing that reads video is imported."""
     given = [footage] if isinstance(footage, str | PathLike) else list(footage)
     if len(given) == 1 and Path(given[0], INDEX).expanduser().is_file():

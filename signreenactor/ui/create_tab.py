@@ -16,6 +16,7 @@ from signreenactor.progress import Progress
 from signreenactor.target.consent import consent_from
 from signreenactor.target.form import ACCESS, DEFAULT_ACCESS, EXPLANATION, QUESTIONS, form_text
 from signreenactor.target.paperwork import add_consent
+from signreenactor.training.choices import RENDERERS
 from signreenactor.ui import messages, storage
 from signreenactor.ui.job import PRIVATE, Job, Updates
 from signreenactor.ui.signer_picker import SignerPicker
@@ -27,7 +28,6 @@ ADVICE = "One person, from head to hips. A still camera, a plain wall and good l
 NO_CONSENT = "The form is empty. You can train and use the target here, but not publish it."
 ONLINE = """Put the target on the Hugging Face Hub, so that other people can use it.
 This needs the form from step 2. **Copies that people download cannot be taken back.**"""
-RENDERERS = [("Puppet", "puppet"), ("Head2Head, as in the paper (needs a GPU)", "head2head")]
 _TRAINING = Lock()  # a stopped run must end before the next one opens its checkpoint
 
 
@@ -76,7 +76,8 @@ class CreateTab:
         about = "Longer looks better. Keep this page open. After a stop, Train goes on from there."
         self.minutes = gr.Number(30, label="Minutes", info=about)
         with gr.Accordion("More choices", open=False):
-            self.renderer = gr.Radio(RENDERERS, value="puppet", label="How to draw")
+            renderers = [(title, name) for name, title in RENDERERS.items()]
+            self.renderer = gr.Radio(renderers, value="puppet", label="How to draw")
             self.replace = gr.Checkbox(label="Replace the target or the form in this folder")
             late = gr.Button("Do not train. Only add the form to this folder", size="md")
         start = gr.Button("Train", variant="primary")

@@ -5,7 +5,8 @@ from signreenactor.footage.check.findings import all_findings
 from signreenactor.footage.check.performance import performance_in
 from signreenactor.footage.check.pictures import look_at
 from signreenactor.footage.check.report import Finding, FootageReport
-from signreenactor.footage.takes import Locations, track_footage
+from signreenactor.footage.takes import track_footage
+from signreenactor.media.files import Locations
 from signreenactor.progress import Progress, chosen
 
 __all__ = ["Finding", "FootageReport", "check"]

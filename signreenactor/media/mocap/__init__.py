@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from signreenactor.errors import InputError
-from signreenactor.media.files import new_file, open_input
+from signreenactor.media.files import Location, new_file, open_input
 from signreenactor.media.mocap.recording import Recording
 from signreenactor.motion.markers import Markers
 
@@ -26,7 +26,7 @@ MAX_MARKERS = 700
 RATES = 1, 2000
 
 
-def read_mocap(path: str | Path) -> Recording:
+def read_mocap(path: Location) -> Recording:
     path = Path(path)
     with open_input(path) as file:
         if path.suffix.lower() not in FORMATS:
@@ -43,7 +43,7 @@ def read_mocap(path: str | Path) -> Recording:
 
 
 def write_mocap(
-    path: str | Path, recording: Recording, points: np.ndarray, overwrite: bool = False
+    path: Location, recording: Recording, points: np.ndarray, overwrite: bool = False
 ) -> None:
     """Save `points` in the format, markers, rate and unit of `recording`."""
     with new_file(path, overwrite) as partial:

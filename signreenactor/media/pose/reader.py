@@ -9,7 +9,7 @@ from pose_format import Pose
 
 from signreenactor.errors import InputError
 from signreenactor.media import limits
-from signreenactor.media.files import open_input
+from signreenactor.media.files import Location, open_input
 from signreenactor.media.pose.names import HOLISTIC, OPENPOSE
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
@@ -20,7 +20,7 @@ FARTHEST = 1e6  # pixels; anything beyond is damage
 SMALLEST_SHOULDERS = 8  # pixels; narrower ones mean that the file was normalised
 
 
-def read_pose(path: str | Path) -> Motion:
+def read_pose(path: Location) -> Motion:
     """Points that the file lacks are NaN, even within a seen part; z is 0 in a 2D file."""
     path = Path(path)
     pose = parse_pose(path)

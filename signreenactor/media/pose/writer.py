@@ -1,20 +1,18 @@
 """A Motion in the layout that pose-format gives Holistic, so that its own tools read it."""
 
-from pathlib import Path
-
 import numpy as np
 from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 from pose_format.pose_header import VERSION, PoseHeader, PoseHeaderComponent, PoseHeaderDimensions
 
-from signreenactor.media.files import new_file
+from signreenactor.media.files import Location, new_file
 from signreenactor.media.pose.names import HOLISTIC, HOLISTIC_BODY, openpose
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import PART_POINTS, Motion
 from signreenactor.motion.face_lines import FACE_LINES
 
 
-def write_pose(path: str | Path, motion: Motion, overwrite: bool = False) -> None:
+def write_pose(path: Location, motion: Motion, overwrite: bool = False) -> None:
     """Parts that were not seen, and the 24 body points that we do not track, get confidence 0."""
     rate, frames = _steady(motion)
     known = np.isfinite(motion.points).all(-1)

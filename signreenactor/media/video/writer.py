@@ -9,6 +9,7 @@ import av
 import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
+from signreenactor.media.files import Location
 from signreenactor.media.video.sound import SOUND_RATE
 
 # Exact at every broadcast rate, and the same for every source, whose own clock hints at a device.
@@ -31,7 +32,7 @@ class VideoWriter:
 
     def __init__(
         self,
-        path: str | Path,
+        path: Location,
         size: tuple[int, int],
         rate: float = 25,
         tags: Mapping[str, str] | None = None,
