@@ -37,7 +37,6 @@ from signreenactor.training.puppet.cuffs import hemmed
 from signreenactor.training.puppet.groundwork import puppet_lesson
 from signreenactor.training.puppet.improvising import improvised
 from signreenactor.training.puppet.lesson import PRESETS
-from signreenactor.training.puppet.real_patches import nudged
 from signreenactor.training.workshop import occupied, workshop_of
 
 CPU = torch.device("cpu")
@@ -184,13 +183,6 @@ def test_a_smeared_cuff_gets_one_edge_and_a_tan_gets_none():
     assert colours[along < cuff - 0.03, 0].min() > 180 > 40 > colours[along > cuff + 0.03, 0].max()
     tanned = [200, 150, 130] - 30 * cloth
     assert hemmed(tanned, along) == (tanned, None)
-
-
-def test_a_real_line_just_beside_the_painted_one_is_moved_onto_it():
-    real, attempt = torch.zeros(2, 1, 3, 24, 24)
-    real[..., 13], attempt[..., 12] = -1, -1
-    moved = nudged(real, attempt, torch.ones(1, 1, 24, 24))
-    assert moved[0, 0, 12].argmin() == 12 and moved.min() < -0.8
 
 
 def test_a_hand_shades_the_face_just_around_it(lesson):

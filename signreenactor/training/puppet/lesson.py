@@ -19,10 +19,10 @@ from signreenactor.training.puppet.losses import (
     contest,
     perceptual_loss,
     pixel_loss,
+    sharpened,
     slippage,
 )
 from signreenactor.training.puppet.preview import preview
-from signreenactor.training.puppet.real_patches import nudged, sharpened
 from signreenactor.training.puppet.views import Rehearsal
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Aim:
 
 
 # For the face, and for hands. In time a critic asks hands for rings and glints in the wrong places.
-AIMS = Aim(1, 0, 0.6, 0.08, 0.6, math.inf), Aim(2, 0.5, 1.0, 0.15, 0.6, 3000)
+AIMS = Aim(1, 0, 0.6, 0.08, 0.6, math.inf), Aim(4, 0.5, 1.0, 0.15, 0.6, 3000)
 
 
 class PuppetLesson:
@@ -117,9 +117,6 @@ def _attempt(
     patches, real, gains = (torch.from_numpy(array).to(device) for array in batch)
     patches, real = as_input(patches), as_input(real)
     drawn, mask = patches[:, :3], mask_of(patches)
-    output = drawn + network(patches)
-    if aim.slack > 1:
-        real = nudged(real, output, mask)
     wanted = (sharpened(real[:, :3], mask, aim.sharpening) + 1) * gains[..., None, None] - 1
     target, known = torch.lerp(drawn, wanted, mask), ((real[:, 3:] + 1) / 2).clamp(0, 1)
-    return patches, torch.lerp(target, output, known), target
+    return patches, torch.lerp(target, drawn + network(patches), known), target

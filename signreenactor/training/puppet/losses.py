@@ -12,10 +12,16 @@ from signreenactor.rendering.patches import KIND, MASK
 from signreenactor.rendering.refiner import as_input, mask_of
 from signreenactor.training.lesson import Losses
 from signreenactor.training.perceptual import Vgg
-from signreenactor.training.puppet.real_patches import bent
 
 INNER = 5
 MATCHING = 2.0  # the weight of feature matching within the adversarial loss
+
+
+def sharpened(real: torch.Tensor, mask: torch.Tensor, amount: float) -> torch.Tensor:
+    """Cropping and bending have softened it. The mask's edge is spared, or it would get a halo."""
+    inside = -functional.max_pool2d(-mask, 3, 1, 1)
+    blurred = functional.avg_pool2d(real, 3, 1, 1, count_include_pad=False)
+    return real + amount * inside * (real - blurred)
 
 
 def pixel_loss(
@@ -83,8 +89,10 @@ def contest(fake: list[torch.Tensor], real: list[torch.Tensor], mask: torch.Tens
 
 def slippage(network: nn.Module, patches: torch.Tensor, back: torch.Tensor) -> torch.Tensor:
     """How much the network's paint changes on the skin, from one frame to the next."""
-    patches = as_input(patches)
+    patches, side = as_input(patches), back.shape[1]
     now, before = torch.cat([network(patches), mask_of(patches)], 1).chunk(2)
-    before = bent(before, back, "bilinear", "zeros")
+    steps = torch.arange(side, device=back.device)
+    places = (torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1) + back + 0.5) / side
+    before = functional.grid_sample(before, 2 * places - 1, align_corners=False)
     both = (now[:, 3:] * before[:, 3:]).detach()
     return (both * (now - before)[:, :3].abs()).mean() / both.mean().clamp(min=0.05)
