@@ -21,11 +21,13 @@ from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
+from signreenactor.rendering.animation import Animation
 from signreenactor.rendering.filling import grown
 from signreenactor.rendering.patches import CHANNELS, FACE, KIND, MASK, RIGHT, Patches
 from signreenactor.rendering.refined_puppet import RefinedPuppet
 from signreenactor.rendering.refinement import RefinedAnimation
 from signreenactor.rendering.refiner import PatchNet, Refiner, as_input
+from signreenactor.retargeting.expression import RAISES
 from signreenactor.target.consent import read_consent
 from signreenactor.target.folder import WEIGHTS
 from signreenactor.target.form import form_text
@@ -142,6 +144,21 @@ def test_the_refiner_is_shown_where_the_pupils_are(lesson):
         return np.where(row[:, KIND] > 250, abs(row[:, 11] - 128), 255).argmin()
 
     assert [pupil_column(pixels) for pixels in (-2, 0, 2)] == pytest.approx([6, 8, 10], abs=1)
+
+
+def test_a_small_brow_raise_is_drawn_whole_and_a_huge_one_is_eased_off(lesson):
+    likeness, motion = lesson.likeness, lesson.rehearsal.acted[:1]
+    rest, raised = likeness.proportions.rest_points, likeness.proportions.expressions[RAISES].sum(0)
+    signers = RefinedAnimation(likeness, lesson.generator), Animation(*likeness[:2])
+    x, y = rest[105, :2].astype(int)
+
+    def brow_rows(amount):
+        motion.face[:] = rest[lm.FACE] + amount * raised
+        strips = (next(signer.render(motion))[y - 18 : y + 3, x - 2 : x + 3] for signer in signers)
+        return [strip.sum((1, 2)).argmin() for strip in strips]
+
+    (small, whole), (eased, huge) = brow_rows(0.2), brow_rows(1.8)
+    assert small == pytest.approx(whole, abs=1) and huge + 1 < eased < small - 1
 
 
 def test_the_real_face_is_bent_to_follow_brows_and_glances_that_are_made_up(lesson):

@@ -12,6 +12,7 @@ import torch
 
 from signreenactor.cores import threaded
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import limited
 from signreenactor.rendering.animation import Animation, Cue
 from signreenactor.rendering.contact_shadow import Shadow, contact_shadow
 from signreenactor.rendering.device import best_device, has_bfloat16, one_core
@@ -19,9 +20,11 @@ from signreenactor.rendering.drawing import draw
 from signreenactor.rendering.likeness import Likeness
 from signreenactor.rendering.patches import FACE, PARTS, Patches, add_to
 from signreenactor.rendering.refiner import Refiner, as_input
+from signreenactor.retargeting.expression import RAISES
 
 BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
 STEP = {"cpu": 16, "cuda": 64}  # between patch sizes: only patches of one size share a batch
+HIGHEST_BROWS = 1.0
 
 
 class _Cut(NamedTuple):
@@ -64,7 +67,7 @@ class RefinedAnimation:
         return [picture for picture, _ in cuts]
 
     def _drawn(self, cue: Cue, step: int) -> tuple[np.ndarray, dict[int, _Cut]]:
-        figure, posed = self.likeness.figure, self._animation.pose(cue)
+        figure, posed = self.likeness.figure, self._animation.pose(_with_natural_brows(cue))
         drawing, cuts = draw(figure, posed, self.likeness.backing), {}
         # Told of an expression that it never saw, the network would paint blotches.
         known = posed.change.clip(*self.likeness.known_changes)
@@ -77,6 +80,16 @@ class RefinedAnimation:
                     shadow = contact_shadow(drawing, figure.triangles, depths, on_hand, *place)
                 cuts[part] = _Cut(place[0], patch, drawing.picture, shadow)
         return drawing.picture, cuts
+
+
+def _with_natural_brows(cue: Cue) -> Cue:
+    """Retargeting overstates a full raise, which on a filmed face would smear the eye sockets.
+
+    The brows are scaled as one, since with only their outer ends lowered they would look worried.
+    """
+    highest = cue.amounts[RAISES].max() + 1e-6
+    kept = np.where(RAISES, limited(highest, HIGHEST_BROWS) / highest, 1)
+    return cue._replace(amounts=(kept * cue.amounts).astype(np.float32))
 
 
 @torch.inference_mode()

@@ -15,6 +15,7 @@ def _named(*stems: str) -> np.ndarray:
 
 
 MOST = np.select([_named("brow"), _named("mouthPucker")], [1.8, 1.4], 1.0)
+RAISES, FROWNS = _named("browInnerUp", "browOuterUp"), _named("browDown")
 BLINKS, STARES = _named("eyeBlink"), _named("eyeWide")
 SIDEWAYS = _named("jawLeft", "jawRight", "mouthLeft", "mouthRight")
 RARE = _named(
@@ -82,7 +83,7 @@ def likely_expressions(moves: np.ndarray, expressions: np.ndarray) -> np.ndarray
     prior = np.diag(np.square(sizes) * np.select([SIDEWAYS, RARE], [1, 0.3], 0.004))
     # A brow is either raised or lowered: the two must not be used to cancel each other.
     rising = _brow_lift(moves).sum(1, keepdims=True) > 0
-    barred = np.where(rising, _named("browDown"), _named("browOuterUp"))
+    barred = np.where(rising, FROWNS, _named("browOuterUp"))
     toll = sizes * (NOISE * np.where(RARE | SIDEWAYS, 3, 0.4) + barred)
     return _solve(moves, basis, prior + lopsided.T @ lopsided, toll)
 

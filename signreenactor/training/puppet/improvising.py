@@ -13,7 +13,7 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.curves import chunks, length
-from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.retargeting.expression import FROWNS, RAISES
 from signreenactor.training.puppet.views import Rehearsal
 
 HELD = 8  # frames
@@ -27,10 +27,7 @@ def improvised(rehearsal: Rehearsal) -> Rehearsal:
     random, holds = np.random.default_rng(0), len(acted) // HELD + 1
     brows = random.uniform(-MOST_FROWN, MOST_RAISE, holds) * (random.random(holds) < SHARE)
     gaze = MOST_GLANCE * random.uniform(-1, 1, (holds, 2)) * (random.random((holds, 1)) < SHARE)
-    raised, lowered = (
-        rehearsal.proportions.expressions[[name.startswith(stems) for name in EXPRESSIONS]].sum(0)
-        for stems in (("browInnerUp", "browOuterUp"), "browDown")
-    )
+    raised, lowered = (rehearsal.proportions.expressions[way].sum(0) for way in (RAISES, FROWNS))
     result = copy(rehearsal)
     result.acted = replace(acted, points=acted.points.copy())
     for frames in chunks(len(acted)):
