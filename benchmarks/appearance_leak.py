@@ -1,6 +1,6 @@
 """Whether face shape and limb proportions still tell the people of some footage apart.
 
-    python -m benchmarks.appearance_leak FOOTAGE OUT [--clips 15] [--target NAME]
+    python -m benchmarks.appearance_leak FOOTAGE OUT [--clips 15] [--target NAME] [--only ROW...]
 
 FOOTAGE holds one folder for each person. Stock Holistic tracks the sources and both kinds of
 output; two classifiers are then trained and tested on each kind, leaving one clip out at a time.
@@ -22,7 +22,9 @@ from signreenactor.media.video import VIDEO_SUFFIXES
 from signreenactor.motion import landmarks as lm
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.neutral import measure
+from signreenactor.target.store import DEFAULT_TARGET
 
+ROWS = ("source", "paper", "contact")
 STRIDE = 2  # a clip's median needs only some of its frames
 # Pairs of points across the eyes, nose, mouth, cheeks, jaw and forehead, and down the face.
 FACE_SPANS = np.array([
@@ -66,7 +68,8 @@ def main() -> None:
     parser.add_argument("footage", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--clips", type=int, default=15)
-    parser.add_argument("--target")
+    parser.add_argument("--target", default=DEFAULT_TARGET)
+    parser.add_argument("--only", nargs="+", choices=ROWS, default=ROWS)
     args = parser.parse_args()
     clips, people = [], []
     for person in sorted(args.footage.iterdir()):
@@ -76,7 +79,7 @@ def main() -> None:
 
     print(f"Chance: {1 / len(set(people)):.0%}")
     print("| Video | Face | Face, mouth closed | Limbs | Face and limbs |\n" + "|---" * 5 + "|")
-    for method in ("source", "paper", "contact"):
+    for method in args.only:
         rows = []
         for clip, person in zip(clips, people, strict=True):
             video = clip if method == "source" else args.out / method / person / f"{clip.stem}.mp4"
