@@ -73,6 +73,7 @@ def copy(trained, tmp_path):
 
 @pytest.fixture
 def lesson(cache, copy):
+    torch.manual_seed(0)
     return puppet_lesson(cache, workshop_of(copy), "cpu", 0.6, silent)[0]
 
 

@@ -24,7 +24,7 @@ from signreenactor.retargeting.expression import RAISES
 
 BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
 STEP = {"cpu": 16, "cuda": 64}  # between patch sizes: only patches of one size share a batch
-HIGHEST_BROWS = 1.0
+HIGHEST_BROWS = 1.0  # as an amount of a raising expression
 
 
 class _Cut(NamedTuple):
