@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from signreenactor.motion.curves import length
+
 TEMPLATE_FILE = Path(__file__).parents[1] / "assets" / "face_template.npy"
 
 _PAIRED = ["browDown", "browOuterUp", "cheekSquint", "eyeBlink", "eyeWide", "jaw", "mouth"]
@@ -32,3 +34,8 @@ def face_template() -> np.ndarray:
 def opposite_points(face: np.ndarray) -> np.ndarray:
     """For each point of a symmetric face, the index of its twin on the other side."""
     return np.linalg.norm(face[:, None] - face * [-1, 1, 1], axis=-1).argmin(1)
+
+
+def iris_width(iris: np.ndarray) -> np.ndarray:
+    """From one eye's five `landmarks.IRISES` points."""
+    return length(iris[1] - iris[3])

@@ -5,6 +5,7 @@ import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length
+from signreenactor.motion.face import iris_width
 from signreenactor.rendering.drawing import Drawing, Posed
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.interpolation import interpolate
@@ -34,7 +35,7 @@ class Patches:
         offsets = figure.vertices[self._eyes, None, :2] - rest[lm.PUPILS, :2]
         self._eye_sides = length(offsets).argmin(1)
         self._from_pupil = offsets[np.arange(len(offsets)), self._eye_sides]
-        self._iris_width = length(rest[lm.IRISES[0][1]] - rest[lm.IRISES[0][3]])
+        self._iris_width = iris_width(rest[lm.IRISES[0]])
 
     def table(self, drawing: Drawing, posed: Posed) -> np.ndarray:
         """One frame's values at the vertices, for `cut`."""

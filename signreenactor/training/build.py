@@ -9,6 +9,7 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes, unit
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.face import iris_width
 from signreenactor.motion.proportions import Proportions, hand_size
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.fronts import front_surfaces
@@ -154,7 +155,7 @@ def _with_own_irises(figure: Figure, plain: Figure) -> Figure:
         )
         own, vertices = figure.uv_triangles.ravel()[on_eye], corners[on_eye]
         plain_iris, own_iris = (f.rest_points[iris, :2] for f in (plain, figure))
-        zoom = length(plain_iris[1] - plain_iris[3]) / length(own_iris[1] - own_iris[3])
+        zoom = iris_width(plain_iris) / iris_width(own_iris)
         per_pixel = -plain.gaze_shift[own[0], side]
         pupil = (uvs[own] + (plain_iris[0] - plain.vertices[vertices, :2]) * per_pixel).mean(0)
         uvs[own] = pupil + (figure.vertices[vertices, :2] - own_iris[0]) * per_pixel * zoom

@@ -9,6 +9,7 @@ import numpy as np
 from signreenactor.footage.cache import SIZE
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.face import iris_width
 from signreenactor.rendering.filling import filled
 from signreenactor.training.puppet.views import ORIGIN, View
 
@@ -27,14 +28,14 @@ def face_offsets(view: View, corner: np.ndarray = ORIGIN, side: int = SIZE) -> n
     offsets[:] = cv2.GaussianBlur(filled(offsets, known + far), (0, 0), 1)
     # That evens out small parts, but a brow and an iris must each move all the way.
     pixels = np.indices((side, side))[::-1].transpose(1, 2, 0) + corner + 0.5
-    iris_width = length(drawn[lm.IRISES[0][1]] - drawn[lm.IRISES[0][3]]) + 1e-3
+    iris = iris_width(drawn[lm.IRISES[0]]) + 1e-3
     for part in (*lm.BROWS, *lm.IRISES):
         lag = ((filmed - drawn)[part] - offsets[y[part], x[part]]).mean(0)
         near = np.s_[
             max(y[part].min() - 16, 0) : y[part].max() + 16,
             max(x[part].min() - 16, 0) : x[part].max() + 16,
         ]
-        apart = length((pixels[near][:, :, None] - drawn[part]) * [1, 1.5]).min(-1) / iris_width
+        apart = length((pixels[near][:, :, None] - drawn[part]) * [1, 1.5]).min(-1) / iris
         offsets[near] += ramp(apart, 1.1, 0.25)[..., None] * lag
     return offsets
 

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.face import iris_width
 from signreenactor.rendering.backing import Backing
 from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.filling import disk
@@ -169,7 +170,7 @@ class Painter:
             eye = view.spread(figure.materials == Material.EYE)[..., 0] > 0.99
             points = self.rehearsal.acted.face[view.frame, :, :2]
             pixels = np.argwhere(eye)[:, ::-1] + 0.5
-            radius = length(points[lm.IRISES[0][1]] - points[lm.IRISES[0][3]]) / 2
+            radius = iris_width(points[lm.IRISES[0]]) / 2
             apart = length(pixels[:, None] - points[lm.PUPILS]).min(1) / radius
             for k, picture in enumerate((real, view.drawing.picture)):
                 sums[:, k] += [
