@@ -34,7 +34,7 @@ def without_refiner(target: str, folder: Path) -> str:
 
 def table(columns: dict[str, dict[str, float | None]]) -> str:
     names = next(iter(columns.values()))
-    rows = [["Figure", *columns], ["---"] * (len(columns) + 1)]
+    rows = [["RiggedMesh", *columns], ["---"] * (len(columns) + 1)]
     rows += [[name, *(str(column.get(name, "")) for column in columns.values())] for name in names]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

@@ -49,10 +49,10 @@ def test_the_tracker_finds_what_was_drawn(puppet, pointing):
 
 
 def test_the_bind_pose_leaves_the_mesh_where_it_is(puppet):
-    figure = puppet.figure
-    bones = pose_bones(figure.rest_points[None], figure.rest_points)[0]
-    posed = skin(figure.vertices, figure.pivots, figure.bones, figure.bone_weights, bones)
-    np.testing.assert_allclose(posed, figure.vertices, atol=0.05)
+    mesh = puppet.mesh
+    bones = pose_bones(mesh.rest_points[None], mesh.rest_points)[0]
+    posed = skin(mesh.vertices, mesh.pivots, mesh.bones, mesh.bone_weights, bones)
+    np.testing.assert_allclose(posed, mesh.vertices, atol=0.05)
 
 
 def test_a_blink_hides_the_white_of_the_eye(puppet, pointing):

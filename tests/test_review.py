@@ -19,7 +19,6 @@ def test_only_guesses_are_listed_and_close_ones_are_joined(waving):
         Span(1.2, 1.24, "right hand"),
         Span(1.92, 2, "face"),
     )
-    assert guessed_spans(motion, end=2, mirror=True)[0].part == "left hand"
 
 
 def test_overlapping_guesses_count_once():

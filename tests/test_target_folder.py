@@ -34,7 +34,7 @@ def test_a_saved_target_opens_the_same_here_and_in_diffusers(tmp_path):
     original.save_pretrained(tmp_path)
     plain = Puppet.from_pretrained(tmp_path, use_safetensors=True, low_cpu_mem_usage=False)
     for copy in (load_target(tmp_path), plain):
-        for ours, theirs in zip(original.figure, copy.figure, strict=True):
+        for ours, theirs in zip(original.mesh, copy.mesh, strict=True):
             np.testing.assert_array_equal(ours, theirs, strict=True)
 
 

@@ -21,12 +21,12 @@ from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
-from signreenactor.rendering.animation import Animation
 from signreenactor.rendering.filling import grown
 from signreenactor.rendering.patches import CHANNELS, FACE, KIND, MASK, RIGHT, Patches
 from signreenactor.rendering.refined_puppet import RefinedPuppet
-from signreenactor.rendering.refinement import RefinedAnimation
+from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import PatchNet, Refiner, as_input
+from signreenactor.rendering.renderer import PuppetRenderer
 from signreenactor.retargeting.expression import RAISES
 from signreenactor.target.consent import read_consent
 from signreenactor.target.folder import WEIGHTS
@@ -93,7 +93,7 @@ def test_the_folder_holds_consent_and_no_footage_or_paths(trained, cache):
 def test_the_fitted_puppet_looks_like_the_actor(lesson, cache):
     frame = len(cache) // 2
     motion = lesson.rehearsal.acted[frame : frame + 1]
-    (drawn,) = RefinedAnimation(lesson.likeness, lesson.generator).render(motion)
+    (drawn,) = RefinedRenderer(lesson.avatar, lesson.generator).render(motion)
     errors = abs(drawn - cache.picture(frame).astype(int)).mean(-1)
     assert errors[cache.matte(frame) > 0.5].mean() < 15
     assert np.percentile(errors[cache.matte(frame) < 0.01], 90) < 3
@@ -120,26 +120,26 @@ def test_the_refiner_learns_and_paints_only_the_face_and_hands(lesson):
     assert loss(0).generator.item() < 0.95 * before
     assert loss(0.5).critics.item() > 0
 
-    likeness, motion = lesson.likeness, lesson.rehearsal.acted[40:41]
-    (refined,) = RefinedAnimation(likeness, lesson.generator).render(motion)
-    view = next(lesson.rehearsal.views(likeness.figure, np.array([40]), likeness.backing))
-    (bare,) = RefinedAnimation(likeness, Refiner(1)).render(motion)
+    avatar, motion = lesson.avatar, lesson.rehearsal.acted[40:41]
+    (refined,) = RefinedRenderer(avatar, lesson.generator).render(motion)
+    view = next(lesson.rehearsal.views(avatar.mesh, np.array([40]), avatar.billboard))
+    (bare,) = RefinedRenderer(avatar, Refiner(1)).render(motion)
     changed = (refined != bare).any(-1)
-    allowed = view.spread(likeness.traits[:, :3].sum(1))[..., 0] > 0
+    allowed = view.spread(avatar.attributes[:, :3].sum(1))[..., 0] > 0
     assert changed[allowed].mean() > 0.3 and not changed[~allowed].any()
     x, y = motion.points[0, lm.NOSE, :2].astype(int)
     assert allowed[y, x]
 
 
 def test_the_refiner_is_shown_where_the_pupils_are(lesson):
-    likeness, motion = lesson.likeness, lesson.rehearsal.acted[:1]
-    rest, patches = likeness.proportions.rest_points, Patches(likeness.figure, likeness.traits)
+    avatar, motion = lesson.avatar, lesson.rehearsal.acted[:1]
+    rest, patches = avatar.proportions.rest_points, Patches(avatar.mesh, avatar.attributes)
     corner = rest[lm.PUPILS[0], :2].astype(int) - 8
 
     def pupil_column(pixels):
         motion.face[:] = rest[lm.FACE]
         motion.face[:, np.ravel(lm.IRISES), 0] += pixels
-        view = next(lesson.rehearsal.views(likeness.figure, np.array([0])))
+        view = next(lesson.rehearsal.views(avatar.mesh, np.array([0])))
         table = patches.table(view.drawing, view.posed)
         row = patches.cut(view.drawing, table, FACE, corner, 16)[8].astype(int)
         return np.where(row[:, KIND] > 250, abs(row[:, 11] - 128), 255).argmin()
@@ -148,9 +148,9 @@ def test_the_refiner_is_shown_where_the_pupils_are(lesson):
 
 
 def test_a_small_brow_raise_is_drawn_whole_and_a_huge_one_is_eased_off(lesson):
-    likeness, motion = lesson.likeness, lesson.rehearsal.acted[:1]
-    rest, raised = likeness.proportions.rest_points, likeness.proportions.expressions[RAISES].sum(0)
-    signers = RefinedAnimation(likeness, lesson.generator), Animation(*likeness[:2])
+    avatar, motion = lesson.avatar, lesson.rehearsal.acted[:1]
+    rest, raised = avatar.proportions.rest_points, avatar.proportions.expressions[RAISES].sum(0)
+    signers = RefinedRenderer(avatar, lesson.generator), PuppetRenderer(*avatar[:2])
     x, y = rest[105, :2].astype(int)
 
     def brow_rows(amount):
@@ -164,7 +164,7 @@ def test_a_small_brow_raise_is_drawn_whole_and_a_huge_one_is_eased_off(lesson):
 
 def test_the_real_face_is_bent_to_follow_brows_and_glances_that_are_made_up(lesson):
     plain, frames = lesson.rehearsal, np.arange(0, len(lesson.rehearsal.acted), 8)
-    views = (r.views(lesson.likeness.figure, frames) for r in (plain, improvised(plain)))
+    views = (r.views(lesson.avatar.mesh, frames) for r in (plain, improvised(plain)))
     moves, bends = [], []
     for pair in zip(*views, strict=True):
         places = [v.rehearsal.acted.face[v.frame, [105, lm.PUPILS[0]], :2] for v in pair]
@@ -184,8 +184,8 @@ def test_sleeves_swell_to_the_outline_and_an_unseen_arm_follows_the_other(lesson
     def swelling(side):
         own = share(plain, f"{side}_upper_arm", f"{side}_forearm") > 0.9
         fitted, before = (
-            np.linalg.norm(figure.vertices - plain.pivots, axis=1)[own].mean()
-            for figure in (lesson.likeness.figure, plain)
+            np.linalg.norm(mesh.vertices - plain.pivots, axis=1)[own].mean()
+            for mesh in (lesson.avatar.mesh, plain)
         )
         return fitted / before
 
@@ -204,13 +204,13 @@ def test_a_smeared_cuff_gets_one_edge_and_a_tan_gets_none():
 
 
 def test_a_hand_shades_the_face_just_around_it(lesson):
-    likeness, motion = lesson.likeness, lesson.rehearsal.acted[40:41]
+    avatar, motion = lesson.avatar, lesson.rehearsal.acted[40:41]
     motion.hands[:, 1] += motion.face[0, lm.CHIN] - motion.hands[0, 1, 9] - [0, 0, 50]
     motion.points[:, lm.WRISTS] = motion.hands[:, :, lm.WRIST]
-    view = next(lesson.rehearsal.views(likeness.figure, np.array([40]), likeness.backing))
-    (shaded,) = RefinedAnimation(likeness, lesson.generator).render(motion)
+    view = next(lesson.rehearsal.views(avatar.mesh, np.array([40]), avatar.billboard))
+    (shaded,) = RefinedRenderer(avatar, lesson.generator).render(motion)
     darkening = (view.drawing.picture - shaded.astype(int)).max(-1)
-    hand = view.spread(likeness.traits[:, RIGHT])[..., 0] > 0.99
+    hand = view.spread(avatar.attributes[:, RIGHT])[..., 0] > 0.99
     assert np.percentile(darkening[hand], 90) < 2
     assert np.percentile(darkening[grown(hand, 2) & ~hand], 75) > 10
 

@@ -1,4 +1,4 @@
-"""Rebuild the plain figure that `train` fits to an actor. Needs the `bake` extra."""
+"""Rebuild the plain mesh that `train` fits to an actor. Needs the `bake` extra."""
 
 from dataclasses import replace
 from functools import partial
@@ -40,17 +40,17 @@ def outside(body: Body) -> list[Piece]:
 
 def main() -> None:
     puppet = bake(CHARACTER, outside)
-    figure = puppet.figure
+    mesh = puppet.mesh
     plain = garment.make_plain_body(Body(CHARACTER))
     in_mouth = sample(makehuman.mask("inside-mouth", 2048), plain.corner_uvs.mean(1)) > 0.5
     on_lips = np.unique(plain.triangles[~in_mouth])
     throat = np.setdiff1d(plain.triangles[in_mouth], on_lips)
-    figure.materials[len(figure.vertices) - len(plain.vertices) + throat] = Material.THROAT
+    mesh.materials[len(mesh.vertices) - len(plain.vertices) + throat] = Material.THROAT
     for hand, wrist in zip(lm.HANDS, lm.WRISTS, strict=True):
-        marks = figure.rest_points[hand]
-        figure.rest_points[[hand.start, wrist]] += WRIST_SHIFT * (marks[5] - marks[17])
-    arrays = figure._asdict() | puppet.proportions._asdict()
-    arrays["background"] = np.zeros_like(figure.background)
+        marks = mesh.rest_points[hand]
+        mesh.rest_points[[hand.start, wrist]] += WRIST_SHIFT * (marks[5] - marks[17])
+    arrays = mesh._asdict() | puppet.proportions._asdict()
+    arrays["background"] = np.zeros_like(mesh.background)
     for name in ("face_shapes", "face_creases", "expressions", "light_maps", "exposure"):
         arrays[name] = ((arrays[name] * 256).round() / 256).astype(np.float16)
     np.savez_compressed(FILE, **arrays)

@@ -27,9 +27,9 @@ def main() -> None:
         for origin in ("african", "asian", "caucasian")
     ]
     figures = [assemble(body, dressed(body)) for body in bodies]
-    parted = mean_face([track_face(figure, PARTED_LIPS) for figure in figures])
+    parted = mean_face([track_face(mesh, PARTED_LIPS) for mesh in figures])
     _, twins = linear_sum_assignment(np.square(parted[:, None] - parted * MIRROR).sum(-1))
-    neutral = mean_face([track_face(figure, {}) for figure in figures])
+    neutral = mean_face([track_face(mesh, {}) for mesh in figures])
     template = mean_face([neutral + neutral[twins] * MIRROR])
     assert (opposite_points(template) == twins).all()
     np.save(TEMPLATE_FILE, template.astype(np.float32))

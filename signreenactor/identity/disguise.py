@@ -13,7 +13,7 @@ import numpy as np
 from signreenactor.errors import InputError
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import length, limited, ramp, smoothed
+from signreenactor.motion.curves import length, limited, smoothed, smoothstep
 from signreenactor.motion.seeding import seeded_by
 
 DEFAULT_STRENGTH = 1.0
@@ -107,15 +107,15 @@ def _hand_shifts(
 ) -> np.ndarray:
     """(frames, 2, 2): another resting place, and the head's shift for a hand at the face."""
     centres, tips = hands.mean(2), hands[:, :, [lm.WRIST, *lm.FINGERTIPS, *lm.KNUCKLES]]
-    resting = ramp(centres[..., 1], SIGNING, RESTING)[..., None]
+    resting = smoothstep(centres[..., 1], SIGNING, RESTING)[..., None]
     shifts = strength * resting * np.stack([stranger.habit(REST) for _ in range(2)], 1)
-    beside_body = ramp(np.abs(hands[..., 0]).min(-1, keepdims=True), 0.55, 0.9)
+    beside_body = smoothstep(np.abs(hands[..., 0]).min(-1, keepdims=True), 0.55, 0.9)
     extra = max(strength - DEFAULT_STRENGTH, 0) * stranger.habit(SPACE)[:, None]
     shifts += (1 - resting) * beside_body * extra
     from_face = length(tips[:, :, :, None] - face[:, None, None, ::4]).min((2, 3))
-    at_face = ramp(from_face, 0.7, 0.35)[..., None]
+    at_face = smoothstep(from_face, 0.7, 0.35)[..., None]
     apart = length(tips[:, 0, :, None] - tips[:, 1, None]).min((1, 2))
-    together = ramp(apart, 0.6, 0.2)[:, None, None]
+    together = smoothstep(apart, 0.6, 0.2)[:, None, None]
     shifts += together * (shifts.mean(1, keepdims=True) - shifts)
     at_face += together * (at_face.max(1, keepdims=True) - at_face)
     return shifts + at_face * (neck[:, None] - shifts)
@@ -126,4 +126,4 @@ def _clear_of_arm(hands: np.ndarray, elbows: np.ndarray) -> np.ndarray:
     along = np.linspace(0, 0.6, 4)[:, None]
     forearms = elbows[:, :, None] + along * (hands[:, :, [lm.WRIST]] - elbows[:, :, None])
     others = hands[:, ::-1, lm.PALM + lm.FINGERTIPS]
-    return ramp(length(forearms[:, :, :, None] - others[:, :, None]).min((2, 3)), 0.2, 0.45)
+    return smoothstep(length(forearms[:, :, :, None] - others[:, :, None]).min((2, 3)), 0.2, 0.45)

@@ -12,7 +12,7 @@ def chunks(count: int) -> Iterator[slice]:
     return (slice(start, start + CHUNK) for start in range(0, count, CHUNK))
 
 
-def ramp(value: np.ndarray, start: float, end: float) -> np.ndarray:
+def smoothstep(value: np.ndarray, start: float, end: float) -> np.ndarray:
     """From 0 at `start` smoothly to 1 at `end`, which may be the smaller."""
     along = np.clip((value - start) / (end - start), 0, 1)
     return along * along * (3 - 2 * along)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
-from copy import deepcopy
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -13,20 +12,19 @@ import joblib
 
 from signreenactor.cores import Helpers, cores, lone_blas
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import MAX_STRENGTH, disguise
+from signreenactor.identity.disguise import MAX_STRENGTH
 from signreenactor.media.elan import Annotations, find_annotations
 from signreenactor.media.files import Location, naming, new_file
 from signreenactor.media.video import VIDEO_SUFFIXES
 from signreenactor.media.video.sound import has_sound, read_sound
-from signreenactor.motion.clip import Motion
+from signreenactor.pipeline.animation import animate
 from signreenactor.pipeline.first_pass import is_pose, read_motion
 from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.pipeline.result import Result
-from signreenactor.pipeline.second_pass import Film, rehearse
+from signreenactor.pipeline.second_pass import Film, warm_up
 from signreenactor.progress import Item, Progress
 from signreenactor.rendering.signer import Signer
-from signreenactor.repair import repair
-from signreenactor.retargeting import METHODS, retarget
+from signreenactor.retargeting import METHODS
 from signreenactor.review import page
 from signreenactor.review.report import Report, guessed_spans
 from signreenactor.target.store import find_target, open_target
@@ -89,14 +87,13 @@ class Reenactment:
         with ExitStack() as stack:  # closes in reverse, so the video appears last
             partial = {k: stack.enter_context(new_file(p, overwrite)) for k, p in outputs.items()}
             helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
-            motion, end = self._repaired(source, self._rehearsing(progress, helpers))
-            spans = guessed_spans(motion, end, self.mirror)
-            repaired = deepcopy(motion) if self.debug else None
+            tracked = read_motion(source, self._warming_up(progress, helpers))
+            settings = self.disguise, self.retargeting, self.mirror, self.debug
             with naming(source):
-                motion = disguise(motion, self.disguise, in_place=True)
-                motion = retarget(
-                    motion, signer.proportions, self.retargeting, self.mirror, in_place=True
-                )
+                motion, repaired = animate(tracked.motion, signer.proportions, *settings)
+            end = tracked.end
+            del tracked  # a long clip's landmarks are most of the memory in use
+            spans = guessed_spans(motion, end)
             film = Film(motion, end, blanked)
             with prefetched(signer.render(motion)) as drawn:
                 pictures = film.finish(progress(drawn, "Drawing", len(motion)), self.label)
@@ -117,17 +114,12 @@ class Reenactment:
         wanted = {REVIEW: True, ANNOTATIONS: annotated, DEBUG: self.debug}
         return {VIDEO: output} | {end: output.with_suffix(end) for end in wanted if wanted[end]}
 
-    def _repaired(self, source: Path, progress: Progress) -> tuple[Motion, float]:
-        tracked = read_motion(source, progress)
-        with naming(source):
-            return repair(tracked.motion, in_place=True), tracked.end
-
-    def _rehearsing(self, progress: Progress, helpers: Helpers) -> Progress:
+    def _warming_up(self, progress: Progress, helpers: Helpers) -> Progress:
         """The drawing code loads, or compiles, from the moment that tracking begins."""
 
         def begun(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
             if self._signer is not self.target:  # a caller's own may pay for each rendering
-                helpers.start(rehearse, self._signer)
+                helpers.start(warm_up, self._signer)
             return progress(items, stage, total)
 
         return begun

@@ -19,7 +19,7 @@ SYNTHETIC = {
 SHOWS_SOURCE = {"comment": "Shows the source signer. Do not share it as anonymised."}
 
 
-def rehearse(signer: Signer) -> None:
+def warm_up(signer: Signer) -> None:
     """Draw the signer at rest, so that the first real frame has nothing to load."""
     width, height = signer.proportions.picture.astype(int).tolist()
     points, evidence = signer.proportions.rest_points[None], np.ones((1, len(Part)), np.uint8)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.drawing import Drawing
 from signreenactor.rendering.interpolation import interpolate
 from signreenactor.rendering.patches import add_to, square
@@ -39,4 +39,4 @@ def contact_shadow(
     cast = cv2.GaussianBlur(np.roll(spread[..., :2], DROP, 0), (0, 0), SOFTNESS)
     cover, behind = cast[..., 0], spread[..., 2]
     gap = spread[..., 3] / (behind + 1e-4) - cast[..., 1] / (cover + 1e-4)
-    return Shadow(corner, DARKEST * cover * behind * ramp(gap, *BEHIND))
+    return Shadow(corner, DARKEST * cover * behind * smoothstep(gap, *BEHIND))

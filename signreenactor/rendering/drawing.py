@@ -1,11 +1,11 @@
-"""Draw one frame of a figure."""
+"""Draw one frame of a mesh."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from signreenactor.rendering.backing import Backing
-from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.billboard import HairBillboard
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.raster import rasterise
 from signreenactor.rendering.shading import light_vertices, shade
 from signreenactor.rendering.shadows import limb_shadows
@@ -13,7 +13,7 @@ from signreenactor.rendering.skinning import vertex_normals
 
 
 class Posed(NamedTuple):
-    """What changes in a figure from frame to frame."""
+    """What changes in a mesh from frame to frame."""
 
     vertices: np.ndarray  # (V, 3)
     creases: np.ndarray  # (V,) from 0 to 1
@@ -24,11 +24,11 @@ class Posed(NamedTuple):
     gaze: np.ndarray  # (2, 2) how far each pupil has moved
 
     @classmethod
-    def still(cls, figure: Figure, vertices: np.ndarray) -> "Posed":
+    def still(cls, mesh: RiggedMesh, vertices: np.ndarray) -> "Posed":
         """Just these vertices, with no creases and no moving shadows."""
         none = np.zeros_like(vertices)
         limbs = none[:0].reshape(0, 2, 3)
-        return cls(vertices, none[:, 0].copy(), figure.uvs, limbs, none, none[:0], none[:2, :2])
+        return cls(vertices, none[:, 0].copy(), mesh.uvs, limbs, none, none[:0], none[:2, :2])
 
 
 class Drawing(NamedTuple):
@@ -42,32 +42,32 @@ class Drawing(NamedTuple):
     lit: np.ndarray
 
 
-def draw(figure: Figure, posed: Posed, backing: Backing | None = None) -> Drawing:
+def draw(mesh: RiggedMesh, posed: Posed, billboard: HairBillboard | None = None) -> Drawing:
     vertices = posed.vertices
-    normals = vertex_normals(vertices, figure.triangles)
-    shadows = limb_shadows(vertices, normals, posed.limbs, figure.limb_radii, figure.key_direction)
+    normals = vertex_normals(vertices, mesh.triangles)
+    shadows = limb_shadows(vertices, normals, posed.limbs, mesh.limb_radii, mesh.key_direction)
     lit = light_vertices(
         normals,
         posed.creases,
         shadows,
-        figure.exposure,
-        figure.materials,
-        figure.light_maps,
-        figure.shadow_tints,
+        mesh.exposure,
+        mesh.materials,
+        mesh.light_maps,
+        mesh.shadow_tints,
     )
-    if backing:
-        lit[:, -1] = backing.opacity_before(normals)
-    owner, depth, planes = rasterise(vertices, figure.triangles, len(figure.background))
+    if billboard:
+        lit[:, -1] = billboard.opacity_before(normals)
+    owner, depth, planes = rasterise(vertices, mesh.triangles, len(mesh.background))
     picture = shade(
         owner,
         planes,
-        figure.triangles,
+        mesh.triangles,
         lit,
-        figure.uv_triangles,
+        mesh.uv_triangles,
         posed.uvs,
-        figure.materials,
-        figure.texture,
-        figure.light_maps,
-        backing.over(figure.background, posed.bones) if backing else figure.background,
+        mesh.materials,
+        mesh.texture,
+        mesh.light_maps,
+        billboard.over(mesh.background, posed.bones) if billboard else mesh.background,
     )
     return Drawing(picture, owner, depth, planes, normals, lit)

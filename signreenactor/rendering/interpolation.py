@@ -51,6 +51,7 @@ def texels_under(layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray
 def barycentric(corners: np.ndarray, points: np.ndarray) -> np.ndarray:
     """(n, 3) for (n, 2) points in (n, 3, 2) triangles; outside points go to the edge."""
     offsets = corners - points[:, None]
-    areas = np.cross(np.roll(offsets, -1, 1), np.roll(offsets, -2, 1))
+    one, other = np.roll(offsets, -1, 1), np.roll(offsets, -2, 1)
+    areas = one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
     areas = np.maximum(areas * np.sign(areas.sum(1, keepdims=True)), 1e-12)
     return areas / areas.sum(1, keepdims=True)

@@ -7,12 +7,12 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length
 from signreenactor.motion.face import iris_width
 from signreenactor.rendering.drawing import Drawing, Posed
-from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.interpolation import interpolate
+from signreenactor.rendering.mesh import RiggedMesh
 
 FACE, LEFT, RIGHT = PARTS = range(3)
 STRIDE = 8  # the refiner's; a patch that moves by whole strides gives the same answer
-TRAITS = 7  # for each vertex: its share in each part, its place within its part, and its kind
+ATTRIBUTES = 7  # for each vertex: its share in each part, its place within its part, and its kind
 MARGIN = 3  # pixels
 CHANNELS = 16
 MASK, KIND, HAND = 3, 7, 14  # channels: where to paint, eyes or teeth, and either hand
@@ -21,18 +21,18 @@ MASK, KIND, HAND = 3, 7, 14  # channels: where to paint, eyes or teeth, and eith
 class Patches:
     """Cuts uint8 (side, side, 16) patches: RGB, the mask, and what the mesh knows of each pixel.
 
-    That is the traits, normal, depth, expression, shadow, and whether something else is there.
+    That is the attributes, normal, depth, expression, shadow, and whether something else is there.
     An eyeball has, in place of the expression, its way from the pupil.
     """
 
-    def __init__(self, figure: Figure, traits: np.ndarray) -> None:
-        self._triangles, self._traits = figure.triangles, traits
-        self._members = [np.flatnonzero(traits[:, part] > 0.02) for part in PARTS]
-        self._fixed = np.ones((len(traits), CHANNELS - 3), np.float32)
-        self._fixed[:, 1:5] = traits[:, len(PARTS) :]
-        self._fixed[:, 11] = traits[:, LEFT] + traits[:, RIGHT]
-        rest, self._eyes = figure.rest_points, np.flatnonzero(traits[:, -1] > 0)
-        offsets = figure.vertices[self._eyes, None, :2] - rest[lm.PUPILS, :2]
+    def __init__(self, mesh: RiggedMesh, attributes: np.ndarray) -> None:
+        self._triangles, self._attributes = mesh.triangles, attributes
+        self._members = [np.flatnonzero(attributes[:, part] > 0.02) for part in PARTS]
+        self._fixed = np.ones((len(attributes), CHANNELS - 3), np.float32)
+        self._fixed[:, 1:5] = attributes[:, len(PARTS) :]
+        self._fixed[:, 11] = attributes[:, LEFT] + attributes[:, RIGHT]
+        rest, self._eyes = mesh.rest_points, np.flatnonzero(attributes[:, -1] > 0)
+        offsets = mesh.vertices[self._eyes, None, :2] - rest[lm.PUPILS, :2]
         self._eye_sides = length(offsets).argmin(1)
         self._from_pupil = offsets[np.arange(len(offsets)), self._eye_sides]
         self._iris_width = iris_width(rest[lm.IRISES[0]])
@@ -66,7 +66,7 @@ class Patches:
         self, drawing: Drawing, table: np.ndarray, part: int, corner: np.ndarray, side: int
     ) -> np.ndarray:
         """Uses the table as scratch, but leaves it fit for another cut."""
-        table[:, 0] = self._traits[:, part]
+        table[:, 0] = self._attributes[:, part]
         table[:, 7] -= table[self._members[part], 7].mean()
         spread = interpolate(drawing.owner, drawing.planes, self._triangles, table, corner, side)
         levels = cv2.add(spread.reshape(side, -1) * 127, np.array([128.0]), dtype=cv2.CV_8U)

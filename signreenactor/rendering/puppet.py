@@ -1,4 +1,4 @@
-"""The default renderer, as a diffusers model: a figure and its proportions."""
+"""The default renderer, as a diffusers model: a mesh and its proportions."""
 
 from collections.abc import Iterator
 
@@ -9,12 +9,12 @@ from diffusers.models.modeling_utils import ModelMixin
 
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.proportions import Proportions
-from signreenactor.rendering.animation import Animation
-from signreenactor.rendering.figure import TYPES, Figure
+from signreenactor.rendering.mesh import TYPES, RiggedMesh
+from signreenactor.rendering.renderer import PuppetRenderer
 
 
 class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
-    """Holds one buffer for each array of `Figure` and `Proportions`; `shapes` gives their sizes."""
+    """A buffer for each array of `RiggedMesh` and `Proportions`; `shapes` gives their sizes."""
 
     @register_to_config
     def __init__(
@@ -26,22 +26,22 @@ class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
             self.register_buffer(name, torch.zeros(shape, dtype=kind))
 
     @classmethod
-    def of(cls, figure: Figure, proportions: Proportions, description: str) -> "Puppet":
-        arrays = figure._asdict() | proportions._asdict()
+    def of(cls, mesh: RiggedMesh, proportions: Proportions, description: str) -> "Puppet":
+        arrays = mesh._asdict() | proportions._asdict()
         puppet = cls({name: list(arrays[name].shape) for name in sorted(arrays)}, description)
         puppet.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         return puppet
 
     @property
-    def figure(self) -> Figure:
-        return Figure(*map(self._array, Figure._fields))
+    def mesh(self) -> RiggedMesh:
+        return RiggedMesh(*map(self._array, RiggedMesh._fields))
 
     @property
     def proportions(self) -> Proportions:
         return Proportions(*map(self._array, Proportions._fields))
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
-        return Animation(self.figure, self.proportions).render(motion)
+        return PuppetRenderer(self.mesh, self.proportions).render(motion)
 
     def _array(self, name: str) -> np.ndarray:
         return self.get_buffer(name).cpu().numpy()

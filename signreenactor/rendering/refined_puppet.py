@@ -7,14 +7,14 @@ import torch
 from diffusers.configuration_utils import register_to_config
 
 from signreenactor.motion.clip import Motion
-from signreenactor.rendering.likeness import Likeness
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.puppet import Puppet
-from signreenactor.rendering.refinement import RefinedAnimation
+from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import Refiner
 
 
 class RefinedPuppet(Puppet):
-    """A buffer for each array of `Likeness`, and a refiner whose first layer is `width` wide."""
+    """A buffer for each array of `Avatar`, and a refiner whose first layer is `width` wide."""
 
     @register_to_config
     def __init__(
@@ -24,16 +24,16 @@ class RefinedPuppet(Puppet):
         self.refiner = Refiner(width)
 
     @classmethod
-    def of_likeness(cls, likeness: Likeness, refiner: Refiner, description: str) -> "RefinedPuppet":
-        arrays = {name: torch.tensor(array) for name, array in likeness.arrays().items()}
+    def of_avatar(cls, avatar: Avatar, refiner: Refiner, description: str) -> "RefinedPuppet":
+        arrays = {name: torch.tensor(array) for name, array in avatar.arrays().items()}
         shapes = {name: list(array.shape) for name, array in arrays.items()}
         puppet = cls(shapes, description, refiner.width)
         puppet.load_state_dict(arrays | refiner.state_dict(prefix="refiner."))
         return puppet
 
     @property
-    def likeness(self) -> Likeness:
-        return Likeness.from_arrays({name: self._array(name) for name in self.config["shapes"]})
+    def avatar(self) -> Avatar:
+        return Avatar.from_arrays({name: self._array(name) for name in self.config["shapes"]})
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
-        return RefinedAnimation(self.likeness, self.refiner).render(motion)
+        return RefinedRenderer(self.avatar, self.refiner).render(motion)

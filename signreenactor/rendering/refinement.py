@@ -13,13 +13,13 @@ import torch
 from signreenactor.cores import threaded
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import limited
-from signreenactor.rendering.animation import Animation, Cue
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.contact_shadow import Shadow, contact_shadow
 from signreenactor.rendering.device import best_device, has_bfloat16, one_core
 from signreenactor.rendering.drawing import draw
-from signreenactor.rendering.likeness import Likeness
 from signreenactor.rendering.patches import FACE, PARTS, Patches, add_to
 from signreenactor.rendering.refiner import Refiner, as_input
+from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 from signreenactor.retargeting.expression import RAISES
 
 BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
@@ -34,25 +34,25 @@ class _Cut(NamedTuple):
     shadow: Shadow | None
 
 
-class RefinedAnimation:
-    def __init__(self, likeness: Likeness, refiner: Refiner) -> None:
-        self.likeness, self.refiner = likeness, refiner
-        self.proportions = likeness.proportions
-        self._animation = Animation(likeness.figure, likeness.proportions)
-        self._patches = Patches(likeness.figure, likeness.traits)
+class RefinedRenderer:
+    def __init__(self, avatar: Avatar, refiner: Refiner) -> None:
+        self.avatar, self.refiner = avatar, refiner
+        self.proportions = avatar.proportions
+        self._renderer = PuppetRenderer(avatar.mesh, avatar.proportions)
+        self._patches = Patches(avatar.mesh, avatar.attributes)
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         device = best_device()
         precision = torch.bfloat16 if has_bfloat16(device) else torch.float32
         refiner = deepcopy(self.refiner).to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        cues = self._animation.cues(motion.points)
-        batches = iter(lambda: list(islice(cues, BATCH[device.type])), [])
+        poses = self._renderer.poses(motion.points)
+        batches = iter(lambda: list(islice(poses, BATCH[device.type])), [])
         for pictures in threaded(partial(self._pictures, refiner, STEP[device.type]), batches):
             yield from pictures
 
-    def _pictures(self, refiner: Refiner, step: int, cues: list[Cue]) -> list[np.ndarray]:
+    def _pictures(self, refiner: Refiner, step: int, poses: list[FramePose]) -> list[np.ndarray]:
         """Each core draws a batch and refines it, so some draw while others wait for a GPU."""
-        cuts = [self._drawn(cue, step) for cue in cues]
+        cuts = [self._drawn(pose, step) for pose in poses]
         alike = defaultdict(list)
         for _, parts in cuts:
             for part, cut in parts.items():
@@ -66,30 +66,30 @@ class RefinedAnimation:
                     cut.shadow.cast_on(cut.picture)
         return [picture for picture, _ in cuts]
 
-    def _drawn(self, cue: Cue, step: int) -> tuple[np.ndarray, dict[int, _Cut]]:
-        figure, posed = self.likeness.figure, self._animation.pose(_with_natural_brows(cue))
-        drawing, cuts = draw(figure, posed, self.likeness.backing), {}
+    def _drawn(self, pose: FramePose, step: int) -> tuple[np.ndarray, dict[int, _Cut]]:
+        mesh, posed = self.avatar.mesh, self._renderer.deform(_with_natural_brows(pose))
+        drawing, cuts = draw(mesh, posed, self.avatar.billboard), {}
         # Told of an expression that it never saw, the network would paint blotches.
-        known = posed.change.clip(*self.likeness.known_changes)
+        known = posed.change.clip(*self.avatar.known_changes)
         table = self._patches.table(drawing, posed._replace(change=known))
         for part in PARTS:
             if place := self._patches.around(posed, part, len(drawing.picture), step):
                 patch, shadow = self._patches.cut(drawing, table, part, *place), None
                 if part != FACE:
-                    on_hand, depths = self.likeness.traits[:, part], posed.vertices[:, 2]
-                    shadow = contact_shadow(drawing, figure.triangles, depths, on_hand, *place)
+                    on_hand, depths = self.avatar.attributes[:, part], posed.vertices[:, 2]
+                    shadow = contact_shadow(drawing, mesh.triangles, depths, on_hand, *place)
                 cuts[part] = _Cut(place[0], patch, drawing.picture, shadow)
         return drawing.picture, cuts
 
 
-def _with_natural_brows(cue: Cue) -> Cue:
+def _with_natural_brows(pose: FramePose) -> FramePose:
     """Retargeting overstates a full raise, which on a filmed face would smear the eye sockets.
 
     The brows are scaled as one, since with only their outer ends lowered they would look worried.
     """
-    highest = cue.amounts[RAISES].max() + 1e-6
+    highest = pose.amounts[RAISES].max() + 1e-6
     kept = np.where(RAISES, limited(highest, HIGHEST_BROWS) / highest, 1)
-    return cue._replace(amounts=(kept * cue.amounts).astype(np.float32))
+    return pose._replace(amounts=(kept * pose.amounts).astype(np.float32))
 
 
 @torch.inference_mode()

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import grey_closing
 
 from signreenactor.motion import landmarks
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.repair.series import runs
 
 # As shares of how far the eyes are usually open.
@@ -30,7 +30,7 @@ def _closing(opening: np.ndarray, rate: float) -> np.ndarray:
     """(frames,): the share of the remaining gap to close. A wink is not a blink."""
     both = opening.mean(1)
     dip = grey_closing(both, max(round(_LONGEST_BLINK * rate), 3)) - both
-    closing = ramp(opening.max(1), 0.35, 0.2)  # eyes that stay shut are read this far open
+    closing = smoothstep(opening.max(1), 0.35, 0.2)  # eyes that stay shut are read this far open
     for run in runs(dip > _LEAST_DIP / 2):
         bottom = run.start + dip[run].argmax()
         is_deep = dip[bottom] > _LEAST_DIP and both[bottom] < _DEEPEST_SQUINT

@@ -3,7 +3,7 @@
 import numpy as np
 
 from signreenactor.motion import landmarks
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import face_template
 from signreenactor.repair.series import Smoother
 
@@ -26,7 +26,7 @@ def cover(faces: np.ndarray, hands: np.ndarray, height: np.ndarray) -> np.ndarra
     near = np.abs(flesh[:, 0] - faces[:, [landmarks.NOSE_TIP], :2]).max(-1).min(-1) < 0.6 * height
     for index, region in enumerate(_REGIONS):
         gaps = np.linalg.norm(faces[:, region][near, :, None, :2] - flesh[near], axis=-1).min(-1)
-        hidden[near, index] = ramp((gaps < _REACH * height[near, None]).mean(1), 0.55, 0.95)
+        hidden[near, index] = smoothstep((gaps < _REACH * height[near, None]).mean(1), 0.55, 0.95)
     return hidden
 
 
@@ -44,6 +44,6 @@ def steady_covered(shapes: np.ndarray, hidden: np.ndarray, times: np.ndarray) ->
 def _memberships() -> np.ndarray:
     """(3, 478): how much each point belongs to each region."""
     x, y, _ = face_template().T
-    lower = ramp(y, y[landmarks.PUPILS[0]] + 0.1, y[landmarks.NOSE_TIP] + 0.05)
-    left = ramp(x, -0.05, 0.05)
+    lower = smoothstep(y, y[landmarks.PUPILS[0]] + 0.1, y[landmarks.NOSE_TIP] + 0.05)
+    left = smoothstep(x, -0.05, 0.05)
     return np.stack([lower, (1 - lower) * left, (1 - lower) * (1 - left)])

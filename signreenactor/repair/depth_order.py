@@ -4,7 +4,7 @@ import numpy as np
 
 from signreenactor.motion import hand, landmarks
 from signreenactor.motion.clip import Evidence
-from signreenactor.motion.curves import chunks, ramp
+from signreenactor.motion.curves import chunks, smoothstep
 from signreenactor.repair.series import cheapest_path
 
 # In palm lengths.
@@ -55,7 +55,7 @@ def _steady_choice(votes: np.ndarray, times: np.ndarray) -> np.ndarray:
     """Where the votes are positive, changing sides only for lasting reasons or after a parting."""
     steps = np.diff(times)
     frame = np.median(steps).clip(max=0.1) if len(steps) else 0.04
-    switch = _SWITCH * (1 - ramp(steps, 0.1, 0.4))
+    switch = _SWITCH * (1 - smoothstep(steps, 0.1, 0.4))
     costs = np.stack([votes, -votes], 1) * frame / 2
     return cheapest_path(costs, switch[:, None, None] * (1 - np.eye(2))) == 1
 

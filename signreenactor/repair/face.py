@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 from signreenactor.motion import landmarks
 from signreenactor.motion.alignment import Similarity, procrustes
 from signreenactor.motion.clip import Evidence, Motion, Part
-from signreenactor.motion.curves import chunks, ramp
+from signreenactor.motion.curves import chunks, smoothstep
 from signreenactor.motion.face import face_template
 from signreenactor.repair.blinks import close_blinks
 from signreenactor.repair.covered_face import cover, steady_covered
@@ -75,7 +75,7 @@ def _fill_gaps(faces: np.ndarray, seen: np.ndarray, torso: Torso, times: np.ndar
     default = _pack(
         Similarity(np.full((1, 1, 1), height), np.eye(3)[None], offset[None, None]), usual[None]
     )
-    relaxed = ramp(np.minimum(*seconds_to_known(seen, times)), _RELAX_FROM, _RELAXED_BY)
+    relaxed = smoothstep(np.minimum(*seconds_to_known(seen, times)), _RELAX_FROM, _RELAXED_BY)
     for gap in runs(~seen):
         after = np.searchsorted(frames, gap.start)
         ends = frames[max(after - 1, 0) : after + 1]

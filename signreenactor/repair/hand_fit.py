@@ -15,7 +15,7 @@ _JITTER = 0.025  # palm lengths
 _DETOUR = np.radians(90)
 _FLIP_DOUBT = 25.0  # misfit that turning a tracked depth inside out must save
 # In palm lengths, how far a fit may lie from tracked x and y, tracked z, and its own smoothed z.
-_FLAT_SLACK, _DEPTH_SLACK, _DRIFT_SLACK = 0.025, 0.15, 0.055
+_FLAT_SIGMA, _DEPTH_SIGMA, _DRIFT_SIGMA = 0.025, 0.15, 0.055
 
 
 def fit_hand(
@@ -42,11 +42,11 @@ def fit_hand(
         points[..., 2] = nearby(depth)
         goal = Goal(
             points,
-            _slack(_DRIFT_SLACK),
+            _sigma(_DRIFT_SIGMA),
             0.8 * nearby(pose.angles) + 0.2 * _likely_angles(pose.angles),
             0.6 * _SUPPLENESS,
             np.exp(slowly(np.log(np.maximum(pose.scale, least_palm)))),
-            scale_slack=0.02,
+            scale_sigma=0.02,
         )
         refine(pose, goal, steps=2)
     return pose
@@ -64,11 +64,11 @@ def lone_flips(rotations: np.ndarray, times: np.ndarray) -> np.ndarray:
     return flips
 
 
-def _slack(in_depth: float) -> np.ndarray:
+def _sigma(in_depth: float) -> np.ndarray:
     """(21, 3). Fingertips carry the handshape and make the contacts, so they are held closer."""
-    slack = np.tile([_FLAT_SLACK, _FLAT_SLACK, in_depth], (21, 1))
-    slack[landmarks.FINGERTIPS, :2] *= 0.7
-    return slack
+    sigma = np.tile([_FLAT_SIGMA, _FLAT_SIGMA, in_depth], (21, 1))
+    sigma[landmarks.FINGERTIPS, :2] *= 0.7
+    return sigma
 
 
 def _steady(points: np.ndarray, times: np.ndarray, noise: np.ndarray) -> np.ndarray:
@@ -94,11 +94,11 @@ def _fit_right_way_out(
     """
     options = [points, points * np.array([1, 1, -1], np.float32)]
     poses = [first_guess(option, scale) for option in options]
-    slack = _slack(_DEPTH_SLACK if has_depth else 1.0)
+    sigma = _sigma(_DEPTH_SIGMA if has_depth else 1.0)
     costs = np.zeros((len(points), 2))
     for index, (pose, option) in enumerate(zip(poses, options, strict=True)):
         for tightness, steps in ((0.3, 2), (1, 3)):
-            loose = slack / [tightness, tightness, 1]
+            loose = sigma / [tightness, tightness, 1]
             goal = Goal(option, loose, _likely_angles(pose.angles), _SUPPLENESS, scale, 0.1)
             costs[:, index] = refine(pose, goal, steps)
     costs[:, 1] += _FLIP_DOUBT * has_depth

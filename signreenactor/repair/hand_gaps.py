@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from signreenactor.motion import hand
 from signreenactor.motion.alignment import axes, unit
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.repair.hand_solver import HandPose
 from signreenactor.repair.series import Smoother, bridge, mix, runs, seconds_to_known
 
@@ -50,7 +50,7 @@ def complete_hand(
         wrist[active, :2] = _wrist_path(fitted.wrist, seen, arm, times)[active, :2]
     wrist = _between(wrist, active | resting, times, active)
     wrist[~seen] = Smoother(times, 0.06, degree=2)(wrist)[~seen]  # the body model's wrist can jump
-    at_rest = ramp(away, 0, _TO_REST)
+    at_rest = smoothstep(away, 0, _TO_REST)
     elbow = mix(arm.elbow, arm.resting_elbow, at_rest)
     pose = _relaxed(elbow, wrist, _PALM * arm.span if fitted is None else np.median(fitted.scale))
     forearm = pose.rotation.copy()
@@ -86,8 +86,8 @@ def _wrist_path(wrists: np.ndarray, seen: np.ndarray, arm: Arm, times: np.ndarra
     own = bridge(times[seen], wrists, times)
     since, until = seconds_to_known(seen, times)
     offset = bridge(times[seen], wrists - arm.wrist[seen], times)
-    offset *= 1 - ramp(np.minimum(since, until), 0.5, _SHAPE_MEMORY)[:, None]
-    return mix(own, arm.wrist + offset, ramp(since + until, 0.08, 0.25))
+    offset *= 1 - smoothstep(np.minimum(since, until), 0.5, _SHAPE_MEMORY)[:, None]
+    return mix(own, arm.wrist + offset, smoothstep(since + until, 0.08, 0.25))
 
 
 def _relaxed(elbow: np.ndarray, wrist: np.ndarray, palm: float) -> HandPose:

@@ -53,17 +53,17 @@ class HandPose:
 class Goal:
     """What a fit should come close to, and how far off each thing may be expected to lie.
 
-    points (frames, 21, 3), within `point_slack` (21, 3) palm lengths
-    angles (frames, 5, 7), within `angle_slack` (5, 7) radians
-    scale  (frames,) the palm's length in pixels, within `scale_slack` of itself
+    points (frames, 21, 3), within `point_sigma` (21, 3) palm lengths
+    angles (frames, 5, 7), within `angle_sigma` (5, 7) radians
+    scale  (frames,) the palm's length in pixels, within `scale_sigma` of itself
     """
 
     points: np.ndarray
-    point_slack: np.ndarray
+    point_sigma: np.ndarray
     angles: np.ndarray
-    angle_slack: np.ndarray
+    angle_sigma: np.ndarray
     scale: np.ndarray
-    scale_slack: float
+    scale_sigma: float
 
 
 def first_guess(points: np.ndarray, scale: np.ndarray) -> HandPose:
@@ -90,8 +90,8 @@ def refine(pose: HandPose, goal: Goal, steps: int) -> np.ndarray:
             _step(pose[frames], goal, frames)
 
     list(threaded(improve, chunks(len(pose.scale))))
-    misses = (pose.points() - goal.points) / goal.scale[:, None, None] / goal.point_slack
-    strain = (pose.angles - goal.angles) / goal.angle_slack
+    misses = (pose.points() - goal.points) / goal.scale[:, None, None] / goal.point_sigma
+    strain = (pose.angles - goal.angles) / goal.angle_sigma
     return np.square(misses).sum((1, 2)) + np.square(strain).sum((1, 2))
 
 
@@ -101,23 +101,23 @@ def _step(pose: HandPose, goal: Goal, frames: slice) -> None:
     local, axes = hand.articulate(pose.angles)
     points = local @ pose.rotation * (pose.scale / unit)[:, None, None]
     wanted = (goal.points[frames] - pose.wrist[:, None]) / unit[:, None, None]
-    slopes = _slopes(points, axes @ pose.rotation[:, None])
-    slopes *= (1 / goal.point_slack).ravel().astype(np.float32)
-    misses = ((wanted - points) / goal.point_slack).reshape(count, -1, 1).astype(np.float32)
+    jacobian = _jacobian(points, axes @ pose.rotation[:, None])
+    jacobian *= (1 / goal.point_sigma).ravel().astype(np.float32)
+    misses = ((wanted - points) / goal.point_sigma).reshape(count, -1, 1).astype(np.float32)
 
     angles = pose.angles.reshape(count, -1)
     stiffness = np.concatenate(
-        [np.zeros(6), [goal.scale_slack**-2], goal.angle_slack.ravel() ** -2]
+        [np.zeros(6), [goal.scale_sigma**-2], goal.angle_sigma.ravel() ** -2]
     )
-    pull = (slopes @ misses)[..., 0].astype(float)
+    pull = (jacobian @ misses)[..., 0].astype(float)
     pull[:, 6] += stiffness[6] * np.log(unit / pose.scale)
     pull[:, _GLOBAL:] += stiffness[_GLOBAL:] * (goal.angles[frames].reshape(count, -1) - angles)
     pressed = np.where(pull[:, _GLOBAL:] > 0, angles >= _HIGHEST, angles <= _LOWEST)
-    curvature = (slopes @ slopes.swapaxes(1, 2)).astype(float)
-    diagonal = np.einsum("nii->ni", curvature)
+    hessian = (jacobian @ jacobian.swapaxes(1, 2)).astype(float)
+    diagonal = np.einsum("nii->ni", hessian)
     diagonal += stiffness + _DAMPING
     diagonal[:, _GLOBAL:] += 1e7 * pressed
-    change = np.linalg.solve(curvature, pull[..., None])[..., 0]
+    change = np.linalg.solve(hessian, pull[..., None])[..., 0]
     change /= np.maximum(np.abs(change[:, 3:]).max(1, keepdims=True) / 0.6, 1)
 
     pose.wrist += change[:, :3] * unit[:, None]
@@ -126,17 +126,17 @@ def _step(pose: HandPose, goal: Goal, frames: slice) -> None:
     pose.angles[:] = (angles + change[:, _GLOBAL:]).clip(_LOWEST, _HIGHEST).reshape(-1, 5, 7)
 
 
-def _slopes(points: np.ndarray, axes: np.ndarray) -> np.ndarray:
+def _jacobian(points: np.ndarray, axes: np.ndarray) -> np.ndarray:
     """(frames, parameters, 63): how the points move with each parameter."""
     points, axes = points.astype(np.float32), axes.astype(np.float32)
-    slopes = np.zeros((len(points), _GLOBAL + _LOWEST.size, 21, 3), np.float32)
+    jacobian = np.zeros((len(points), _GLOBAL + _LOWEST.size, 21, 3), np.float32)
     basis = np.eye(3, dtype=np.float32)[:, None]
-    slopes[:, :3] = basis
-    slopes[:, 3:6] = np.cross(basis, points[:, None])
-    slopes[:, 6] = points
+    jacobian[:, :3] = basis
+    jacobian[:, 3:6] = np.cross(basis, points[:, None])
+    jacobian[:, 6] = points
     levers = points[:, landmarks.FINGERS][:, :, None] - points[:, _PIVOTS][:, :, :, None]
     swings = np.cross(axes[:, :, :, None], levers) * _MOVES
     for finger, (first, *_, last) in enumerate(landmarks.FINGERS):
         start = _GLOBAL + finger * len(Joint)
-        slopes[:, start : start + len(Joint), first : last + 1] = swings[:, finger]
-    return slopes.reshape(len(points), -1, 63)
+        jacobian[:, start : start + len(Joint), first : last + 1] = swings[:, finger]
+    return jacobian.reshape(len(points), -1, 63)

@@ -6,7 +6,7 @@ import numpy as np
 
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion, Part
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.repair.series import Smoother, fill, mix, remove_jitter, seconds_to_known
 
 # Indices into the torso's own nine points.
@@ -93,7 +93,7 @@ def _ease_to_rest(
     if not known.any():
         return resting
     away = np.minimum(*seconds_to_known(known, times))
-    return mix(fill(offset, known, times), resting, ramp(away, 0.15, 0.6))
+    return mix(fill(offset, known, times), resting, smoothstep(away, 0.15, 0.6))
 
 
 def _depth(offsets: np.ndarray, tracked: bool) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signreenactor.motion.curves import chunks, ramp
+from signreenactor.motion.curves import chunks, smoothstep
 from signreenactor.motion.hand import palm_length
 from signreenactor.repair.series import Smoother
 
@@ -26,6 +26,6 @@ def keep_touch(hands: np.ndarray, tracked: np.ndarray, times: np.ndarray) -> Non
         gaps = np.linalg.norm(before, axis=-1) / palm_length(hands[frames]).mean(1)[:, None, None]
         least = gaps.min((1, 2))
         weights = np.exp((least[:, None, None] - gaps) / _NEARLY_AS_CLOSE)
-        weights *= (ramp(least, _CLEAR, _TOUCHING) / weights.sum((1, 2)))[:, None, None]
+        weights *= (smoothstep(least, _CLEAR, _TOUCHING) / weights.sum((1, 2)))[:, None, None]
         shifts[frames] = np.einsum("nij,nijx->nx", weights, before - after)
     hands[..., :2] += Smoother(times, 0.06)(shifts)[:, None, None] * np.array([[[0.5]], [[-0.5]]])

@@ -7,7 +7,7 @@ from signreenactor.cores import threaded
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, procrustes, unit
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import chunks, envelope, excess, length, ramp, smoothed
+from signreenactor.motion.curves import chunks, envelope, excess, length, smoothed, smoothstep
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.contacts import closeness
 
@@ -97,7 +97,7 @@ def _lead_over_forearm(output: Motion, fore: float, palm: float) -> np.ndarray:
     to_elbow[..., 2] = 0.5 * _hidden(fore, to_elbow[..., :2])
     arms = wrists[:, :, None] + np.linspace(0.3, 1, 5)[:, None] * to_elbow[:, :, None]
     offsets = output.hands[:, :, :, None] - arms[:, :, None]
-    across = ramp(length(offsets[..., :2]) / palm, 0.9, 0.35)
+    across = smoothstep(length(offsets[..., :2]) / palm, 0.9, 0.35)
     lead = (offsets[..., 2] + palm * (0.7 - 4 * (1 - across))).max((2, 3))
     cover = across.sum((2, 3)) * output.seen[:, :2]
     return np.where(cover > cover[:, ::-1], lead, -np.inf)
@@ -111,7 +111,7 @@ def _lead(before: np.ndarray, hands: np.ndarray, palm: float) -> np.ndarray:
         (1, 2)
     ) < 0
     behind = hands[:, 0, :, None, 2] - hands[:, 1, None, :, 2]
-    room = palm * (0.22 - 4 * ramp(apart, 0.25, 1.2))
+    room = palm * (0.22 - 4 * smoothstep(apart, 0.25, 1.2))
     lead = np.column_stack([(sign * behind + room).max((1, 2)) for sign in (1, -1)])
     return np.where(np.column_stack([left_in_front, ~left_in_front]), lead, -np.inf)
 

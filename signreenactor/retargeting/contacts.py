@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Evidence, Motion
-from signreenactor.motion.curves import chunks, excess, length, limited, ramp, smoothed
+from signreenactor.motion.curves import chunks, excess, length, limited, smoothed, smoothstep
 from signreenactor.motion.hand import palm_length
 from signreenactor.motion.proportions import Proportions, hand_size
 from signreenactor.retargeting.torso import body_scale, shoulder_centre, shoulder_line
@@ -87,17 +87,17 @@ def _shift_by_face(
 
     # A point on the face follows the features nearest to it; one off the face, the nose.
     pull = 1 / np.square(np.square(distances) + 0.025)
-    pull *= (ramp(distances.min(-1), 0.18, 0.05) / pull.sum(-1))[..., None]
+    pull *= (smoothstep(distances.min(-1), 0.18, 0.05) / pull.sum(-1))[..., None]
     pull[..., 0] += 1 - pull.sum(-1)
     mapped = pull @ after + (hands - pull @ before) * (new_height / height)[..., None]
     shifts = mapped - hands * scale[..., None, None]
-    return (softmax(odds, -1)[..., None] * shifts).sum(2), ramp(off_face.min(-1), 0.7, 0.2)
+    return (softmax(odds, -1)[..., None] * shifts).sum(2), smoothstep(off_face.min(-1), 0.7, 0.2)
 
 
 def closeness(source: Motion) -> np.ndarray:
     """(frames,): how nearly the two hands meet in the picture, from 0 to 1."""
     nearest = [_gaps(source.hands[frames]).min((1, 2)) for frames in chunks(len(source))]
-    return ramp(np.concatenate(nearest), 1.4, 0.4)
+    return smoothstep(np.concatenate(nearest), 1.4, 0.4)
 
 
 def _gaps(hands: np.ndarray) -> np.ndarray:
@@ -125,7 +125,7 @@ def _keep_in_picture(output: Motion, target: Proportions, close: np.ndarray) -> 
     past_end = excess(hands.max(2) - target.picture + margin, margin)
     # A hand that drops out of the signing space may leave by the bottom.
     drop = hands[..., 1].mean(2) - shoulder_centre(output.points)[:, 1:2]
-    signing = ramp(drop / length(shoulder_line(target.rest_points)), 1.55, 1.1)
+    signing = smoothstep(drop / length(shoulder_line(target.rest_points)), 1.55, 1.1)
     past_end[..., 1] = smoothed(past_end[..., 1] * signing, 0.1, output.rate)
     inward = excess(margin - hands.min(2), margin) - past_end
     shared = inward.max(1, keepdims=True).clip(0) + inward.min(1, keepdims=True).clip(None, 0)

@@ -5,7 +5,7 @@ from scipy.optimize import nnls
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import EXPRESSIONS, face_template
 from signreenactor.retargeting.neutral import Measures, measure
 
@@ -107,7 +107,7 @@ def held_expression(typical: Measures, relaxed: Measures, expressions: np.ndarra
 def set_eyelids(amounts: np.ndarray, opening: np.ndarray) -> None:
     """From (frames, 2) shares of the relaxed opening, so that narrow and wide eyes close alike."""
     both = opening.mean(1, keepdims=True)
-    winking = ramp(np.ptp(opening, axis=1, keepdims=True), 0.3, 0.6)
+    winking = smoothstep(np.ptp(opening, axis=1, keepdims=True), 0.3, 0.6)
     opening = both + winking * (opening - both)
     amounts[:, BLINKS] = np.clip((1 - opening) / (1 - SHUT), 0, 1)
     amounts[:, STARES] = np.clip((opening - 1) / 0.45, 0, 1)

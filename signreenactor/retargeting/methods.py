@@ -10,7 +10,7 @@ import numpy as np
 from signreenactor.errors import InputError
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import chunks, ramp
+from signreenactor.motion.curves import chunks, smoothstep
 from signreenactor.motion.face import face_template, opposite_points
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.arms import place_elbows, settle_depth
@@ -67,7 +67,7 @@ def _retarget_shot(shot: Motion, target: Proportions, method: Method) -> None:
         source = shot[start : stop + OVERLAP]
         points = np.empty_like(source.points)
         method(source, target, replace(source, points=points))
-        fading = ramp(np.arange(len(carried)), OVERLAP, 0)[:, None, None]
+        fading = smoothstep(np.arange(len(carried)), OVERLAP, 0)[:, None, None]
         points[: len(carried)] += fading * (carried - points[: len(carried)])
         shot.points[start:stop], carried = np.split(points, [stop - start])
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 
 EYE_CORNERS = lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
 AHEAD = np.array([0, -0.008])  # the gaze of a face that looks straight ahead
@@ -74,7 +74,7 @@ def _relaxed_brows(heights: np.ndarray, usual: np.ndarray, paused: bool) -> np.n
     # further below the usual than any frown, it is the rest itself and the usual is a raise.
     lowest = np.percentile(heights, 5)
     frown = np.minimum(usual - lowest, 0.022 if paused else 0.01)
-    height = lowest + frown * ramp(usual - lowest, 0.03, 0.02)
+    height = lowest + frown * smoothstep(usual - lowest, 0.03, 0.02)
     # Brows that stay unusually high or low may be held there. That is likelier if the hands
     # never stop signing, since a face at a pause is usually at ease.
     average, doubt = 0.112, 0.0 if paused else 0.011

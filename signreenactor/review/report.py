@@ -8,7 +8,6 @@ import numpy as np
 from signreenactor.motion.clip import Evidence, Motion, Part
 
 PART_NAMES = {Part.RIGHT_HAND: "right hand", Part.LEFT_HAND: "left hand", Part.FACE: "face"}
-OTHER_SIDE = {Part.LEFT_HAND: Part.RIGHT_HAND, Part.RIGHT_HAND: Part.LEFT_HAND}
 JOINED_WITHIN = 0.2  # seconds; a viewer takes closer guesses as one
 NOTHING_GUESSED = "No hand or face had to be guessed. Still watch it once before you share it."
 
@@ -76,12 +75,12 @@ class Report:
         return cls(fields["duration"], spans, tuple(fields["notes"]), tuple(fields["cautions"]))
 
 
-def guessed_spans(motion: Motion, end: float, mirror: bool = False) -> tuple[Span, ...]:
+def guessed_spans(motion: Motion, end: float) -> tuple[Span, ...]:
     """From repaired motion whose last frame stops showing at `end`."""
     edges = np.append(motion.times, end).round(3).tolist()
     spans: list[Span] = []
     for part, name in PART_NAMES.items():
-        column = motion.evidence[:, OTHER_SIDE.get(part, part) if mirror else part]
+        column = motion.evidence[:, part]
         changes = np.flatnonzero(np.diff(column == Evidence.GUESSED, prepend=False, append=False))
         for first, after in changes.reshape(-1, 2):
             joins = spans and spans[-1].part == name

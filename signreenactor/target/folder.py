@@ -55,32 +55,32 @@ def open_folder(folder: Path) -> "Signer":
 
 
 def load_folder(folder: Path) -> "ModelMixin":
-    from signreenactor.rendering.animation import Animation
     from signreenactor.rendering.puppet import Puppet
     from signreenactor.rendering.refined_puppet import RefinedPuppet
-    from signreenactor.rendering.refinement import RefinedAnimation
+    from signreenactor.rendering.refinement import RefinedRenderer
+    from signreenactor.rendering.renderer import PuppetRenderer
 
     signer, description = open_folder(folder), read_config(folder)["description"]
-    if isinstance(signer, RefinedAnimation):
-        return RefinedPuppet.of_likeness(signer.likeness, signer.refiner, description)
-    if isinstance(signer, Animation):
-        return Puppet.of(signer.figure, signer.proportions, description)
+    if isinstance(signer, RefinedRenderer):
+        return RefinedPuppet.of_avatar(signer.avatar, signer.refiner, description)
+    if isinstance(signer, PuppetRenderer):
+        return Puppet.of(signer.mesh, signer.proportions, description)
     return signer  # type: ignore[return-value]
 
 
 def _open_bare(config: dict[str, Any], arrays: dict[str, Any]) -> "Signer":
-    from signreenactor.rendering.animation import Animation
-    from signreenactor.rendering.figure import from_arrays
+    from signreenactor.rendering.mesh import from_arrays
+    from signreenactor.rendering.renderer import PuppetRenderer
     from signreenactor.target.puppet_arrays import SHAPES, check_arrays
 
     _check_keys(config, PUPPET_KEYS)
     check_arrays(arrays, config["shapes"], SHAPES)
-    return Animation(*from_arrays(arrays))
+    return PuppetRenderer(*from_arrays(arrays))
 
 
 def _open_refined(config: dict[str, Any], arrays: dict[str, Any]) -> "Signer":
-    from signreenactor.rendering.likeness import Likeness
-    from signreenactor.rendering.refinement import RefinedAnimation
+    from signreenactor.rendering.avatar import Avatar
+    from signreenactor.rendering.refinement import RefinedRenderer
     from signreenactor.rendering.refiner import Refiner
     from signreenactor.rendering.weights import assign_weights
     from signreenactor.target.puppet_arrays import TRAINED_SHAPES, check_arrays
@@ -92,7 +92,7 @@ def _open_refined(config: dict[str, Any], arrays: dict[str, Any]) -> "Signer":
     refiner = Refiner(config["width"])
     assign_weights(refiner, {name.removeprefix("refiner."): arrays.pop(name) for name in learnt})
     check_arrays(arrays, config["shapes"], TRAINED_SHAPES)
-    return RefinedAnimation(Likeness.from_arrays(arrays), refiner)
+    return RefinedRenderer(Avatar.from_arrays(arrays), refiner)
 
 
 def _check_keys(config: dict[str, Any], wanted: set[str]) -> None:

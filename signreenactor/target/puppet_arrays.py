@@ -4,7 +4,7 @@ import numpy as np
 
 from signreenactor.motion.face import EXPRESSIONS
 from signreenactor.motion.landmarks import POINT_COUNT
-from signreenactor.rendering.patches import PARTS, TRAITS
+from signreenactor.rendering.patches import ATTRIBUTES, PARTS
 from signreenactor.rendering.rig import BONES, LIMBS
 
 Shapes = dict[str, tuple[str | int, ...]]
@@ -42,7 +42,7 @@ TRAINED_SHAPES: Shapes = SHAPES | {
     "backing_place": (5,),
     "known_changes": (2, "vertex", 3),
     "hair": ("vertex",),
-    "traits": ("vertex", TRAITS),
+    "traits": ("vertex", ATTRIBUTES),
 }
 INDICES = {"triangles": "vertex", "face_vertices": "vertex", "uv_triangles": "uv"}
 INDICES |= {"materials": "material", "bones": "bone"}

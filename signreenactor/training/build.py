@@ -8,11 +8,11 @@ from signreenactor.footage.cache import SIZE, Frames
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes, unit
 from signreenactor.motion.clip import Motion, Part
-from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.face import iris_width
 from signreenactor.motion.proportions import Proportions, hand_size
-from signreenactor.rendering.figure import Figure
-from signreenactor.rendering.fronts import front_surfaces
+from signreenactor.rendering.collision_proxies import collision_proxies
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import pose_bones
 from signreenactor.rendering.skinning import skin
 from signreenactor.retargeting.head import to_template
@@ -30,43 +30,43 @@ def measure_build(frames: Frames) -> Proportions:
     return built_like(frames.motion)[1]
 
 
-def built_like(motion: Motion) -> tuple[Figure, Proportions]:
-    """The figure stands where the actor typically does."""
+def built_like(motion: Motion) -> tuple[RiggedMesh, Proportions]:
+    """The mesh stands where the actor typically does."""
     original, plain = mannequin()
-    figure = original
+    mesh = original
     some = slice(None, None, -(-len(motion) // MOST_FRAMES))
     motion = Motion(motion.points[some], motion.evidence[some], motion.times[some], motion.size)
     width = np.median(length(shoulder_line(motion.points)[:, :2]))
-    scale = (width / length(shoulder_line(figure.rest_points))).astype(np.float32)
-    rest = _skeleton(motion, figure.rest_points * scale)
+    scale = (width / length(shoulder_line(mesh.rest_points))).astype(np.float32)
+    rest = _skeleton(motion, mesh.rest_points * scale)
     rest[lm.FACE] = _resting_face(motion, rest)
     rest[lm.NOSE] = rest[lm.NOSE_TIP]
 
-    bones = pose_bones(rest[None], figure.rest_points * scale)[0]
+    bones = pose_bones(rest[None], mesh.rest_points * scale)[0]
     vertices, pivots = (
-        skin(points * scale, figure.pivots * scale, figure.bones, figure.bone_weights, bones)
-        for points in (figure.vertices, figure.pivots)
+        skin(points * scale, mesh.pivots * scale, mesh.bones, mesh.bone_weights, bones)
+        for points in (mesh.vertices, mesh.pivots)
     )
-    head = procrustes(figure.rest_points[lm.RIGID_FACE], rest[lm.RIGID_FACE])
+    head = procrustes(mesh.rest_points[lm.RIGID_FACE], rest[lm.RIGID_FACE])
     turn = head.scale * head.rotation
-    face = head(figure.rest_points[lm.FACE])
+    face = head(mesh.rest_points[lm.FACE])
     warp = _FaceWarp(face, rest[lm.FACE])
-    pull = ramp(share(figure, "head"), 0.1, 0.9)[:, None]
-    moved, on_face = pull * warp(vertices), figure.face_vertices
-    figure = figure._replace(
+    pull = smoothstep(share(mesh, "head"), 0.1, 0.9)[:, None]
+    moved, on_face = pull * warp(vertices), mesh.face_vertices
+    mesh = mesh._replace(
         vertices=vertices + moved,
         pivots=pivots + moved,
         rest_points=rest,
-        face_shapes=warp.carried(vertices[on_face], figure.face_shapes @ turn),
-        limb_radii=figure.limb_radii * scale,
+        face_shapes=warp.carried(vertices[on_face], mesh.face_shapes @ turn),
+        limb_radii=mesh.limb_radii * scale,
     ).as_stored()
-    figure = _with_own_irises(figure, original)
-    return figure, Proportions(
-        rest_points=figure.rest_points,
+    mesh = _with_own_irises(mesh, original)
+    return mesh, Proportions(
+        rest_points=mesh.rest_points,
         expressions=warp.carried(face, plain.expressions @ turn).astype(np.float32),
         neck=head(plain.neck[None])[0].astype(np.float32),
         picture=np.array([SIZE, SIZE], np.float32),
-        **front_surfaces(figure),
+        **collision_proxies(mesh),
     )
 
 
@@ -145,19 +145,19 @@ class _FaceWarp:
         return carried
 
 
-def _with_own_irises(figure: Figure, plain: Figure) -> Figure:
+def _with_own_irises(mesh: RiggedMesh, plain: RiggedMesh) -> RiggedMesh:
     """The warp has squeezed the eyeballs: make each iris round again, at the actor's size."""
-    uvs, gaze_shift = figure.uvs.copy(), figure.gaze_shift.copy()
-    corners = figure.triangles.ravel()
+    uvs, gaze_shift = mesh.uvs.copy(), mesh.gaze_shift.copy()
+    corners = mesh.triangles.ravel()
     for side, iris in enumerate(lm.IRISES):
-        on_eye = (figure.materials[corners] == Material.EYE) & (
-            gaze_shift[figure.uv_triangles.ravel(), side] != 0
+        on_eye = (mesh.materials[corners] == Material.EYE) & (
+            gaze_shift[mesh.uv_triangles.ravel(), side] != 0
         )
-        own, vertices = figure.uv_triangles.ravel()[on_eye], corners[on_eye]
-        plain_iris, own_iris = (f.rest_points[iris, :2] for f in (plain, figure))
+        own, vertices = mesh.uv_triangles.ravel()[on_eye], corners[on_eye]
+        plain_iris, own_iris = (f.rest_points[iris, :2] for f in (plain, mesh))
         zoom = iris_width(plain_iris) / iris_width(own_iris)
         per_pixel = -plain.gaze_shift[own[0], side]
         pupil = (uvs[own] + (plain_iris[0] - plain.vertices[vertices, :2]) * per_pixel).mean(0)
-        uvs[own] = pupil + (figure.vertices[vertices, :2] - own_iris[0]) * per_pixel * zoom
+        uvs[own] = pupil + (mesh.vertices[vertices, :2] - own_iris[0]) * per_pixel * zoom
         gaze_shift[own, side] *= zoom
-    return figure._replace(uvs=uvs, gaze_shift=gaze_shift)
+    return mesh._replace(uvs=uvs, gaze_shift=gaze_shift)

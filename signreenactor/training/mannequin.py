@@ -1,4 +1,4 @@
-"""The plain, bald figure from which every trained puppet starts."""
+"""The plain, bald mesh from which every trained puppet starts."""
 
 from enum import IntEnum
 from pathlib import Path
@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from signreenactor.footage.cache import SIZE
 from signreenactor.motion.proportions import Proportions
-from signreenactor.rendering.figure import Figure, from_arrays
+from signreenactor.rendering.mesh import RiggedMesh, from_arrays
 from signreenactor.rendering.rig import BONES
 
 FILE = Path(__file__).parents[1] / "assets" / "mannequin.npz"
@@ -25,15 +25,15 @@ class Material(IntEnum):
     MOUTH = 5
 
 
-def mannequin() -> tuple[Figure, Proportions]:
+def mannequin() -> tuple[RiggedMesh, Proportions]:
     with np.load(FILE) as arrays:
         return from_arrays(dict(arrays))
 
 
-def share(figure: Figure, *words: str) -> np.ndarray:
+def share(mesh: RiggedMesh, *words: str) -> np.ndarray:
     """(V,): how much of each vertex follows bones with any of these words in their names."""
     named = np.array([any(word in bone for word in words) for bone in BONES])
-    return (named[figure.bones] * figure.bone_weights).sum(1)
+    return (named[mesh.bones] * mesh.bone_weights).sum(1)
 
 
 def mirror_twins(places: np.ndarray) -> np.ndarray:

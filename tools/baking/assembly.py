@@ -10,9 +10,9 @@ from baking import atlas, expressions, eyes, garment, hair, mouth, skin, studio
 from baking.atlas import Piece
 from baking.body import Body
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import EXPRESSIONS
-from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS
 from signreenactor.rendering.skinning import vertex_normals
 
@@ -54,8 +54,8 @@ def dressed(body: Body) -> list[Piece]:
     ]
 
 
-def assemble(body: Body, outside: list[Piece]) -> Figure:
-    """The figure, with its face's landmarks still to be found."""
+def assemble(body: Body, outside: list[Piece]) -> RiggedMesh:
+    """The mesh, with its face's landmarks still to be found."""
     pieces = eyes_and_mouth(body) + outside
     surfaces = [piece.surface for piece in pieces]
     counts = [len(surface.vertices) for surface in surfaces]
@@ -87,7 +87,7 @@ def assemble(body: Body, outside: list[Piece]) -> Figure:
 
     arm_bones = [any(word in bone for word in garment.ARM) for bone in BONES]
     on_arm = weights[:, arm_bones].sum(1)
-    return Figure(
+    return RiggedMesh(
         vertices=vertices,
         triangles=triangles,
         uvs=uvs,
@@ -126,7 +126,7 @@ def _pivots(
             along = ((vertices - points[start]) @ axis / (axis @ axis)).clip(0, 1)
             on_bone = points[start] + np.outer(along, axis)
             # A shoulder that kept its volume would stand up square when the arm drops.
-            solid = ramp(along, 0.1, 0.6)[:, None] if bone == "upper_arm" else 1
+            solid = smoothstep(along, 0.1, 0.6)[:, None] if bone == "upper_arm" else 1
             nearest[:, BONES.index(f"{name}_{bone}")] += solid * (on_bone - vertices)
     return (np.take_along_axis(nearest, bones[..., None], 1) * weights[..., None]).sum(1)
 

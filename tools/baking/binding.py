@@ -1,4 +1,4 @@
-"""Find where MediaPipe sees a figure's face, and how each expression moves those points."""
+"""Find where MediaPipe sees a mesh's face, and how each expression moves those points."""
 
 import mediapipe as mp
 import numpy as np
@@ -8,45 +8,45 @@ from baking import studio
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.face import EXPRESSIONS
 from signreenactor.rendering.drawing import Posed, draw
-from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.interpolation import barycentric
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.raster import rasterise
 
 ZOOM = 2.5
 PARTED_LIPS = {"jawOpen": 0.25}
 
 
-def _with_expression(figure: Figure, expression: dict[str, float]) -> np.ndarray:
-    vertices = figure.vertices.copy()
+def _with_expression(mesh: RiggedMesh, expression: dict[str, float]) -> np.ndarray:
+    vertices = mesh.vertices.copy()
     for name, amount in expression.items():
-        vertices[figure.face_vertices] += amount * figure.face_shapes[EXPRESSIONS.index(name)]
+        vertices[mesh.face_vertices] += amount * mesh.face_shapes[EXPRESSIONS.index(name)]
     return vertices
 
 
-def _close_up(figure: Figure) -> np.ndarray:
+def _close_up(mesh: RiggedMesh) -> np.ndarray:
     """The shift that centres the face once it is zoomed."""
-    return len(figure.background) / 2 - ZOOM * figure.vertices[figure.face_vertices].mean(0)
+    return len(mesh.background) / 2 - ZOOM * mesh.vertices[mesh.face_vertices].mean(0)
 
 
-def track_face(figure: Figure, expression: dict[str, float]) -> np.ndarray:
-    """(478, 3) in the figure's pixels, with MediaPipe's own origin for depth."""
-    shift, size = _close_up(figure), len(figure.background)
-    vertices = _with_expression(figure, expression) * ZOOM + shift
-    image = draw(figure, Posed.still(figure, vertices)).picture
-    with mp.solutions.face_mesh.FaceMesh(refine_landmarks=True) as mesh:
-        found = [mesh.process(image) for _ in range(4)][-1]  # its crop settles over a few frames
+def track_face(mesh: RiggedMesh, expression: dict[str, float]) -> np.ndarray:
+    """(478, 3) in the mesh's pixels, with MediaPipe's own origin for depth."""
+    shift, size = _close_up(mesh), len(mesh.background)
+    vertices = _with_expression(mesh, expression) * ZOOM + shift
+    image = draw(mesh, Posed.still(mesh, vertices)).picture
+    with mp.solutions.face_mesh.FaceMesh(refine_landmarks=True) as net:
+        found = [net.process(image) for _ in range(4)][-1]  # its crop settles over a few frames
     points = np.array([(p.x, p.y, p.z) for p in found.multi_face_landmarks[0].landmark])
     return (points * size - shift * [1, 1, 0]) / ZOOM
 
 
-def bind_face(figure: Figure) -> tuple[np.ndarray, np.ndarray]:
+def bind_face(mesh: RiggedMesh) -> tuple[np.ndarray, np.ndarray]:
     """The neutral (478, 3) face, and (E, 478, 3): how the skin under each point moves."""
     # The lips are parted so that each inner point finds its own lip.
-    seen, shift = track_face(figure, PARTED_LIPS), _close_up(figure)
-    vertices = _with_expression(figure, PARTED_LIPS) * ZOOM + shift
-    material = np.array(list(studio.MATERIALS))[figure.materials[figure.triangles[:, 0]]]
-    triangles, material = figure.triangles[material != "cloth"], material[material != "cloth"]
-    owner, depth = (a[:, ::4] for a in rasterise(vertices, triangles, len(figure.background))[:2])
+    seen, shift = track_face(mesh, PARTED_LIPS), _close_up(mesh)
+    vertices = _with_expression(mesh, PARTED_LIPS) * ZOOM + shift
+    material = np.array(list(studio.MATERIALS))[mesh.materials[mesh.triangles[:, 0]]]
+    triangles, material = mesh.triangles[material != "cloth"], material[material != "cloth"]
+    owner, depth = (a[:, ::4] for a in rasterise(vertices, triangles, len(mesh.background))[:2])
     rows, columns = np.nonzero((owner >= 0) & (material[owner] == "skin"))
     skin = np.column_stack([columns + 0.375, rows + 0.125, depth[rows, columns]])
 
@@ -59,8 +59,8 @@ def bind_face(figure: Figure) -> tuple[np.ndarray, np.ndarray]:
     corners = triangles[owner[rows[nearest], columns[nearest]]]
     shares = barycentric(vertices[corners][..., :2], skin[nearest, :2])
 
-    shapes = np.zeros((len(EXPRESSIONS), *figure.vertices.shape))
-    shapes[:, figure.face_vertices] = figure.face_shapes
+    shapes = np.zeros((len(EXPRESSIONS), *mesh.vertices.shape))
+    shapes[:, mesh.face_vertices] = mesh.face_shapes
     expressions = (shapes[:, corners] * shares[..., None]).sum(2)
     expressions[:, [*np.ravel(lm.IRISES), *lm.RIGID_FACE]] = 0
-    return track_face(figure, {}) + [0, 0, (depth_origin - shift[2]) / ZOOM], expressions
+    return track_face(mesh, {}) + [0, 0, (depth_origin - shift[2]) / ZOOM], expressions

@@ -10,7 +10,7 @@ from baking.characters import Character
 from baking.surface import Surface, from_quads
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.rig import BONES
 
 SIDES = (("left", "l"), ("right", "r"))
@@ -38,10 +38,10 @@ class Body:
     def _relax_shoulders(self) -> None:
         """MakeHuman stands with arms out and shoulders up; let the shoulders drop."""
         shoulder, (x, y, _) = self.joint("l-shoulder"), self.vertices.T
-        on_girdle = np.maximum(ramp(y, shoulder[1] + 0.3, shoulder[1] + 0.1), abs(x) > 0.23)
-        below_head = ramp(y, self.joint("neck")[1] - 0.03, self.joint("neck")[1])
+        on_girdle = np.maximum(smoothstep(y, shoulder[1] + 0.3, shoulder[1] + 0.1), abs(x) > 0.23)
+        below_head = smoothstep(y, self.joint("neck")[1] - 0.03, self.joint("neck")[1])
         self.vertices[:, 1] += (
-            0.012 * ramp(abs(x), 0.02, 0.7 * shoulder[0]) * on_girdle * below_head
+            0.012 * smoothstep(abs(x), 0.02, 0.7 * shoulder[0]) * on_girdle * below_head
         )
 
     def joint(self, name: str) -> np.ndarray:
@@ -123,7 +123,9 @@ class Body:
         if stem.startswith(
             ("spine", "root", "pelvis", "breast", "upperleg", "lowerleg", "foot", "toe")
         ):
-            high = ramp(self.vertices[:, 1], self.joint("pelvis")[1], self.joint("spine-1")[1])
+            high = smoothstep(
+                self.vertices[:, 1], self.joint("pelvis")[1], self.joint("spine-1")[1]
+            )
             return {"chest": high, "hips": 1 - high}
         if stem.startswith("neck"):
             high = (0.15, 0.45, 0.8)[int(stem[-1]) - 1]

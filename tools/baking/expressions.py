@@ -5,7 +5,7 @@ import numpy as np
 from baking import makehuman
 from baking.body import Body
 from baking.patterns import noise, spot
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import EXPRESSIONS
 
 
@@ -22,10 +22,15 @@ def shape(body: Body, name: str) -> np.ndarray:
     if name.startswith(("browOuterUp", "browDown")):
         # Signers move the whole brow, not only one end, and the forehead with it.
         across = x if name.endswith("Left") else -x
-        whole = ramp(across, -14, 16) * ramp(across, 70, 42) * ramp(y, -6, -17) * ramp(y, -80, -24)
-        drop = -0.005 if "Up" in name else 0.0022 * ramp(across, 60, 25)
+        whole = (
+            smoothstep(across, -14, 16)
+            * smoothstep(across, 70, 42)
+            * smoothstep(y, -6, -17)
+            * smoothstep(y, -80, -24)
+        )
+        drop = -0.005 if "Up" in name else 0.0022 * smoothstep(across, 60, 25)
         offsets *= 0.45
-        offsets[:, 1] += drop * whole * ramp(z, 40, 10)
+        offsets[:, 1] += drop * whole * smoothstep(z, 40, 10)
     return offsets
 
 
@@ -33,10 +38,10 @@ def creasing(body: Body, points: np.ndarray, in_mouth: np.ndarray) -> np.ndarray
     """(E, n): how much each expression deepens the creases at these points."""
     at = body.on_head(points)
     x, y, z = at.T
-    on_face = ramp(z, 45, 25) * ramp(abs(x), 75, 65) * ~in_mouth
-    forehead = ramp(y, -24, -30) * ramp(y, -85, -70) * on_face
+    on_face = smoothstep(z, 45, 25) * smoothstep(abs(x), 75, 65) * ~in_mouth
+    forehead = smoothstep(y, -24, -30) * smoothstep(y, -85, -70) * on_face
     between_brows = spot(at[:, :2], [0, -14], [22, 13]) * on_face
-    cheek = ramp(y, 15, 25) * ramp(y, 95, 80) * ramp(abs(x), 8, 16) * on_face
+    cheek = smoothstep(y, 15, 25) * smoothstep(y, 95, 80) * smoothstep(abs(x), 8, 16) * on_face
     regions = {
         "browInnerUp": 0.3 * forehead,
         "browOuterUp": 0.7 * forehead,
@@ -50,7 +55,11 @@ def creasing(body: Body, points: np.ndarray, in_mouth: np.ndarray) -> np.ndarray
     }
     amounts = np.zeros((len(EXPRESSIONS), len(points)))
     for stem, region in regions.items():
-        for side, share in {"": 1, "Left": ramp(x, -10, 10), "Right": ramp(x, 10, -10)}.items():
+        for side, share in {
+            "": 1,
+            "Left": smoothstep(x, -10, 10),
+            "Right": smoothstep(x, 10, -10),
+        }.items():
             if stem + side in EXPRESSIONS:
                 amounts[EXPRESSIONS.index(stem + side)] = region * share
     return amounts
@@ -65,8 +74,12 @@ def paint_creases(body: Body, points: np.ndarray) -> np.ndarray:
         return np.exp(-np.square(distance / width))
 
     level = y + 2.2 * np.sin(x / 17) ** 2 + 0.5 * noise(at, 18)
-    forehead = sum(line(level + height, 1.3) for height in (35, 43, 51)) * ramp(x, 50, 25)
+    forehead = sum(line(level + height, 1.3) for height in (35, 43, 51)) * smoothstep(x, 50, 25)
     frown = line(x - 5.5 + 0.08 * (y + 15), 1.3) * line(y + 17, 9)
     down = y - body.mouth_height
     fold = line(x - np.interp(down, [-26, -14, -2, 12], [19, 28, 33, 33]), 2.4)
-    return 0.16 * forehead + 0.3 * frown + 0.1 * fold * ramp(down, -28, -20) * ramp(down, 14, -4)
+    return (
+        0.16 * forehead
+        + 0.3 * frown
+        + 0.1 * fold * smoothstep(down, -28, -20) * smoothstep(down, 14, -4)
+    )

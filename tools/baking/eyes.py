@@ -7,7 +7,7 @@ from baking import makehuman
 from baking.body import Body
 from baking.patterns import blend, noise
 from baking.surface import Surface, Texels, from_grid
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 
 IRIS_RADIUS, PUPIL_RADIUS = 6.4, 2.4  # head millimetres
 
@@ -29,12 +29,14 @@ def paint_eyeball(body: Body, texels: Texels) -> np.ndarray:
     """The eyeball's own uvs are millimetres from the pupil."""
     radius, bearing = np.hypot(*texels.uv.T), np.arctan2(*texels.uv.T)
     fibres = noise(np.column_stack([np.cos(bearing), np.sin(bearing), radius / 40]), 0.2)
-    rim = 1 - 0.6 * ramp(radius, IRIS_RADIUS - 1.5, IRIS_RADIUS)
+    rim = 1 - 0.6 * smoothstep(radius, IRIS_RADIUS - 1.5, IRIS_RADIUS)
     iris = np.outer((1 + 0.12 * fibres) * rim, body.character.iris)
-    colour = blend(iris, (8, 7, 7), ramp(radius, PUPIL_RADIUS + 0.4, PUPIL_RADIUS - 0.3))
-    colour = blend(colour, (224, 216, 208), ramp(radius, IRIS_RADIUS - 0.3, IRIS_RADIUS + 0.4))
-    colour = blend(colour, (226, 190, 182), 0.6 * ramp(radius, 10, 16))
-    return np.column_stack([colour, 0.25 + 0.75 * ramp(radius, 8, 6)])
+    colour = blend(iris, (8, 7, 7), smoothstep(radius, PUPIL_RADIUS + 0.4, PUPIL_RADIUS - 0.3))
+    colour = blend(
+        colour, (224, 216, 208), smoothstep(radius, IRIS_RADIUS - 0.3, IRIS_RADIUS + 0.4)
+    )
+    colour = blend(colour, (226, 190, 182), 0.6 * smoothstep(radius, 10, 16))
+    return np.column_stack([colour, 0.25 + 0.75 * smoothstep(radius, 8, 6)])
 
 
 def make_lashes(body: Body, side: str) -> list[Surface]:

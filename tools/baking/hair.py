@@ -6,7 +6,7 @@ from baking import makehuman
 from baking.body import Body
 from baking.patterns import noise, sample, spot
 from baking.surface import Surface
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 
 # The hairline's height at each bearing from the nose, in degrees and head millimetres.
 HAIRLINES = {
@@ -27,7 +27,7 @@ def above_hairline(body: Body, points: np.ndarray) -> np.ndarray:
     """Millimetres; negative on bare skin."""
     x, y, z = body.on_head(points).T
     if body.character.hairstyle == "tied":
-        x = x - PARTING * ramp(y, -20, -70)
+        x = x - PARTING * smoothstep(y, -20, -70)
     bearing = np.degrees(np.arctan2(abs(x), SKULL_CENTRE[2] - z))
     return np.interp(bearing, *HAIRLINES[body.character.hairstyle]) - y
 
@@ -52,15 +52,17 @@ def make_hair(body: Body) -> Surface:
     at, inside = body.on_head(scalp.vertices), above_hairline(body, scalp.vertices)
     if body.character.hairstyle == "tied":
         strands = _strands(body, scalp.vertices)
-        groove = 1 - 0.55 * np.exp(-abs(at[:, 0] - PARTING) / 9) * ramp(at[:, 2], 110, 60)
-        volume = (8 + 7 * ramp(at[:, 1], 10, -70)) * groove + 0.7 * noise(strands, [16, 150, 9])
+        groove = 1 - 0.55 * np.exp(-abs(at[:, 0] - PARTING) / 9) * smoothstep(at[:, 2], 110, 60)
+        volume = (8 + 7 * smoothstep(at[:, 1], 10, -70)) * groove + 0.7 * noise(
+            strands, [16, 150, 9]
+        )
         thickness = volume * (1 - np.exp(-np.maximum(inside, 0) / 13)) + 42 * spot(
             at, [0, 12, 160], 36
         )
     else:
-        volume = 2 + 8 * ramp(at[:, 1], -35, -85) + 0.35 * noise(at, 7)
+        volume = 2 + 8 * smoothstep(at[:, 1], -35, -85) + 0.35 * noise(at, 7)
         thickness = volume * (1 - np.exp(-np.maximum(inside, 0) / 9))
-    thickness -= 2 * ramp(inside, 3, -3)
+    thickness -= 2 * smoothstep(inside, 3, -3)
     return scalp.moved(scalp.vertices + scalp.normals * (thickness * body.millimetre)[:, None])
 
 
@@ -79,10 +81,10 @@ def hair_cover(body: Body, points: np.ndarray) -> np.ndarray:
     at, inside = body.on_head(points), above_hairline(body, points)
     if body.character.hairstyle == "tied":
         wisps = 1.3 * noise(_strands(body, points), [1.6, 50, 9])
-        parting = np.exp(-np.square((at[:, 0] - PARTING) / 1.1)) * ramp(at[:, 2], 70, 10)
-        return ramp(inside + wisps, -5, 4) * (1 - 0.55 * parting)
-    fade = 0.62 + 0.38 * ramp(at[:, 1], 5, -50)
-    return ramp(inside + 1.1 * noise(at, 1.8), -3.5, 3.5) * fade
+        parting = np.exp(-np.square((at[:, 0] - PARTING) / 1.1)) * smoothstep(at[:, 2], 70, 10)
+        return smoothstep(inside + wisps, -5, 4) * (1 - 0.55 * parting)
+    fade = 0.62 + 0.38 * smoothstep(at[:, 1], 5, -50)
+    return smoothstep(inside + 1.1 * noise(at, 1.8), -3.5, 3.5) * fade
 
 
 def hair_colour(body: Body, points: np.ndarray) -> np.ndarray:
@@ -93,7 +95,7 @@ def hair_colour(body: Body, points: np.ndarray) -> np.ndarray:
             weight * noise(strands, [width, 160, 9])
             for width, weight in ((1.8, 0.16), (4.5, 0.13), (14, 0.08))
         )
-        roots = 0.75 + 0.25 * ramp(abs(body.on_head(points)[:, 0] - PARTING), 0, 25)
+        roots = 0.75 + 0.25 * smoothstep(abs(body.on_head(points)[:, 0] - PARTING), 0, 25)
         shade, gloss = np.exp(streaks) * roots, 0.4 * np.exp(2.5 * streaks)
     else:
         curls = noise(body.on_head(points), 2.6)

@@ -6,7 +6,7 @@ from scipy import sparse
 from baking.body import Body
 from baking.patterns import blend, noise
 from baking.surface import Surface, Texels, from_grid
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 
 # Where one tooth meets the next, in millimetres along the arch from its middle.
 GAPS = {
@@ -34,9 +34,13 @@ def paint_teeth(jaw: str, texels: Texels) -> np.ndarray:
     along, height = abs(texels.uv[:, 0]), texels.uv[:, 1]
     from_gap = abs(along[:, None] - GAPS[jaw]).min(1)
     colour = np.tile([244.0, 238, 224], (len(along), 1))
-    colour = blend(colour, (130, 108, 92), 0.35 * ramp(from_gap, 0.8, 0))
-    colour = blend(colour, (60, 28, 28), ramp(height + 0.7 * np.minimum(from_gap, 1.6), 1.2, 0.3))
-    colour = blend(colour, (186, 100, 102), ramp(height - np.minimum(from_gap, 2.5), 10.5, 12))
+    colour = blend(colour, (130, 108, 92), 0.35 * smoothstep(from_gap, 0.8, 0))
+    colour = blend(
+        colour, (60, 28, 28), smoothstep(height + 0.7 * np.minimum(from_gap, 1.6), 1.2, 0.3)
+    )
+    colour = blend(
+        colour, (186, 100, 102), smoothstep(height - np.minimum(from_gap, 2.5), 10.5, 12)
+    )
     return np.column_stack([colour, np.tile([0.4, 0.8], (len(along), 1))])
 
 

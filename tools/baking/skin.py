@@ -11,7 +11,7 @@ from baking.patterns import blend, noise, sample, spot
 from baking.surface import Texels
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 
 FLUSH = np.array([1.0, 0.84, 0.84])
 
@@ -58,30 +58,40 @@ def _head(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
 
     # The jaw's shadow, which keeps the chin apart from the neck whichever way the head turns.
     jawline = at[:, 1] + 0.42 * at[:, 2] - mouth
-    under_jaw = ramp(jawline, 26, 42) * ramp(at[:, 1] - mouth, 85, 38) * ramp(at[:, 2], -18, 0)
-    colour = _tinted(colour, [0.76, 0.7, 0.68], under_jaw * ramp(at[:, 2], 90, 50))
+    under_jaw = (
+        smoothstep(jawline, 26, 42)
+        * smoothstep(at[:, 1] - mouth, 85, 38)
+        * smoothstep(at[:, 2], -18, 0)
+    )
+    colour = _tinted(colour, [0.76, 0.7, 0.68], under_jaw * smoothstep(at[:, 2], 90, 50))
 
-    beard = ramp(at[:, 1] + 0.4 * np.maximum(half[:, 0] - 30, 0), mouth - 19, mouth - 9)
-    beard *= ramp(at[:, 1] + 0.35 * at[:, 2], mouth + 62, mouth + 42) * ramp(at[:, 2], 62, 45)
+    beard = smoothstep(at[:, 1] + 0.4 * np.maximum(half[:, 0] - 30, 0), mouth - 19, mouth - 9)
+    beard *= smoothstep(at[:, 1] + 0.35 * at[:, 2], mouth + 62, mouth + 42) * smoothstep(
+        at[:, 2], 62, 45
+    )
     beard *= 1 - 0.7 * spot(half, [24, mouth + 6, -20], [22, 12, 40])
     colour = blend(colour, look.hair, look.stubble * beard * (0.7 + 0.3 * noise(at, 1.4)))
 
     creases = 1 + 0.035 * noise(at, [1.6, 12, 12])
-    colour = blend(colour, np.outer(creases, look.lips), ramp(lips, 0.15, 0.85))
+    colour = blend(colour, np.outer(creases, look.lips), smoothstep(lips, 0.15, 0.85))
     colour = blend(colour, (104, 40, 44), inner)
     gloss = gloss + 0.3 * lips
 
     # The rims of the lids are the skin that lies on the eyeball.
     off_eye = np.linalg.norm(half - [30, 0, 0], axis=1) - eyeball_radius(body) / body.millimetre
-    lash_line = ramp(off_eye, 3.0, 1.2) * ramp(np.abs(at[:, 1]), 9, 5) * ramp(half[:, 0], 15, 21)
+    lash_line = (
+        smoothstep(off_eye, 3.0, 1.2)
+        * smoothstep(np.abs(at[:, 1]), 9, 5)
+        * smoothstep(half[:, 0], 15, 21)
+    )
     colour = blend(
-        colour, np.multiply(look.hair, 0.7), lash_line * (0.35 + 0.5 * ramp(at[:, 1], 2, -1))
+        colour, np.multiply(look.hair, 0.7), lash_line * (0.35 + 0.5 * smoothstep(at[:, 1], 2, -1))
     )
     colour = blend(colour, (196, 116, 110), 0.7 * spot(half, [15, 1.5, -9], [2.5, 2.5, 8]))
 
     brows = sample(_brow(look.brow_width), (half[:, :2] + [0, 48]) / 64) * (at[:, 2] < 25)
     colour = blend(colour, np.multiply(look.hair, 0.8), brows)
-    paint = np.column_stack([colour, gloss * (1 - brows) * ramp(off_eye, 1, 5)])
+    paint = np.column_stack([colour, gloss * (1 - brows) * smoothstep(off_eye, 1, 5)])
     return blend(
         paint,
         hair.hair_colour(body, texels.position),
@@ -122,7 +132,7 @@ def _hand(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
     nail_side = unit(back + 2 * on_thumb[:, None] * frame[1])
     palm_length = np.linalg.norm(hand[9] - hand[0])
     flat = (at - hand[0]) @ frame[:2].T / palm_length
-    palm = ramp((normal * nail_side).sum(1), 0.2, -0.45) * ramp(flat[:, 0], -0.15, 0.1)
+    palm = smoothstep((normal * nail_side).sum(1), 0.2, -0.45) * smoothstep(flat[:, 0], -0.15, 0.1)
     colour = _tinted(colour, np.divide(body.character.palm, body.character.skin), palm)
 
     creases = _palm_lines(flat) * palm
@@ -130,7 +140,7 @@ def _hand(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
         colour = _tinted(colour, FLUSH, 0.45 * spot(at, hand[finger[-1]], 0.016))
         for place, joint in enumerate(finger[:-1]):
             along = (at - hand[joint]) @ unit(hand[joint + 1] - hand[joint]) - 0.002
-            near = ramp(np.linalg.norm(at - hand[joint], axis=1), 0.0155, 0.012)
+            near = smoothstep(np.linalg.norm(at - hand[joint], axis=1), 0.0155, 0.012)
             knuckle = spot(at, hand[joint], 0.014) * (1 - palm)
             colour = _tinted(colour, [0.9, 0.8, 0.78], knuckle * (0.9 if place else 0.6))
             if place:
@@ -145,7 +155,7 @@ def _hand(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
 
     nails = sample(makehuman.mask("fingernails", 2048), texels.uv)
     colour = _tinted(colour, [0.85, 0.72, 0.7], 3 * nails * (1 - nails))
-    colour = blend(colour, body.character.nails, ramp(nails, 0.5, 0.95))
+    colour = blend(colour, body.character.nails, smoothstep(nails, 0.5, 0.95))
     return np.column_stack([colour, 0.7 * gloss + 0.5 * nails])
 
 
@@ -153,8 +163,8 @@ def _palm_lines(flat: np.ndarray) -> np.ndarray:
     """The heart, head and life lines, in palm lengths along the hand and toward the thumb."""
     along, across = flat.T
     lines = [
-        (along - (0.76 + 0.18 * across + 0.5 * across**2)) / ramp(across, 0.2, 0).clip(1e-3),
-        (along - (0.64 + 0.42 * across)) / ramp(across, -0.35, -0.15).clip(1e-3),
-        (across - (0.02 + 1.1 * (along - 0.25) ** 2)) / ramp(along, 0.8, 0.65).clip(1e-3),
+        (along - (0.76 + 0.18 * across + 0.5 * across**2)) / smoothstep(across, 0.2, 0).clip(1e-3),
+        (along - (0.64 + 0.42 * across)) / smoothstep(across, -0.35, -0.15).clip(1e-3),
+        (across - (0.02 + 1.1 * (along - 0.25) ** 2)) / smoothstep(along, 0.8, 0.65).clip(1e-3),
     ]
     return 0.7 * sum(np.exp(-np.square(line / 0.012)) for line in lines)

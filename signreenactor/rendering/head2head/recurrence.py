@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import torch
 
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.conditioning import conditioning
 from signreenactor.rendering.device import half_precision
 from signreenactor.rendering.head2head.generator import (
@@ -56,4 +56,4 @@ def segmented(picture: np.ndarray, plate: np.ndarray) -> np.ndarray:
     """What differs clearly from the plate is the actor. The rest is put back to the plate."""
     difference = cv2.blur(cv2.absdiff(picture, plate).max(-1), (3, 3))
     widened = cv2.blur(cv2.dilate(difference, np.ones((7, 7), np.uint8)), (5, 5))
-    return on_plate(picture, plate, ramp(widened.astype(np.float32), STRAY, BODY))
+    return on_plate(picture, plate, smoothstep(widened.astype(np.float32), STRAY, BODY))

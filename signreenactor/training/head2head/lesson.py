@@ -103,17 +103,17 @@ class Head2HeadLesson:
         look: Look = signing_parts(poses, preset.window, random) if preset.window else nn.Identity()
         frame = conditions[:, -6:], real, fake
         given, wanted, found = map(look, frame)
-        likeness = VGG_WEIGHT * self._vgg_distance(found, wanted)
-        likeness += preset.pixel_weight * mean_distance(fake, real)
+        similarity = VGG_WEIGHT * self._vgg_distance(found, wanted)
+        similarity += preset.pixel_weight * mean_distance(fake, real)
         if done < preset.critics_from:
-            return Losses(likeness, likeness.new_zeros(()))
+            return Losses(similarity, similarity.new_zeros(()))
         judged = [
             self.critics["image"](given, wanted, found),
             self.critics["mouth"](*map(mouths(poses), frame)),
             *(self._dynamics(runs, step, look, found) for step in preset.time_steps),
         ]
         generator, critics = (torch.stack(side).sum() for side in zip(*judged, strict=True))
-        return Losses(likeness + preset.critic_weight * generator, critics)
+        return Losses(similarity + preset.critic_weight * generator, critics)
 
     def preview(self) -> np.ndarray:
         reference = self._reference

@@ -8,7 +8,7 @@ import numpy as np
 
 from signreenactor.footage.cache import SIZE
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.face import iris_width
 from signreenactor.rendering.filling import filled
 from signreenactor.training.puppet.views import ORIGIN, View
@@ -36,7 +36,7 @@ def face_offsets(view: View, corner: np.ndarray = ORIGIN, side: int = SIZE) -> n
             max(x[part].min() - 16, 0) : x[part].max() + 16,
         ]
         apart = length((pixels[near][:, :, None] - drawn[part]) * [1, 1.5]).min(-1) / iris
-        offsets[near] += ramp(apart, 1.1, 0.25)[..., None] * lag
+        offsets[near] += smoothstep(apart, 1.1, 0.25)[..., None] * lag
     return offsets
 
 

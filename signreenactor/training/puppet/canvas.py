@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 from scipy import ndimage
 
-from signreenactor.motion.curves import ramp
-from signreenactor.rendering.figure import Figure
+from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.interpolation import texels_under
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.shading import ONE, bilinear
 from signreenactor.training.mannequin import Material, mannequin, mirror_twins
 from signreenactor.training.puppet.smoothing import over_mesh
@@ -18,17 +18,17 @@ GLIMPSE = 0.02  # a texel with less weight than this is mostly the colour of tho
 class Canvas:
     """The texels of the puppet's outside. `sums` is (n, 4): weighted colour, and the weight."""
 
-    def __init__(self, figure: Figure) -> None:
-        where, found, shares = texels_under(figure.uvs[figure.uv_triangles])
-        unused = np.ones(figure.texture.shape[:2], bool)
+    def __init__(self, mesh: RiggedMesh) -> None:
+        where, found, shares = texels_under(mesh.uvs[mesh.uv_triangles])
+        unused = np.ones(mesh.texture.shape[:2], bool)
         unused[where] = False
         self._nearest = tuple(ndimage.distance_transform_edt(unused, return_indices=True)[1])
-        outside = (figure.materials[figure.triangles] <= Material.LIMB).all(1)
+        outside = (mesh.materials[mesh.triangles] <= Material.LIMB).all(1)
         own = np.flatnonzero(outside[found])
         own = own[np.argsort(found[own], kind="stable")]
         self.where = where[0][own], where[1][own]
-        self._corners, self._shares = figure.triangles[found[own]], shares[own].astype(np.float32)
-        self._starts = np.searchsorted(found[own], np.arange(len(figure.triangles) + 1))
+        self._corners, self._shares = mesh.triangles[found[own]], shares[own].astype(np.float32)
+        self._starts = np.searchsorted(found[own], np.arange(len(mesh.triangles) + 1))
         self.sums = np.zeros((len(own), 4), np.float32)
 
     def at_texels(self, values: np.ndarray) -> np.ndarray:
@@ -38,10 +38,10 @@ class Canvas:
     def gather(self, view: View, real: np.ndarray, trust: np.ndarray, worth: np.ndarray) -> None:
         """`real` is bent onto the drawing; `trust` weighs its pixels, and `worth` the vertices."""
         drawing = view.drawing
-        worth = worth * ramp(-drawing.normals[:, 2], 0.2, 1.1) * drawing.lit[:, 3]
+        worth = worth * smoothstep(-drawing.normals[:, 2], 0.2, 1.1) * drawing.lit[:, 3]
         table = np.column_stack([view.posed.vertices, drawing.lit[:, :3], worth]).astype("f4")
         pixels = np.dstack([real, trust]).astype(np.float32)
-        triangles = view.figure.triangles
+        triangles = view.mesh.triangles
         _gather(self.sums, self._starts, self._shares, triangles, table, pixels, drawing.depth)
 
     def share_between_hands(self, on_hand: np.ndarray) -> None:
@@ -50,23 +50,23 @@ class Canvas:
         twins = own[mirror_twins(self.at_texels(mannequin()[0].vertices)[own])]
         self.sums[own] += self.sums[twins]
 
-    def colours(self, figure: Figure) -> np.ndarray:
+    def colours(self, mesh: RiggedMesh) -> np.ndarray:
         """(n, 3). What no frame showed is filled in along the body."""
-        around = self.broad_colours(figure, 1)
+        around = self.broad_colours(mesh, 1)
         return (self.sums[:, :3] + GLIMPSE * around) / (self.sums[:, 3:] + GLIMPSE)
 
-    def broad_colours(self, figure: Figure, reach: float) -> np.ndarray:
+    def broad_colours(self, mesh: RiggedMesh, reach: float) -> np.ndarray:
         """(n, 3), evened out over `reach` pixels."""
         counted = self.sums / (self.sums[:, 3:] + 10 * GLIMPSE)
-        corner, count = self._corners.ravel(), len(figure.vertices)
+        corner, count = self._corners.ravel(), len(mesh.vertices)
         totals = np.column_stack([np.bincount(corner, c.repeat(3), count) for c in counted.T])
         totals = totals / np.bincount(corner, minlength=count).clip(1)[:, None]
-        return self.at_texels(over_mesh(figure, totals[:, :3], totals[:, 3], reach))
+        return self.at_texels(over_mesh(mesh, totals[:, :3], totals[:, 3], reach))
 
-    def painted(self, figure: Figure, colours: np.ndarray) -> Figure:
-        texture = figure.texture.copy()
+    def painted(self, mesh: RiggedMesh, colours: np.ndarray) -> RiggedMesh:
+        texture = mesh.texture.copy()
         texture[(*self.where, slice(3))] = colours.round().clip(0, 255)
-        return figure._replace(texture=texture[self._nearest])
+        return mesh._replace(texture=texture[self._nearest])
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

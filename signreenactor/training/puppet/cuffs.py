@@ -7,8 +7,8 @@ import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
-from signreenactor.motion.curves import length, ramp
-from signreenactor.rendering.figure import Figure
+from signreenactor.motion.curves import length, smoothstep
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.mannequin import share
 
 # In palm lengths up the arm from the wrist.
@@ -19,12 +19,12 @@ CONTRAST = 0.4  # between hand and arm, against the brighter; less is only a tan
 COVERED = 0.7  # the share of the frames in which cloth reaches the edge that is chosen
 
 
-def up_arm(figure: Figure, side: int) -> np.ndarray:
+def up_arm(mesh: RiggedMesh, side: int) -> np.ndarray:
     """(V,) palm lengths from the wrist toward the elbow; the rest of the body is far up."""
-    rest = figure.rest_points
+    rest = mesh.rest_points
     hand = rest[lm.HANDS[side]]
-    along = (figure.vertices - hand[0]) @ unit(rest[lm.ELBOWS[side]] - hand[0])
-    own = share(figure, ("left_", "right_")[side]) > 0.9
+    along = (mesh.vertices - hand[0]) @ unit(rest[lm.ELBOWS[side]] - hand[0])
+    own = share(mesh, ("left_", "right_")[side]) > 0.9
     return np.where(own, along / length(hand[9] - hand[0]), 10)
 
 
@@ -40,6 +40,6 @@ def hemmed(colours: np.ndarray, along: np.ndarray) -> tuple[np.ndarray, float | 
     if length(arm - hand) < CONTRAST * max(length(hand), length(arm)) or not len(covered):
         return colours, None
     cuff, along = float(covered[0]), along[:, None]
-    plain = hand + (arm - hand) * ramp(along, cuff - EDGE, cuff + EDGE)
-    smeared = ramp(along, cuff - 0.5, cuff - 0.2) * ramp(along, ARM[0], cuff + 0.15)
+    plain = hand + (arm - hand) * smoothstep(along, cuff - EDGE, cuff + EDGE)
+    smeared = smoothstep(along, cuff - 0.5, cuff - 0.2) * smoothstep(along, ARM[0], cuff + 0.15)
     return colours + smeared * (plain - colours), cuff

@@ -8,33 +8,33 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import length
 from signreenactor.progress import Progress
-from signreenactor.rendering.figure import Figure
-from signreenactor.rendering.fronts import front_surfaces
-from signreenactor.rendering.likeness import Likeness
+from signreenactor.rendering.avatar import Avatar
+from signreenactor.rendering.collision_proxies import collision_proxies
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
 from signreenactor.training.frame_choice import best_spread, face_faults, hand_faults, unrest
-from signreenactor.training.puppet.backing import cut_backing
+from signreenactor.training.puppet.attributes import known_changes, vertex_attributes
+from signreenactor.training.puppet.billboard import cut_billboard
 from signreenactor.training.puppet.lighting import evenly_lit
 from signreenactor.training.puppet.outline import fit_outline
 from signreenactor.training.puppet.texturing import Painter
-from signreenactor.training.puppet.traits import known_changes, vertex_traits
 from signreenactor.training.puppet.views import Rehearsal
 
 
-def fit_puppet(figure: Figure, rehearsal: Rehearsal, views: int, progress: Progress) -> Likeness:
-    """`figure` has the actor's build. Each stage looks at some multiple of `views` frames."""
+def fit_puppet(mesh: RiggedMesh, rehearsal: Rehearsal, views: int, progress: Progress) -> Avatar:
+    """`mesh` has the actor's build. Each stage looks at some multiple of `views` frames."""
     motion = rehearsal.filmed
-    restless, blurred = unrest(motion, figure.rest_points), hand_faults(motion)
+    restless, blurred = unrest(motion, mesh.rest_points), hand_faults(motion)
     reference = int((restless + _hands_before_trunk(rehearsal)).argmin())
     body_frames = best_spread(restless, views)
     limb_frames = np.concatenate([best_spread(faults, views) for faults in blurred.T])
     limb_frames = np.union1d(limb_frames, [reference]).astype(int)
     arms_out = _arms_out(rehearsal, views // 3)
 
-    figure = evenly_lit(figure._replace(background=rehearsal.cache.plate))
-    figure = fit_outline(figure, rehearsal, np.union1d(limb_frames[::3], body_frames[::2]))
-    backing = cut_backing(next(rehearsal.views(figure, np.array([reference]))))
-    painter = Painter(figure, rehearsal, backing)
+    mesh = evenly_lit(mesh._replace(background=rehearsal.cache.plate))
+    mesh = fit_outline(mesh, rehearsal, np.union1d(limb_frames[::3], body_frames[::2]))
+    billboard = cut_billboard(next(rehearsal.views(mesh, np.array([reference]))))
+    painter = Painter(mesh, rehearsal, billboard)
     coats = [
         partial(painter.begin, reference, limb_frames[::2]),
         partial(painter.light, limb_frames[::2]),
@@ -49,10 +49,10 @@ def fit_puppet(figure: Figure, rehearsal: Rehearsal, views: int, progress: Progr
     ]
     for coat in progress(coats, "Fitting", len(coats)):
         coat()
-    proportions = rehearsal.proportions._replace(**front_surfaces(figure))
-    figure = painter.figure
-    traits = vertex_traits(figure, motion, painter.cuffs)
-    return Likeness(figure, proportions, backing, traits, known_changes(figure, rehearsal))
+    proportions = rehearsal.proportions._replace(**collision_proxies(mesh))
+    mesh = painter.mesh
+    attributes = vertex_attributes(mesh, motion, painter.cuffs)
+    return Avatar(mesh, proportions, billboard, attributes, known_changes(mesh, rehearsal))
 
 
 def _hands_before_trunk(rehearsal: Rehearsal) -> np.ndarray:

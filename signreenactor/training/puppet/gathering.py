@@ -9,9 +9,9 @@ from signreenactor.cores import threaded
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
 from signreenactor.progress import Progress
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.filling import filled, grown
 from signreenactor.rendering.interpolation import interpolate
-from signreenactor.rendering.likeness import Likeness
 from signreenactor.rendering.patches import FACE, HAND, KIND, MASK, PARTS, Patches, square
 from signreenactor.training.frame_choice import face_faults, hand_faults, unrest
 from signreenactor.training.puppet.alignment import bent, face_offsets, flow
@@ -23,11 +23,11 @@ PAIR_EVERY = 6  # examples
 
 
 def write_examples(
-    folder: Path, likeness: Likeness, rehearsal: Rehearsal, count: int, progress: Progress
+    folder: Path, avatar: Avatar, rehearsal: Rehearsal, count: int, progress: Progress
 ) -> None:
     """From `count` frames, or from all if there are fewer."""
-    patches = Patches(likeness.figure, likeness.traits)
-    wanted = _wanted(rehearsal.filmed, likeness, count)
+    patches = Patches(avatar.mesh, avatar.attributes)
+    wanted = _wanted(rehearsal.filmed, avatar, count)
     frames, paired = np.flatnonzero(wanted.any(1)), wanted.cumsum(0) % PAIR_EVERY == 1
 
     def records(view: View) -> tuple[bytes, bytes]:
@@ -44,19 +44,19 @@ def write_examples(
                 pairs += _pair(view, patches, part, patch, corner).tobytes()
         return examples, pairs
 
-    made = threaded(records, improvised(rehearsal).views(likeness.figure, frames, likeness.backing))
+    made = threaded(records, improvised(rehearsal).views(avatar.mesh, frames, avatar.billboard))
     with (folder / EXAMPLES).open("wb") as examples, (folder / PAIRS).open("wb") as pairs:
         for example, pair in progress(made, "Gathering", len(frames)):
             examples.write(example)
             pairs.write(pair)
 
 
-def _wanted(motion: Motion, likeness: Likeness, count: int) -> np.ndarray:
+def _wanted(motion: Motion, avatar: Avatar, count: int) -> np.ndarray:
     """(frames, 3) bool: sharp hands, and faces that are mostly uncovered and doing something."""
     random = np.random.default_rng(0)
     faults = np.column_stack([np.minimum(face_faults(motion), 1e3), hand_faults(motion)])
     odds = 1 / (1 + (faults / [1.5, 0.22, 0.22]) ** [2, 4, 4])
-    expressive = unrest(motion, likeness.figure.rest_points) - np.minimum(faults[:, FACE], 100)
+    expressive = unrest(motion, avatar.mesh.rest_points) - np.minimum(faults[:, FACE], 100)
     odds[:, FACE] *= (expressive / np.median(expressive).clip(1e-3)).clip(0.3, 2) ** 1.5
     frames = np.argsort(random.exponential(size=len(odds)) / (odds * [0.6, 1, 1]).sum(1))[:count]
     wanted = np.zeros((len(motion), len(PARTS)), bool)
@@ -77,7 +77,7 @@ def _example(view: View, part: int, patch: np.ndarray, corner: np.ndarray) -> np
     if part == FACE:  # a real hand is seldom exactly where it is drawn
         valid &= ~grown(patch[..., HAND] > 140, 5)
     else:
-        misses = _shows_behind(patch, real, square(view.figure.background, corner, SIDE))
+        misses = _shows_behind(patch, real, square(view.mesh.background, corner, SIDE))
         missed, valid = (misses * mask).sum() / (mask.sum() + 1), valid & ~misses
     weights = mask * valid + 1e-6
     means = [
@@ -110,6 +110,6 @@ def _pair(
     shift, table = (then - now).round(), patches.table(before.drawing, before.posed)
     earlier = patches.cut(before.drawing, table, part, corner + shift.astype(int), SIDE)
     moves = ((before.posed.vertices - view.posed.vertices)[:, :2] - shift).astype(np.float32)
-    back = interpolate(drawing.owner, drawing.planes, view.figure.triangles, moves, corner, SIDE)
+    back = interpolate(drawing.owner, drawing.planes, view.mesh.triangles, moves, corner, SIDE)
     steps = (FLOW_STEPS * back).round().clip(-127, 127)
     return np.array(((patch, earlier), steps, part == FACE), PAIR)

@@ -10,14 +10,14 @@ from safetensors.numpy import load_file, save
 from signreenactor.footage.cache import Cache
 from signreenactor.media.files import new_file
 from signreenactor.progress import Progress
-from signreenactor.rendering.likeness import Likeness
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.training.build import built_like
 from signreenactor.training.puppet.fitting import fit_puppet
 from signreenactor.training.puppet.gathering import write_examples
 from signreenactor.training.puppet.lesson import PRESETS, PuppetLesson
 from signreenactor.training.puppet.views import Rehearsal
 
-LIKENESS, RECORD = "likeness.safetensors", "groundwork.json"
+AVATAR, RECORD = "avatar.safetensors", "groundwork.json"
 FULL_SECONDS = 900  # with less time than this on a CPU, the groundwork looks at fewer frames
 FEWEST_VIEWS, MOST_VIEWS = 3, 80
 FEWEST_EXAMPLES, MOST_EXAMPLES = 12, 4000
@@ -27,7 +27,7 @@ def puppet_lesson(
     cache: Cache, folder: Path, preset: str, seconds: float, progress: Progress
 ) -> tuple[PuppetLesson, float]:
     """The lesson, and the seconds that its groundwork took. Given more time, that is done again."""
-    began, (figure, proportions) = time.monotonic(), built_like(cache.motion)
+    began, (mesh, proportions) = time.monotonic(), built_like(cache.motion)
     rehearsal = Rehearsal(cache, proportions)
     thoroughness = min(seconds * PRESETS[preset].pace / FULL_SECONDS, 1)
     record = {"thoroughness": -1.0, "seconds": 0.0}
@@ -36,13 +36,13 @@ def puppet_lesson(
     if thoroughness > record["thoroughness"]:
         (folder / RECORD).unlink(missing_ok=True)
         views = max(round(MOST_VIEWS * np.sqrt(thoroughness)), FEWEST_VIEWS)
-        likeness = fit_puppet(figure, rehearsal, views, progress)
-        (folder / LIKENESS).write_bytes(save(likeness.arrays()))
+        avatar = fit_puppet(mesh, rehearsal, views, progress)
+        (folder / AVATAR).write_bytes(save(avatar.arrays()))
         examples = max(round(MOST_EXAMPLES * thoroughness), FEWEST_EXAMPLES)
-        write_examples(folder, likeness, rehearsal, examples, progress)
+        write_examples(folder, avatar, rehearsal, examples, progress)
         spent = record["seconds"] + time.monotonic() - began
         record = {"thoroughness": thoroughness, "seconds": spent}
         with new_file(folder / RECORD) as partial:
             partial.write_text(json.dumps(record))
-    likeness = Likeness.from_arrays(load_file(folder / LIKENESS))
-    return PuppetLesson(likeness, rehearsal, folder, preset), record["seconds"]
+    avatar = Avatar.from_arrays(load_file(folder / AVATAR))
+    return PuppetLesson(avatar, rehearsal, folder, preset), record["seconds"]

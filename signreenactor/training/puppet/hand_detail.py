@@ -6,10 +6,10 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.proportions import hand_size
-from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.filling import disk, filled
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.frame_choice import hand_faults
 from signreenactor.training.mannequin import share
 from signreenactor.training.puppet.alignment import bent, flow
@@ -21,10 +21,10 @@ FINEST_SHADING = 3  # pixels; anything broader is light, not skin
 STRONGEST = 0.28
 
 
-def hand_detail(figure: Figure, rehearsal: Rehearsal, canvas: Canvas) -> np.ndarray:
+def hand_detail(mesh: RiggedMesh, rehearsal: Rehearsal, canvas: Canvas) -> np.ndarray:
     """(texels, 3) factors: 1 off the hands, and wherever no frame showed them well."""
-    on_hand, sums = share(figure, "palm", "hand"), []
-    best = [_best_view(figure, rehearsal, toward) for toward in (1, -1)]
+    on_hand, sums = share(mesh, "palm", "hand"), []
+    best = [_best_view(mesh, rehearsal, toward) for toward in (1, -1)]
     for layer in range(2):  # sharp, then blurred: the puppet's own light cancels in their ratio
         canvas.sums[:] = 0
         for view, pictures, trust in filter(None, best):
@@ -32,18 +32,18 @@ def hand_detail(figure: Figure, rehearsal: Rehearsal, canvas: Canvas) -> np.ndar
         canvas.share_between_hands(on_hand)
         sums.append(canvas.sums.copy())
     detail = (sums[0][:, :3] + 1e-3) / (sums[1][:, :3] + 1e-3) - 1
-    return 1 + STRONGEST * np.tanh(1.3 * detail / STRONGEST) * ramp(sums[0][:, 3:], 0, 0.3)
+    return 1 + STRONGEST * np.tanh(1.3 * detail / STRONGEST) * smoothstep(sums[0][:, 3:], 0, 0.3)
 
 
 def _best_view(
-    figure: Figure, rehearsal: Rehearsal, toward: int
+    mesh: RiggedMesh, rehearsal: Rehearsal, toward: int
 ) -> tuple[View, list[np.ndarray], np.ndarray] | None:
     """Of open hands with one side to the camera, the sharpest that agrees with its drawing."""
     faults, found = _faults(rehearsal.filmed, toward), []
     ranked = np.argsort(faults, None)[: 3 * CANDIDATES : 3]
     frames, sides = np.unravel_index(ranked[faults.flat[ranked] < 1], faults.shape)
-    for view, side in zip(rehearsal.views(figure, frames), sides, strict=True):
-        own = share(figure, "palm", "hand") * share(figure, ("left", "right")[side])
+    for view, side in zip(rehearsal.views(mesh, frames), sides, strict=True):
+        own = share(mesh, "palm", "hand") * share(mesh, ("left", "right")[side])
         inside = cv2.erode((view.spread(own)[..., 0] > 0.9).astype(np.uint8), disk(1))
         if inside.sum() > 200:
             real = bent(view.real, flow(view.drawing.picture, view.real, 2)).astype(np.float32)
@@ -52,7 +52,9 @@ def _best_view(
             contrast = np.median(abs(skin / cv2.blur(real + 4, (3, 3))[inside > 0] - 1))
             misfit = np.percentile(abs(np.log(skin / np.median(skin, 0))), 90)
             # Hands differ from sleeves and backgrounds far more than veins differ from skin.
-            trust = cv2.erode(inside * ramp(abs((real + 4) / broad - 1).max(-1), 0.5, 0.3), disk(1))
+            trust = cv2.erode(
+                inside * smoothstep(abs((real + 4) / broad - 1).max(-1), 0.5, 0.3), disk(1)
+            )
             found.append((contrast / (misfit + 0.1) ** 2, (view, [real + 4, broad], trust)))
     return max(found, key=lambda pair: pair[0])[1] if found else None
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from signreenactor.motion.curves import ramp
-from signreenactor.rendering.figure import Figure
+from signreenactor.motion.curves import smoothstep
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.patches import square
 from signreenactor.training.mannequin import share
 from signreenactor.training.puppet.alignment import flow
@@ -16,13 +16,13 @@ DOUBT = 8  # views that count as showing no offset, so that a few cannot warp a 
 FURTHEST = 4  # pixels; a greater offset is the tracker's error, not the hand's shape
 
 
-def fit_hands(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Figure:
-    """The figure is painted already, since offsets are found by optical flow."""
-    free = ramp(share(figure, "cuff", "palm", "hand"), 0.3, 0.8)
-    sides = [np.flatnonzero(free * share(figure, side) > 0.1) for side in ("left", "right")]
+def fit_hands(mesh: RiggedMesh, rehearsal: Rehearsal, frames: np.ndarray) -> RiggedMesh:
+    """The mesh is painted already, since offsets are found by optical flow."""
+    free = smoothstep(share(mesh, "cuff", "palm", "hand"), 0.3, 0.8)
+    sides = [np.flatnonzero(free * share(mesh, side) > 0.1) for side in ("left", "right")]
     for _ in range(ROUNDS):
-        sums, counts = np.zeros_like(figure.vertices), np.zeros(len(free))
-        for view in rehearsal.views(figure, frames):
+        sums, counts = np.zeros_like(mesh.vertices), np.zeros(len(free))
+        for view in rehearsal.views(mesh, frames):
             for side in np.flatnonzero(rehearsal.filmed.seen[view.frame, :2]):
                 shown, offsets = _offsets(view, sides[side])
                 sums[shown] += offsets
@@ -30,9 +30,9 @@ def fit_hands(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Figur
         # A view shows two of an offset's three directions.
         scale = 0.2 * len(frames)
         weights = (counts + DOUBT) / scale + 10 * (1 - free)
-        moved = over_mesh(figure, 1.3 * sums / scale, weights, 2.5)
-        figure = figure._replace(vertices=figure.vertices + moved).as_stored()
-    return figure
+        moved = over_mesh(mesh, 1.3 * sums / scale, weights, 2.5)
+        mesh = mesh._replace(vertices=mesh.vertices + moved).as_stored()
+    return mesh
 
 
 def _offsets(view: View, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -48,5 +48,5 @@ def _offsets(view: View, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     field = flow(square(drawing.picture, corner, side), square(view.real, corner, side), 0.7)
     x, y = (places[own, :2].astype(np.int32) - corner).T
     offsets = np.pad(field[y, x].clip(-FURTHEST, FURTHEST), ((0, 0), (0, 1)))
-    turns = Rotation.from_quat(view.posed.bones[view.figure.bones[own, 0], 12:16])
+    turns = Rotation.from_quat(view.posed.bones[view.mesh.bones[own, 0], 12:16])
     return own, turns.inv().apply(offsets)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from signreenactor.rendering.likeness import Likeness
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.refiner import Refiner, as_input, mask_of
 from signreenactor.training.lesson import Losses
 from signreenactor.training.perceptual import Vgg
@@ -65,8 +65,8 @@ AIMS = Aim(1, 0, 0.6, 0.08, 0.6, math.inf), Aim(4, 0.5, 1.0, 0.15, 0.6, 3000)
 class PuppetLesson:
     betas = (0.7, 0.99)
 
-    def __init__(self, likeness: Likeness, rehearsal: Rehearsal, folder: Path, preset: str) -> None:
-        self.likeness, self.rehearsal, self.preset = likeness, rehearsal, PRESETS[preset]
+    def __init__(self, avatar: Avatar, rehearsal: Rehearsal, folder: Path, preset: str) -> None:
+        self.avatar, self.rehearsal, self.preset = avatar, rehearsal, PRESETS[preset]
         self.examples = [Examples(folder, of_face) for of_face in (True, False)]
         self.generator = Refiner(self.preset.width)
         self.critics = nn.ModuleList(Critic(2 * self.preset.width) for _ in self.examples)
@@ -102,12 +102,12 @@ class PuppetLesson:
         return Losses(ours, theirs)
 
     def preview(self) -> np.ndarray:
-        return preview(self.likeness, self.generator, self.rehearsal)
+        return preview(self.avatar, self.generator, self.rehearsal)
 
     def model(self, description: str) -> "RefinedPuppet":
         from signreenactor.rendering.refined_puppet import RefinedPuppet
 
-        return RefinedPuppet.of_likeness(self.likeness, self.generator, description)
+        return RefinedPuppet.of_avatar(self.avatar, self.generator, description)
 
 
 def _attempt(

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from signreenactor.motion.alignment import unit
-from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.mannequin import Material, share
 
 BINS = 16
@@ -26,18 +26,18 @@ def _lamp(normals: np.ndarray, direction: np.ndarray) -> np.ndarray:
     return np.maximum((normals @ direction + WRAP) / (1 + WRAP), 0) ** 1.25
 
 
-def evenly_lit(figure: Figure) -> Figure:
+def evenly_lit(mesh: RiggedMesh) -> RiggedMesh:
     """The mannequin without its own shadows and gloss, and with its limbs marked."""
-    outside = figure.materials == Material.SKIN
-    on_limb = outside & (share(figure, "arm", "cuff", "palm", "hand") > 0.6)
-    maps = figure.light_maps.copy()
+    outside = mesh.materials == Material.SKIN
+    on_limb = outside & (share(mesh, "arm", "cuff", "palm", "hand") > 0.6)
+    maps = mesh.light_maps.copy()
     maps[Material.SKIN] = [KEY_SHARE] * 3 + [1 - KEY_SHARE] * 3 + [0]
-    figure = figure._replace(
-        materials=np.where(on_limb, Material.LIMB, figure.materials),
-        exposure=np.where(outside[:, None], 1, figure.exposure),
+    mesh = mesh._replace(
+        materials=np.where(on_limb, Material.LIMB, mesh.materials),
+        exposure=np.where(outside[:, None], 1, mesh.exposure),
         light_maps=maps,
     )
-    return _lit(figure, np.array([0, -0.3, -1]), np.full(3, 0.5), np.full(3, 0.5))
+    return _lit(mesh, np.array([0, -0.3, -1]), np.full(3, 0.5), np.full(3, 0.5))
 
 
 class LightMeter:
@@ -51,10 +51,10 @@ class LightMeter:
         x, y = ((normals + 1) / 2 * (BINS - 1)).round().astype(int).clip(0, BINS - 1).T
         np.add.at(self._sums, y * BINS + x, np.column_stack([brightness, np.ones(len(x))]))
 
-    def relit(self, figure: Figure) -> Figure:
+    def relit(self, mesh: RiggedMesh) -> RiggedMesh:
         counts = self._sums[:, 3]
         if counts.sum() < 100:
-            return figure
+            return mesh
         normals, weights = _normals(BINS).reshape(-1, 3), counts**0.25
         means = self._sums[:, :3] / counts.clip(1)[:, None] * weights[:, None]
 
@@ -65,15 +65,15 @@ class LightMeter:
         facing = normals[normals[:, 2] < -0.3]
         direction = min(facing, key=lambda d: sum(miss**2 for _, miss in fit(d)))
         key, fill = np.array([amounts for amounts, _ in fit(direction)]).T + 1e-6
-        return _lit(figure, direction, key, np.maximum(fill, LEAST_FILL * key))
+        return _lit(mesh, direction, key, np.maximum(fill, LEAST_FILL * key))
 
 
-def _lit(figure: Figure, direction: np.ndarray, key: np.ndarray, fill: np.ndarray) -> Figure:
-    normals, direction = _normals(figure.light_maps.shape[1]), unit(direction)
+def _lit(mesh: RiggedMesh, direction: np.ndarray, key: np.ndarray, fill: np.ndarray) -> RiggedMesh:
+    normals, direction = _normals(mesh.light_maps.shape[1]), unit(direction)
     frontal = fill + key * _lamp(np.array([0, 0, -1]), direction)
     relief = 1.15 * (1 - (1 + normals[..., 2:]) ** 1.6 * RELIEF) / frontal
-    maps = figure.light_maps.copy()
+    maps = mesh.light_maps.copy()
     maps[Material.LIMB] = np.dstack(
         [_lamp(normals, direction)[..., None] * key * relief, fill * relief, 0 * normals[..., 0]]
     )
-    return figure._replace(light_maps=maps, key_direction=direction).as_stored()
+    return mesh._replace(light_maps=maps, key_direction=direction).as_stored()

@@ -5,8 +5,8 @@ import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
-from signreenactor.motion.curves import length, ramp
-from signreenactor.rendering.figure import Figure
+from signreenactor.motion.curves import length, smoothstep
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.skinning import vertex_normals
 from signreenactor.retargeting.torso import shoulder_line
 from signreenactor.training.mannequin import Material, mannequin, mirror_twins, share
@@ -18,44 +18,44 @@ ROUNDS = 5
 MOST_GROWTH = 0.06  # in one round, in shoulder widths
 SLEEVE = np.array([-0.015, 0.12])  # the least and most that an arm grows in all, likewise
 WRIST = 0.3  # palm lengths of the arm that go with the hand
-HAIR_ROOM = 2.5  # pixels by which the skull stays inside the outline, for the backing's soft edge
+HAIR_ROOM = 2.5  # pixels by which the skull stays inside the outline, for the billboard's soft edge
 
 
-def fit_outline(figure: Figure, rehearsal: Rehearsal, frames: np.ndarray) -> Figure:
-    fields = [_depth_inside(view.cut_out()[0]) for view in rehearsal.views(figure, frames)]
-    width = length(shoulder_line(figure.rest_points))
+def fit_outline(mesh: RiggedMesh, rehearsal: Rehearsal, frames: np.ndarray) -> RiggedMesh:
+    fields = [_depth_inside(view.cut_out()[0]) for view in rehearsal.views(mesh, frames)]
+    width = length(shoulder_line(mesh.rest_points))
     most = MOST_GROWTH * width
-    on_head = ramp(share(figure, "head"), 0.12, 0.4)
+    on_head = smoothstep(share(mesh, "head"), 0.12, 0.4)
     # The landmarks have shaped the face and the hands.
-    outside = np.isin(figure.materials, [Material.SKIN, Material.LIMB])
-    kept = (np.minimum(up_arm(figure, 0), up_arm(figure, 1)) < WRIST) | ~outside
-    kept |= (on_head > 0.9) & (figure.vertices[:, 2] < figure.rest_points[lm.FACE, 2].mean() + 4)
-    on_arm, twins = share(figure, "arm", "cuff") > 0.5, mirror_twins(mannequin()[0].vertices)
+    outside = np.isin(mesh.materials, [Material.SKIN, Material.LIMB])
+    kept = (np.minimum(up_arm(mesh, 0), up_arm(mesh, 1)) < WRIST) | ~outside
+    kept |= (on_head > 0.9) & (mesh.vertices[:, 2] < mesh.rest_points[lm.FACE, 2].mean() + 4)
+    on_arm, twins = share(mesh, "arm", "cuff") > 0.5, mirror_twins(mannequin()[0].vertices)
     # An arm whose hand is not seen is only guessed, so each arm also learns from the other.
-    guessed = on_arm & ~rehearsal.filmed.seen[frames][:, (share(figure, "right") > 0.5) * 1]
+    guessed = on_arm & ~rehearsal.filmed.seen[frames][:, (share(mesh, "right") > 0.5) * 1]
     grown = np.zeros(len(kept))
     for _ in range(ROUNDS):
-        views = rehearsal.views(figure, frames)
+        views = rehearsal.views(mesh, frames)
         gaps = np.array([_gaps(view, field) for view, field in zip(views, fields, strict=True)])
         gaps[guessed] = np.nan
         gaps = np.vstack([gaps, np.where(on_arm & on_arm[twins], gaps[:, twins], np.nan)])
         counts = np.isfinite(gaps).sum(0) * ~kept
         gap = np.take_along_axis(np.sort(gaps, 0), counts[None] // 2, 0)[0]
         gap = np.nan_to_num(gap).clip(-most, most)
-        # What lies beyond the skull and the neck is hair or a collar, which the backing shows.
+        # What lies beyond the skull and the neck is hair or a collar, which the billboard shows.
         gap += on_head * (np.minimum(gap - HAIR_ROOM, 0) - gap)
         weights = np.minimum(counts / (0.15 * len(frames)), 1)
-        growth = over_mesh(figure, (weights * gap)[:, None], weights + 100 * kept, 7)
+        growth = over_mesh(mesh, (weights * gap)[:, None], weights + 100 * kept, 7)
         growth[on_arm, 0] = (grown + growth[:, 0]).clip(*SLEEVE * width)[on_arm] - grown[on_arm]
         grown += growth[:, 0]
-        normals = vertex_normals(figure.vertices, figure.triangles)
-        moved = growth * unit(over_mesh(figure, normals, np.ones(len(normals)), 6))
-        moved = over_mesh(figure, moved, 1 + 100 * kept, 5)  # or the armpits would fold over
-        on_limb = ramp(length(figure.vertices - figure.pivots), 0, 1.5 * most)[:, None]
-        figure = figure._replace(
-            vertices=figure.vertices + moved, pivots=figure.pivots + moved * (1 - on_limb)
+        normals = vertex_normals(mesh.vertices, mesh.triangles)
+        moved = growth * unit(over_mesh(mesh, normals, np.ones(len(normals)), 6))
+        moved = over_mesh(mesh, moved, 1 + 100 * kept, 5)  # or the armpits would fold over
+        on_limb = smoothstep(length(mesh.vertices - mesh.pivots), 0, 1.5 * most)[:, None]
+        mesh = mesh._replace(
+            vertices=mesh.vertices + moved, pivots=mesh.pivots + moved * (1 - on_limb)
         ).as_stored()
-    return figure
+    return mesh
 
 
 def _depth_inside(opacity: np.ndarray) -> np.ndarray:

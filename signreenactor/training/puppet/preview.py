@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.rendering.likeness import Likeness
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.patches import square
-from signreenactor.rendering.refinement import RefinedAnimation
+from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import Refiner
 from signreenactor.training.frame_choice import best_spread, face_faults, hand_faults
 from signreenactor.training.puppet.views import Rehearsal
@@ -14,12 +14,12 @@ from signreenactor.training.puppet.views import Rehearsal
 FRAMES, CLOSE_UP = 3, 128
 
 
-def preview(likeness: Likeness, refiner: Refiner, rehearsal: Rehearsal) -> np.ndarray:
+def preview(avatar: Avatar, refiner: Refiner, rehearsal: Rehearsal) -> np.ndarray:
     """Rendered frames; under each, its face and a hand enlarged, rendered and then real."""
-    motion, animation, columns = rehearsal.acted, RefinedAnimation(likeness, refiner), []
+    motion, renderer, columns = rehearsal.acted, RefinedRenderer(avatar, refiner), []
     hands = np.minimum(hand_faults(motion), 10)
     for frame in best_spread(hands.min(1) + np.minimum(face_faults(motion), 10), FRAMES).tolist():
-        picture = next(animation.render(motion[frame : frame + 1]))
+        picture = next(renderer.render(motion[frame : frame + 1]))
         rows = [picture]
         for part in (lm.FACE, lm.HANDS[hands[frame].argmin()]):
             corner = (motion.points[frame, part, :2].mean(0) - CLOSE_UP / 2).astype(int)

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import length, ramp
+from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.face import iris_width
-from signreenactor.rendering.backing import Backing
-from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.filling import disk
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.skinning import vertex_normals
 from signreenactor.retargeting.torso import shoulder_centre
 from signreenactor.training.frame_choice import hanging
@@ -33,28 +33,28 @@ SHARPENING = 0.7
 
 
 class Painter:
-    def __init__(self, figure: Figure, rehearsal: Rehearsal, backing: Backing) -> None:
-        self.figure, self.rehearsal, self.backing = figure, rehearsal, backing
-        self.canvas = Canvas(figure)
+    def __init__(self, mesh: RiggedMesh, rehearsal: Rehearsal, billboard: HairBillboard) -> None:
+        self.mesh, self.rehearsal, self.billboard = mesh, rehearsal, billboard
+        self.canvas = Canvas(mesh)
         self.cuffs: list[float | None] = [None, None]
-        self.on_hand = share(figure, "palm", "hand")
-        self.on_arm = ramp(share(figure, "arm", "cuff", "palm", "hand"), 0.5, 1)
-        self.below_elbow = share(figure, "forearm", "cuff", "palm", "hand")
-        self._trust = Trust(figure, rehearsal.filmed, self.on_arm, self.below_elbow, self.on_hand)
+        self.on_hand = share(mesh, "palm", "hand")
+        self.on_arm = smoothstep(share(mesh, "arm", "cuff", "palm", "hand"), 0.5, 1)
+        self.below_elbow = share(mesh, "forearm", "cuff", "palm", "hand")
+        self._trust = Trust(mesh, rehearsal.filmed, self.on_arm, self.below_elbow, self.on_hand)
         self._hanging = hanging(rehearsal.filmed)
-        plain = figure.texture[..., :3].astype(np.float32)
+        plain = mesh.texture[..., :3].astype(np.float32)
         marks = (plain / cv2.GaussianBlur(plain, (0, 0), 5).clip(1))[self.canvas.where]
         self._hand_texels = self.canvas.at_texels(self.on_hand[:, None])
         self._marks = 1 + MARKS * (marks - 1) * self._hand_texels
 
     def _views(self, frames: np.ndarray) -> Iterator[View]:
-        return self.rehearsal.views(self.figure, frames, self.backing)
+        return self.rehearsal.views(self.mesh, frames, self.billboard)
 
     def _repaint(self) -> None:
         """Footage gives the hands their colours, but is too blurred for their lines and nails."""
-        colours, broad = self.canvas.colours(self.figure), self.canvas.broad_colours(self.figure, 2)
+        colours, broad = self.canvas.colours(self.mesh), self.canvas.broad_colours(self.mesh, 2)
         colours += self._hand_texels * (broad - colours)
-        self.figure = self.canvas.painted(self.figure, colours * self._marks)
+        self.mesh = self.canvas.painted(self.mesh, colours * self._marks)
 
     def begin(self, reference: int, limb_frames: np.ndarray) -> None:
         """A first coat, which later frames are bent onto."""
@@ -74,7 +74,7 @@ class Painter:
     def _limb_worth(self, view: View) -> np.ndarray:
         """A hand matters, and is best lit, when it is raised."""
         raised = ~self._hanging[view.frame]
-        on_left = self.figure.vertices[:, 0] > shoulder_centre(self.figure.rest_points)[0]
+        on_left = self.mesh.vertices[:, 0] > shoulder_centre(self.mesh.rest_points)[0]
         return self.on_arm * (
             1 - 0.95 * self.below_elbow * ~np.where(on_left, raised[0], raised[1])
         )
@@ -101,14 +101,14 @@ class Painter:
             inside = cv2.erode((shown[..., 0] > 0.9).astype(np.uint8), disk(1)) > 0
             ratio = (real[inside] + 4.0) / (view.drawing.picture[inside] + 4.0)
             meter.add(shown[inside, 1:3], np.square(ratio.clip(0, 2)) * shown[inside, 3:])
-        self.figure = meter.relit(self.figure)
+        self.mesh = meter.relit(self.mesh)
 
     def reshape_hands(self, frames: np.ndarray) -> None:
-        self.figure = fit_hands(self.figure, self.rehearsal, frames)
+        self.mesh = fit_hands(self.mesh, self.rehearsal, frames)
 
     def add_sides(self, frames: np.ndarray) -> None:
         """The sides of the head, which only a turned head shows."""
-        worth = 0.05 * share(self.figure, "head")
+        worth = 0.05 * share(self.mesh, "head")
         for view in self._views(frames):
             self.canvas.gather(view, *self._aligned(view, 4), worth)
 
@@ -132,42 +132,42 @@ class Painter:
 
     def paint_back(self) -> None:
         """Its top shows when the shoulders rise, and is like the front just before it."""
-        figure = self.figure
-        normals = vertex_normals(figure.vertices, figure.triangles)
-        on_trunk = share(figure, "chest", "hips", "shoulder")
-        table = self.canvas.at_texels(np.column_stack([figure.vertices[:, :2], normals, on_trunk]))
+        mesh = self.mesh
+        normals = vertex_normals(mesh.vertices, mesh.triangles)
+        on_trunk = share(mesh, "chest", "hips", "shoulder")
+        table = self.canvas.at_texels(np.column_stack([mesh.vertices[:, :2], normals, on_trunk]))
         trunk, seen = table[:, -1] > 0.5, self.canvas.sums[:, 3] > 10 * GLIMPSE
         upward, forward = -table[:, 3], -table[:, 4]
         front = trunk & seen & (forward > 0.45)
         back = trunk & (forward < 0.25) & ((upward > 0.6) | ~seen)
         if front.any():
-            colours = figure.texture[..., :3][self.canvas.where]
+            colours = mesh.texture[..., :3][self.canvas.where]
             colours[back] = colours[front][KDTree(table[front, :2]).query(table[back, :2])[1]]
-            self.figure = self.canvas.painted(figure, colours)
+            self.mesh = self.canvas.painted(mesh, colours)
 
     def sharpen(self) -> None:
         """Two resamplings have softened the texture."""
-        colours = self.figure.texture[..., :3].astype(np.float32)
+        colours = self.mesh.texture[..., :3].astype(np.float32)
         detail = colours - cv2.GaussianBlur(colours, (0, 0), 1.8)
         sharper = colours[self.canvas.where]
         sharper += SHARPENING * detail[self.canvas.where] * (1 - self._hand_texels)
-        sharper *= hand_detail(self.figure, self.rehearsal, self.canvas)
-        self.figure = self.canvas.painted(self.figure, sharper)
+        sharper *= hand_detail(self.mesh, self.rehearsal, self.canvas)
+        self.mesh = self.canvas.painted(self.mesh, sharper)
 
     def hem_cuffs(self) -> None:
-        colours = self.figure.texture[..., :3][self.canvas.where].astype(np.float32)
+        colours = self.mesh.texture[..., :3][self.canvas.where].astype(np.float32)
         for side in range(2):
-            along = self.canvas.at_texels(up_arm(self.figure, side)[:, None])[:, 0]
+            along = self.canvas.at_texels(up_arm(self.mesh, side)[:, None])[:, 0]
             colours, self.cuffs[side] = hemmed(colours, along)
-        self.figure = self.canvas.painted(self.figure, colours)
+        self.mesh = self.canvas.painted(self.mesh, colours)
 
     def match_eyes_and_teeth(self, frames: np.ndarray) -> None:
         """The mannequin's own, since footage seldom shows them whole, in the actor's colours."""
-        figure, iris = self.figure, _iris_texels(self.figure)
+        mesh, iris = self.mesh, _iris_texels(self.mesh)
         sums = np.zeros((2, 2, 3))  # iris and white; real and drawn
         for view in self._views(frames):
             real = bent(view.real, face_offsets(view))
-            eye = view.spread(figure.materials == Material.EYE)[..., 0] > 0.99
+            eye = view.spread(mesh.materials == Material.EYE)[..., 0] > 0.99
             points = self.rehearsal.acted.face[view.frame, :, :2]
             pixels = np.argwhere(eye)[:, ::-1] + 0.5
             radius = iris_width(points[lm.IRISES[0]]) / 2
@@ -178,7 +178,7 @@ class Painter:
                     picture[eye][apart > 1.3].sum(0),
                 ]
         iris_gain, white_gain = ((sums[:, 0] + 1) / (sums[:, 1] + 1)).clip(0.2, 4)
-        texture, maps = figure.texture.astype(np.float32), figure.light_maps.copy()
+        texture, maps = mesh.texture.astype(np.float32), mesh.light_maps.copy()
         texture[..., :3] *= 1 + iris[..., None] * (iris_gain / white_gain - 1)
         maps[Material.EYE, ..., :6] *= np.tile(white_gain**2, 2)
         maps[Material.EYE, ..., 6] *= white_gain.mean() ** 2
@@ -186,7 +186,7 @@ class Painter:
         for material in (Material.MOUTH, Material.THROAT):
             maps[material, ..., :6] *= np.tile(white_gain**2 * min(3, white_gain.max() ** -2), 2)
         texture = texture.round().clip(0, 255)
-        self.figure = figure._replace(texture=texture, light_maps=maps).as_stored()
+        self.mesh = mesh._replace(texture=texture, light_maps=maps).as_stored()
 
 
 def _difference(view: View, real: np.ndarray) -> np.ndarray:
@@ -194,10 +194,10 @@ def _difference(view: View, real: np.ndarray) -> np.ndarray:
     return cv2.GaussianBlur(length(apart) / np.sqrt(3), (0, 0), 1.5)
 
 
-def _iris_texels(figure: Figure) -> np.ndarray:
+def _iris_texels(mesh: RiggedMesh) -> np.ndarray:
     """(H, W) from 0 to 1: the dark part of each eyeball's texture."""
-    on_eye = np.zeros(figure.texture.shape[:2], np.uint8)
+    on_eye = np.zeros(mesh.texture.shape[:2], np.uint8)
     for side in range(2):
-        outline = cv2.convexHull(figure.uvs[figure.gaze_shift[:, side] != 0].astype(np.int32))
+        outline = cv2.convexHull(mesh.uvs[mesh.gaze_shift[:, side] != 0].astype(np.int32))
         cv2.fillConvexPoly(on_eye, outline, (1,))
-    return on_eye * ramp(figure.texture[..., 1], 180, 90)
+    return on_eye * smoothstep(mesh.texture[..., 1], 180, 90)

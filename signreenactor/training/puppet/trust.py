@@ -6,9 +6,9 @@ import numpy as np
 from signreenactor.footage.cache import SIZE
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import length, ramp
-from signreenactor.rendering.figure import Figure
+from signreenactor.motion.curves import length, smoothstep
 from signreenactor.rendering.filling import disk, grown, shrunk
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.retargeting.torso import shoulder_line
 from signreenactor.training.frame_choice import hanging
 from signreenactor.training.puppet.views import View
@@ -19,10 +19,10 @@ HALO = 8  # pixels around a drawn arm in which the real one may be
 class Trust:
     """`shares` are each vertex's in the arm, the arm below the elbow, and the hand."""
 
-    def __init__(self, figure: Figure, motion: Motion, *shares: np.ndarray) -> None:
-        rest, self._motion = figure.rest_points, motion
+    def __init__(self, mesh: RiggedMesh, motion: Motion, *shares: np.ndarray) -> None:
+        rest, self._motion = mesh.rest_points, motion
         self._width = length(shoulder_line(rest))
-        to_shoulder = length(figure.vertices[:, None, :2] - rest[lm.SHOULDERS, :2]).min(1)
+        to_shoulder = length(mesh.vertices[:, None, :2] - rest[lm.SHOULDERS, :2]).min(1)
         self._shares = *shares, to_shoulder < 0.3 * self._width
         self._loose = hanging(motion) | ~motion.seen[:, :2]
 
@@ -35,8 +35,8 @@ class Trust:
         clear = shrunk(opacity > 0.7, 2) & (~halo | shrunk(arm, 2) & ~hand)
         clear = clear | shrunk(hand, 2) & (opacity > 0.5) if limbs else clear & ~forearm
         # The segmenter fills in the gaps between fingers, and between an arm and the trunk.
-        apart = cv2.absdiff(real, view.figure.background).max(-1).astype(np.float32)
-        return cv2.blur(clear * cv2.erode(0.03 + ramp(apart, 12, 35), disk(1)), (3, 3))
+        apart = cv2.absdiff(real, view.mesh.background).max(-1).astype(np.float32)
+        return cv2.blur(clear * cv2.erode(0.03 + smoothstep(apart, 12, 35), disk(1)), (3, 3))
 
     def _around_loose_arms(self, frame: int) -> np.ndarray:
         """An arm at rest is tracked loosely, and would be painted on the same place every time."""

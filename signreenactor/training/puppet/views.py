@@ -9,12 +9,12 @@ import numpy as np
 
 from signreenactor.footage.cache import SIZE, Cache
 from signreenactor.motion.proportions import Proportions
-from signreenactor.rendering.animation import Animation, Cue
-from signreenactor.rendering.backing import Backing
+from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.drawing import Drawing, draw
-from signreenactor.rendering.figure import Figure
 from signreenactor.rendering.filling import disk, filled
 from signreenactor.rendering.interpolation import interpolate
+from signreenactor.rendering.mesh import RiggedMesh
+from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 from signreenactor.retargeting.in_place import as_acted, as_filmed
 
 ORIGIN = np.zeros(2, int)
@@ -31,37 +31,37 @@ class Rehearsal:
         self.acted = as_acted(self.filmed, proportions)
 
     def views(
-        self, figure: Figure, frames: np.ndarray, backing: Backing | None = None
+        self, mesh: RiggedMesh, frames: np.ndarray, billboard: HairBillboard | None = None
     ) -> Iterator["View"]:
-        animation = Animation(figure, self.proportions)
-        for frame, cue in zip(
-            frames.tolist(), animation.cues(self.acted.points[frames]), strict=True
+        renderer = PuppetRenderer(mesh, self.proportions)
+        for frame, pose in zip(
+            frames.tolist(), renderer.poses(self.acted.points[frames]), strict=True
         ):
-            yield View(self, frame, animation, cue, backing)
+            yield View(self, frame, renderer, pose, billboard)
 
 
 @dataclass
 class View:
     rehearsal: Rehearsal
     frame: int
-    animation: Animation
-    cue: Cue
-    backing: Backing | None
+    renderer: PuppetRenderer
+    pose: FramePose
+    billboard: HairBillboard | None
 
     def __post_init__(self) -> None:
-        self.figure, self.posed = self.animation.figure, self.animation.pose(self.cue)
+        self.mesh, self.posed = self.renderer.mesh, self.renderer.deform(self.pose)
         self._drawing: Drawing | None = None
 
     def before(self) -> "View":
         """The frame before, or this one at the start of a shot."""
         frame = self.frame - (self.frame not in (0, *self.rehearsal.filmed.cuts))
-        cue = next(self.animation.cues(self.rehearsal.acted.points[frame : frame + 1]))
-        return replace(self, frame=frame, cue=cue)
+        pose = next(self.renderer.poses(self.rehearsal.acted.points[frame : frame + 1]))
+        return replace(self, frame=frame, pose=pose)
 
     @property
     def drawing(self) -> Drawing:
         """Not a `cached_property`, whose lock in Python 3.11 lets one thread draw at a time."""
-        self._drawing = self._drawing or draw(self.figure, self.posed, self.backing)
+        self._drawing = self._drawing or draw(self.mesh, self.posed, self.billboard)
         return self._drawing
 
     @cached_property
@@ -76,7 +76,7 @@ class View:
         """(512, 512, K) from values at the vertices."""
         columns, drawing = np.column_stack(values).astype(np.float32), self.drawing
         return interpolate(
-            drawing.owner, drawing.planes, self.figure.triangles, columns, ORIGIN, SIZE
+            drawing.owner, drawing.planes, self.mesh.triangles, columns, ORIGIN, SIZE
         )
 
     def cut_out(self, doubt: int = DOUBT) -> tuple[np.ndarray, np.ndarray]:

@@ -1,14 +1,14 @@
-"""Cut the backing, with its hair, ears and collar, out of the reference frame."""
+"""Cut the billboard, with its hair, ears and collar, out of the reference frame."""
 
 import cv2
 import numpy as np
 from scipy import ndimage
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import length, ramp
-from signreenactor.rendering.backing import Backing
-from signreenactor.rendering.figure import Figure
+from signreenactor.motion.curves import length, smoothstep
+from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.filling import grown, shrunk
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
 from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.views import View
@@ -19,22 +19,24 @@ SMALLEST = 0.04  # of the pieces below the mouth that are kept, in square face h
 FAINT = 0.06  # less opacity than this is noise
 
 
-def cut_backing(view: View) -> Backing:
-    blank, layer = _blank(view.figure), _beyond_mesh(view)
-    y, x = np.indices(blank.backing.shape[:2], np.float32)
+def cut_billboard(view: View) -> HairBillboard:
+    blank, layer = _blank(view.mesh), _beyond_mesh(view)
+    y, x = np.indices(blank.image.shape[:2], np.float32)
     across, down = blank.in_picture(view.posed.bones, x, y)
     # It stops short of the shoulders' ends, which rise and fall with the mesh.
     aside = WIDTH * abs(x / x.shape[1] - 0.5) - 0.25 * (1 - blank.following_chest(y))
-    layer = cv2.remap(layer, across, down, cv2.INTER_CUBIC) * ramp(aside, 0.42, 0.32)[..., None]
+    layer = (
+        cv2.remap(layer, across, down, cv2.INTER_CUBIC) * smoothstep(aside, 0.42, 0.32)[..., None]
+    )
     opacity = layer[..., 3:].clip(0, 255)
     layer = np.dstack([layer[..., :3].clip(0, opacity), opacity]).round().astype(np.uint8)
     layer[[0, -1]] = layer[:, [0, -1]] = 0
-    return blank._replace(backing=layer)
+    return blank._replace(image=layer)
 
 
-def _blank(figure: Figure) -> Backing:
+def _blank(mesh: RiggedMesh) -> HairBillboard:
     """From above the hair to the shoulders, at the depth of the ears."""
-    rest = figure.rest_points
+    rest = mesh.rest_points
     height, width = length(rest[lm.FOREHEAD] - rest[lm.CHIN]), length(shoulder_line(rest))
     middle, shoulders, _ = shoulder_centre(rest)
     left, top = round(middle - WIDTH * width / 2), round(rest[lm.FOREHEAD, 1] - height)
@@ -42,7 +44,7 @@ def _blank(figure: Figure) -> Backing:
     collar = max(shoulders - 0.12 * width, jaw + 0.25 * height)
     place = np.array([left, top, rest[lm.FACE_OUTLINE, 2].max(), jaw, collar], np.float32)
     empty = np.zeros((round(shoulders - top), round(WIDTH * width), 4), np.uint8)
-    return Backing(empty, place, _hair(figure))
+    return HairBillboard(empty, place, _hair(mesh))
 
 
 def _beyond_mesh(view: View) -> np.ndarray:
@@ -59,10 +61,10 @@ def _beyond_mesh(view: View) -> np.ndarray:
     pieces = ndimage.label(solid)[0]
     smallest = SMALLEST * length(face[lm.FOREHEAD] - face[lm.CHIN]) ** 2
     solid &= np.bincount(pieces.ravel())[pieces] > smallest
-    layer *= ramp(_softened(low & grown(covered, 12) & ~grown(solid, 3), 3), 0.7, 0)
+    layer *= smoothstep(_softened(low & grown(covered, 12) & ~grown(solid, 3), 3), 0.7, 0)
 
     # The face and neck must leave no copy of themselves here: the layer's edge runs on under them.
-    neck = view.spread(share(view.figure, "chest") > 0.05)[..., 0] > 0.5
+    neck = view.spread(share(view.mesh, "chest") > 0.05)[..., 0] > 0.5
     hidden = np.where(rows > face[lm.NOSE_TIP, 1], grown(covered, 1), shrunk(covered, 6))
     hidden |= grown(neck, 3) & (rows < face[lm.CHIN, 1])
     _, nearest = ndimage.distance_transform_edt(hidden, return_indices=True)
@@ -74,12 +76,12 @@ def _softened(mask: np.ndarray, pixels: float) -> np.ndarray:
     return cv2.GaussianBlur(mask.astype(np.float32), (0, 0), pixels)[..., None]
 
 
-def _hair(figure: Figure) -> np.ndarray:
+def _hair(mesh: RiggedMesh) -> np.ndarray:
     """(V,): the head behind the face and above the jaw."""
-    rest, (_, y, z) = figure.rest_points, figure.vertices.T
+    rest, (_, y, z) = mesh.rest_points, mesh.vertices.T
     height, outline = length(rest[lm.FOREHEAD] - rest[lm.CHIN]), rest[lm.FACE_OUTLINE]
     behind = (z - np.interp(y, *outline[outline[:, 1].argsort(), 1:].T)) / height
-    above = ramp(y, rest[lm.LOWER_LIP, 1], rest[lm.NOSE_TIP, 1])
-    scalp = (figure.materials == Material.SKIN) & (share(figure, "head") > 0.9)
-    aside = ramp(length((figure.vertices - outline.mean(0))[:, :2]) / height, 0.3, 0.38)
-    return (ramp(behind, -0.06, 0.06) * above * aside * scalp).astype(np.float32)
+    above = smoothstep(y, rest[lm.LOWER_LIP, 1], rest[lm.NOSE_TIP, 1])
+    scalp = (mesh.materials == Material.SKIN) & (share(mesh, "head") > 0.9)
+    aside = smoothstep(length((mesh.vertices - outline.mean(0))[:, :2]) / height, 0.3, 0.38)
+    return (smoothstep(behind, -0.06, 0.06) * above * aside * scalp).astype(np.float32)

@@ -5,29 +5,27 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from signreenactor.motion.curves import ramp
+from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.rig import BONES
 
 HEAD, CHEST = BONES.index("head"), BONES.index("chest")
 
 
-class Backing(NamedTuple):
+class HairBillboard(NamedTuple):
     """A flat picture in the bind pose, which follows the head above and the chest below."""
 
-    backing: np.ndarray  # (H, W, 4) uint8 RGBA, premultiplied
-    backing_place: (
-        np.ndarray
-    )  # (5,) its left, top and depth; the heights at which following changes
+    image: np.ndarray  # (H, W, 4) uint8 RGBA, premultiplied
+    place: np.ndarray  # (5,) its left, top and depth; the heights at which following changes
     hair: np.ndarray  # (V,) 1 where the mesh's rim fades into the layer
 
     def opacity_before(self, normals: np.ndarray) -> np.ndarray:
         """(V,) of the mesh, so that no seam shows where it meets the layer."""
-        return 1 - self.hair * ramp(normals[:, 2], -0.55, -0.15)
+        return 1 - self.hair * smoothstep(normals[:, 2], -0.55, -0.15)
 
     def over(self, background: np.ndarray, bones: np.ndarray) -> np.ndarray:
         """A copy of the background with this layer on it, for one frame of `rig.pose_bones`."""
         head, chest = (self.placement(bones, bone) for bone in (HEAD, CHEST))
-        height, width = self.backing.shape[:2]
+        height, width = self.image.shape[:2]
         corners = np.array([[0, 0, width, width], [0, height, 0, height], [1, 1, 1, 1]])
         reach = np.hstack([head @ corners, chest @ corners]).clip(0, len(background))
         (left, top), (right, bottom) = reach.min(1).astype(int), reach.max(1).astype(int)
@@ -40,7 +38,7 @@ class Backing(NamedTuple):
             )
             low = self.following_chest(hy)
             layer = cv2.remap(
-                self.backing, hx + low * (cx - hx), hy + low * (cy - hy), cv2.INTER_CUBIC
+                self.image, hx + low * (cx - hx), hy + low * (cy - hy), cv2.INTER_CUBIC
             )
             behind = picture[top:bottom, left:right]
             clear = cv2.cvtColor(255 - layer[..., 3], cv2.COLOR_GRAY2RGB)
@@ -60,8 +58,8 @@ class Backing(NamedTuple):
         Hair is round, so the layer tilts with the bone but does not narrow as that turns.
         """
         carry = bones[bone, :8].reshape(2, 4)
-        left, top, depth, start, _ = self.backing_place
-        centre = np.array([self.backing.shape[1] / 2, 0.75 * (start - top)], np.float32)
+        left, top, depth, start, _ = self.place
+        centre = np.array([self.image.shape[1] / 2, 0.75 * (start - top)], np.float32)
         tilt = np.arctan2(-carry[0, 1], carry[1, 1])
         linear = bones[bone, -1] * np.array(
             [[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]]
@@ -70,5 +68,5 @@ class Backing(NamedTuple):
         return np.column_stack([linear, placed - linear @ centre])
 
     def following_chest(self, rows: np.ndarray) -> np.ndarray:
-        _, top, _, start, end = self.backing_place
+        _, top, _, start, end = self.place
         return ((rows + (top - start)) / max(end - start, 1)).clip(0, 1)

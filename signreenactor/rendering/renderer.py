@@ -1,4 +1,4 @@
-"""Pose a figure from landmarks, frame by frame."""
+"""Pose a mesh from landmarks, frame by frame."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.drawing import Posed, draw
-from signreenactor.rendering.figure import Figure
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.skinning import skin
 from signreenactor.retargeting.expression import exact_expressions
@@ -23,8 +23,8 @@ SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [1, 6, 9, 129, 358, 50, 280, 0, 17] + lm.M
 SHAPE_GUIDES += lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
 
 
-class Cue(NamedTuple):
-    """One frame's landmarks, in the figure's terms."""
+class FramePose(NamedTuple):
+    """One frame's landmarks, in the mesh's terms."""
 
     amounts: np.ndarray  # (E,) of each expression
     left_over: np.ndarray  # (478, 3) what the expressions do not explain
@@ -38,31 +38,31 @@ class Cue(NamedTuple):
         return (self.left_over[lm.PUPILS] - eyes / 2)[:, :2]
 
 
-class Animation:
+class PuppetRenderer:
     """A target, ready to be drawn. It needs no torch.
 
     A face's landmarks become expressions, gaze, and a smooth warp for whatever is left over.
     """
 
-    def __init__(self, figure: Figure, proportions: Proportions) -> None:
-        self.figure, self.proportions = figure, proportions
-        self.rest = figure.rest_points[lm.FACE]
-        self.on_head = np.flatnonzero(figure.bones[:, 0] == BONES.index("head"))
+    def __init__(self, mesh: RiggedMesh, proportions: Proportions) -> None:
+        self.mesh, self.proportions = mesh, proportions
+        self.rest = mesh.rest_points[lm.FACE]
+        self.on_head = np.flatnonzero(mesh.bones[:, 0] == BONES.index("head"))
         guides = self.rest[SHAPE_GUIDES]
         width = 0.35 * np.linalg.norm(self.rest[lm.FOREHEAD] - self.rest[lm.CHIN])
         between, spread = (
             np.exp(-np.square(cdist(points, guides) / width))
-            for points in (guides, figure.vertices[self.on_head])
+            for points in (guides, mesh.vertices[self.on_head])
         )
         self.warp = np.float32(spread @ np.linalg.inv(between + 0.05 * np.eye(len(guides))))
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         """An RGB picture for each frame of motion that was retargeted to these proportions."""
         return threaded(
-            lambda cue: draw(self.figure, self.pose(cue)).picture, self.cues(motion.points)
+            lambda pose: draw(self.mesh, self.deform(pose)).picture, self.poses(motion.points)
         )
 
-    def cues(self, points: np.ndarray) -> Iterator[Cue]:
+    def poses(self, points: np.ndarray) -> Iterator[FramePose]:
         expressions = self.proportions.expressions
         for chunk in chunks(len(points)):
             run = points[chunk]
@@ -70,23 +70,23 @@ class Animation:
             moves = to_rest(run[:, lm.FACE]) - self.rest
             amounts = exact_expressions(moves, expressions).astype(np.float32)
             left_over = moves - np.tensordot(amounts, expressions, 1)
-            bones = pose_bones(run, self.figure.rest_points)
-            yield from map(Cue, amounts, left_over, bones, run[:, LIMBS])
+            bones = pose_bones(run, self.mesh.rest_points)
+            yield from map(FramePose, amounts, left_over, bones, run[:, LIMBS])
 
-    def pose(self, cue: Cue) -> Posed:
-        figure, (amounts, left_over, bones, limbs) = self.figure, cue
-        change = np.zeros_like(figure.vertices)
-        change[figure.face_vertices] = np.einsum("e,evi->vi", amounts, figure.face_shapes)
+    def deform(self, pose: FramePose) -> Posed:
+        mesh, (amounts, left_over, bones, limbs) = self.mesh, pose
+        change = np.zeros_like(mesh.vertices)
+        change[mesh.face_vertices] = np.einsum("e,evi->vi", amounts, mesh.face_shapes)
         change[self.on_head] += np.einsum("vg,ig->vi", self.warp, left_over[SHAPE_GUIDES].T.copy())
         vertices = skin(
-            figure.vertices + change,
-            figure.pivots + change,
-            figure.bones,
-            figure.bone_weights,
+            mesh.vertices + change,
+            mesh.pivots + change,
+            mesh.bones,
+            mesh.bone_weights,
             bones,
         )
         creases = np.zeros(len(vertices), np.float32)
-        creases[figure.face_vertices] = np.einsum("e,ev->v", amounts, figure.face_creases)
-        gaze = cue.gaze
-        uvs = figure.uvs + figure.gaze_shift @ gaze
+        creases[mesh.face_vertices] = np.einsum("e,ev->v", amounts, mesh.face_creases)
+        gaze = pose.gaze
+        uvs = mesh.uvs + mesh.gaze_shift @ gaze
         return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones, gaze)

@@ -5,9 +5,9 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import length, ramp
-from signreenactor.rendering.figure import Figure
-from signreenactor.rendering.patches import FACE, LEFT, PARTS, TRAITS
+from signreenactor.motion.curves import length, smoothstep
+from signreenactor.rendering.mesh import RiggedMesh
+from signreenactor.rendering.patches import ATTRIBUTES, FACE, LEFT, PARTS
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.neutral import measure
 from signreenactor.training.mannequin import Material, share
@@ -20,42 +20,44 @@ LEEWAY = 0.5  # pixels
 OPEN_MOUTH = 0.04  # face heights
 
 
-def vertex_traits(figure: Figure, motion: Motion, cuffs: list[float | None]) -> np.ndarray:
-    traits, rest = np.zeros((len(figure.vertices), TRAITS), np.float32), figure.rest_points
-    places = traits[:, len(PARTS) : -1]
+def vertex_attributes(mesh: RiggedMesh, motion: Motion, cuffs: list[float | None]) -> np.ndarray:
+    attributes, rest = np.zeros((len(mesh.vertices), ATTRIBUTES), np.float32), mesh.rest_points
+    places = attributes[:, len(PARTS) : -1]
 
     outline = rest[lm.FACE_OUTLINE]
-    on_face = (figure.vertices - outline.mean(0)) / (
+    on_face = (mesh.vertices - outline.mean(0)) / (
         np.ptp(outline, axis=0).clip(np.ptp(outline[:, 0])) / 2
     )
     # Hair lies differently from day to day, so the mask stops short of it, but takes in the chin.
     radius = length(on_face[:, :2] - [0, 0.08])
-    head = share(figure, "head") > 0.7
-    traits[:, FACE] = ramp(radius, 1.08, 0.82) * ramp(on_face[:, 2], 0.9, 0.4) * head
+    head = share(mesh, "head") > 0.7
+    attributes[:, FACE] = (
+        smoothstep(radius, 1.08, 0.82) * smoothstep(on_face[:, 2], 0.9, 0.4) * head
+    )
     places[head] = on_face[head].clip(-1, 1)
 
     for side, (name, cuff) in enumerate(zip(("left", "right"), cuffs, strict=True)):
         hand = rest[lm.HANDS[side]]
-        palm, own = length(hand[9] - hand[0]), share(figure, f"{name}_") > 0.9
+        palm, own = length(hand[9] - hand[0]), share(mesh, f"{name}_") > 0.9
         frame = axes(hand[9] - hand[0], hand[5] - hand[17]) * [[1], [1], [1 - 2 * side]]
         fading = (0.65, 0.3) if cuff is None else (cuff + 0.1, cuff - 0.1)
-        traits[:, LEFT + side] = ramp(up_arm(figure, side), *fading)
-        places[own] = ((figure.vertices[own] - hand[9]) @ frame.T / (1.5 * palm)).clip(-1, 1)
+        attributes[:, LEFT + side] = smoothstep(up_arm(mesh, side), *fading)
+        places[own] = ((mesh.vertices[own] - hand[9]) @ frame.T / (1.5 * palm)).clip(-1, 1)
 
     for material, kind in KINDS.items():
-        traits[figure.materials == material, -1] = kind
+        attributes[mesh.materials == material, -1] = kind
     # A network that never saw inside the mouth must leave it as it is drawn.
     faces = motion.face[:: -(-len(motion) // 2000)]
     opened = (measure(to_template(faces)(faces)).mouth_gap > OPEN_MOUTH).mean()
-    traits[traits[:, -1] < 0, FACE] *= ramp(opened, 0.005, 0.03)
-    return traits
+    attributes[attributes[:, -1] < 0, FACE] *= smoothstep(opened, 0.005, 0.03)
+    return attributes
 
 
-def known_changes(figure: Figure, rehearsal: Rehearsal) -> np.ndarray:
-    """As `Likeness` has them, leaving out the rarest."""
+def known_changes(mesh: RiggedMesh, rehearsal: Rehearsal) -> np.ndarray:
+    """As `Avatar` has them, leaving out the rarest."""
     frames = np.unique(np.linspace(0, len(rehearsal.acted) - 1, 500).astype(int))
-    views = improvised(rehearsal).views(figure, frames)
-    changes = [view.posed.change[figure.face_vertices] for view in views]
-    known = np.zeros((2, *figure.vertices.shape), np.float32)
-    known[:, figure.face_vertices] = np.percentile(changes, [0.5, 99.5], axis=0)
+    views = improvised(rehearsal).views(mesh, frames)
+    changes = [view.posed.change[mesh.face_vertices] for view in views]
+    known = np.zeros((2, *mesh.vertices.shape), np.float32)
+    known[:, mesh.face_vertices] = np.percentile(changes, [0.5, 99.5], axis=0)
     return known + np.array([-1, 1], np.float32)[:, None, None] * LEEWAY

@@ -7,7 +7,7 @@ import numpy as np
 from signreenactor.motion.proportions import Proportions
 
 
-class Figure(NamedTuple):
+class RiggedMesh(NamedTuple):
     """A textured, skinned mesh in its bind pose, with its lighting. Lengths are output pixels."""
 
     vertices: np.ndarray  # (V, 3)
@@ -31,16 +31,18 @@ class Figure(NamedTuple):
     limb_radii: np.ndarray  # (len(rig.LIMBS),) of the capsules that cast moving shadows
     background: np.ndarray  # (size, size, 3) RGB
 
-    def as_stored(self) -> "Figure":
+    def as_stored(self) -> "RiggedMesh":
         """With every array contiguous and of the type that the kernels are compiled for."""
         arrays = self._asdict().items()
-        return Figure(*(np.ascontiguousarray(a, TYPES.get(name, np.float32)) for name, a in arrays))
+        return RiggedMesh(
+            *(np.ascontiguousarray(a, TYPES.get(name, np.float32)) for name, a in arrays)
+        )
 
 
 TYPES = dict.fromkeys(["triangles", "uv_triangles", "bones", "face_vertices", "materials"], "int32")
 TYPES |= dict.fromkeys(["texture", "background", "backing"], "uint8")
 
 
-def from_arrays(arrays: dict[str, np.ndarray]) -> tuple[Figure, Proportions]:
-    figure = Figure(*(arrays[name] for name in Figure._fields)).as_stored()
-    return figure, Proportions(*(arrays[name].astype(np.float32) for name in Proportions._fields))
+def from_arrays(arrays: dict[str, np.ndarray]) -> tuple[RiggedMesh, Proportions]:
+    mesh = RiggedMesh(*(arrays[name] for name in RiggedMesh._fields)).as_stored()
+    return mesh, Proportions(*(arrays[name].astype(np.float32) for name in Proportions._fields))
