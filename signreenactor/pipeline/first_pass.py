@@ -13,7 +13,7 @@ from signreenactor.motion.clip import Motion
 from signreenactor.pipeline.result import Result
 from signreenactor.progress import Progress
 from signreenactor.repair import repair
-from signreenactor.review.report import Report, clock, guessed_spans
+from signreenactor.review.report import Report, guessed_spans
 
 
 @dataclass
@@ -35,15 +35,9 @@ def read_motion(source: Path, progress: Progress) -> Tracked:
         return Tracked(motion, len(motion) / motion.rate, motion.size)
     with VideoReader(source) as video:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
-        from signreenactor.pipeline.legs import follow_video
+        from signreenactor.tracking.video import track_video
 
-        followed = follow_video(video, progress)
-    motion = followed.stretch.signer()
-    if followed.damage:
-        places = ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in followed.damage))
-        note = f"The source is damaged near {places}. Check the signing there."
-        motion = replace(motion, notes=(*motion.notes, note))
-    return Tracked(motion, followed.end, video.full_size)
+        return Tracked(*track_video(video, progress), video.full_size)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event
@@ -20,9 +20,11 @@ from signreenactor.cores import cores
 from signreenactor.errors import InputError
 from signreenactor.media.video import VideoReader
 from signreenactor.media.video.container import Timeline
+from signreenactor.motion.clip import Motion
 from signreenactor.pipeline.child import GONE, Child, Parent
 from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.progress import Progress
+from signreenactor.review.report import clock
 from signreenactor.tracking.stretch import Stretch
 from signreenactor.tracking.tracker import Frames, follow_everyone
 
@@ -58,6 +60,17 @@ class Followed:
 Tick = Callable[[], None]
 Lane = Callable[[Leg, int, Tick], Followed]
 """Follows a leg on so many threads, ticking for each frame."""
+
+
+def track_video(video: VideoReader, progress: Progress) -> tuple[Motion, float]:
+    """The signer's landmarks, and the time at which the last frame stops showing."""
+    followed = follow_video(video, progress)
+    motion = followed.stretch.signer()
+    if followed.damage:
+        places = ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in followed.damage))
+        note = f"The source is damaged near {places}. Check the signing there."
+        motion = replace(motion, notes=(*motion.notes, note))
+    return motion, followed.end
 
 
 def follow_video(video: VideoReader, progress: Progress) -> Followed:
