@@ -1,4 +1,4 @@
-"""Check that the paper's renderer learns: teach it one clip, then have it perform that clip.
+"""Check that the paper's renderer learns: train it on one clip, then have it perform that clip.
 
 head2head.py CLIP OUTPUT --preset cpu --seconds 240    overfits to a sharp picture
 head2head.py CLIP OUTPUT --preset gpu --seconds 60     the paper's size trains and renders
@@ -20,9 +20,9 @@ from signreenactor.footage.takes import track_footage
 from signreenactor.progress import silent
 from signreenactor.rendering.head2head.recurrence import render_shot
 from signreenactor.target.store import open_target
-from signreenactor.training.head2head.lesson import PRESETS, Head2HeadLesson
-from signreenactor.training.head2head.runs import Reference
-from signreenactor.training.loop import teach
+from signreenactor.training.head2head.module import PRESETS, Head2HeadModule
+from signreenactor.training.head2head.rollouts import Reference
+from signreenactor.training.trainer import train_module
 
 SHOWN = 4
 
@@ -38,19 +38,19 @@ def main() -> None:
 
     cache = prepare(track_footage(args.clip, silent), silent)
     # Nothing is retargeted here, so any proportions will do.
-    lesson = Head2HeadLesson(cache, open_target().proportions, PRESETS[args.preset])
-    effort = teach(lesson, args.output, args.seconds)
+    module = Head2HeadModule(cache, open_target().proportions, PRESETS[args.preset])
+    effort = train_module(module, args.output, args.seconds)
 
     reference, began = Reference(cache), time.process_time()
     points = reference.points(slice(args.frames))
-    made = np.stack(list(render_shot(lesson.generator, reference.plate, points)))
+    made = np.stack(list(render_shot(module.generator, reference.plate, points)))
     spent = time.process_time() - began
     real = np.stack([reference.picture(frame) for frame in range(len(made))])
     shown = np.linspace(0, len(made), SHOWN + 2)[1:-1].astype(int)
     sheet = np.vstack([np.hstack(pictures[shown]) for pictures in (real, made)])
     Image.fromarray(sheet).save(args.output / "overfit.png")
     figures = {
-        "parameters": sum(weight.numel() for weight in lesson.generator.parameters()),
+        "parameters": sum(weight.numel() for weight in module.generator.parameters()),
         "steps": effort.steps,
         "frames": len(made),
         "psnr": round(float(np.mean([*map(cv2.PSNR, real, made)])), 1),

@@ -15,9 +15,10 @@ from signreenactor.rendering.head2head.generator import Generator, InstanceNorm,
 from signreenactor.rendering.head2head.model import Head2Head, restore
 from signreenactor.rendering.head2head.recurrence import segmented
 from signreenactor.target.store import open_target
-from signreenactor.training.head2head.lesson import PRESETS, Head2HeadLesson
-from signreenactor.training.head2head.runs import FLOW_UNIT, Reference, Run
+from signreenactor.training.head2head.module import PRESETS, Head2HeadModule
+from signreenactor.training.head2head.rollouts import FLOW_UNIT, Reference, Rollout
 from signreenactor.training.head2head.windows import mouths, signing_parts
+from signreenactor.training.module import total
 
 TINY = Layout(4, 1, 1)
 CPU = torch.device("cpu")
@@ -49,10 +50,10 @@ def motion(waving):
     return replace(motion, points=motion.points * np.float32(0.4), size=(256, 256))
 
 
-def lesson_of(cache, preset, **changes):
+def module_of(cache, preset, **changes):
     torch.manual_seed(0)
-    preset = replace(PRESETS[preset], layout=TINY, critic_width=2, **changes)
-    return Head2HeadLesson(cache, open_target().proportions, preset)
+    preset = replace(PRESETS[preset], layout=TINY, discriminator_width=2, **changes)
+    return Head2HeadModule(cache, open_target().proportions, preset)
 
 
 def test_the_papers_generator_has_the_papers_size():
@@ -122,23 +123,25 @@ def test_training_frames_keep_the_hands_and_take_the_plate_elsewhere(cache):
     assert keyed[0, 0].tolist() == [0, 255, 0]
 
 
-def test_a_run_stays_in_its_shot_and_is_fed_its_own_frames(cache):
+def test_a_rollout_stays_in_its_shot_and_is_fed_its_own_frames(cache):
     reference = Reference(cache)
     reference.shots, reference.some_frame = [slice(0, 13), slice(13, len(cache))], lambda _: 10
-    run = Run(reference, np.random.default_rng(0), length=8)
-    while not run.finished:
-        run.advance()
-        run.remember(np.full_like(reference.plate, (255, 0, len(run.real))))
-    np.testing.assert_array_equal(run.real, [reference.picture(frame) for frame in (10, 11, 12)])
-    assert run.previous()[9, 9].tolist() == [255, 0, 2, 255, 0, 3]
-    assert (run.spaced(1), run.spaced(3)) == ([0, 1, 2], [0, 0, 2])
+    rollout = Rollout(reference, np.random.default_rng(0), length=8)
+    while not rollout.finished:
+        rollout.advance()
+        rollout.remember(np.full_like(reference.plate, (255, 0, len(rollout.real))))
+    np.testing.assert_array_equal(
+        rollout.real, [reference.picture(frame) for frame in (10, 11, 12)]
+    )
+    assert rollout.previous()[9, 9].tolist() == [255, 0, 2, 255, 0, 3]
+    assert (rollout.spaced(1), rollout.spaced(3)) == ([0, 1, 2], [0, 0, 2])
 
 
 def test_the_flow_follows_the_real_frames(cache):
-    run = Run(Reference(cache), np.random.default_rng(0), length=3)
+    rollout = Rollout(Reference(cache), np.random.default_rng(0), length=3)
     texture = np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype=np.uint8)
-    run.real = [np.roll(texture.repeat(4, 0).repeat(4, 1), shift, 1) for shift in (0, 2, 6)]
-    flow = np.median(run.flow(1), (0, 1)) * FLOW_UNIT
+    rollout.real = [np.roll(texture.repeat(4, 0).repeat(4, 1), shift, 1) for shift in (0, 2, 6)]
+    flow = np.median(rollout.flow(1), (0, 1)) * FLOW_UNIT
     np.testing.assert_allclose(flow, [-2, 0, -4, 0], atol=0.3)
 
 
@@ -155,25 +158,25 @@ def test_windows_lie_on_the_face_the_hands_and_the_mouth(motion):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_network_gets_a_gradient(cache, untrained_vgg, preset):
-    lesson = lesson_of(cache, preset, vgg=((1, 1.0),))
-    losses = lesson.losses(np.random.default_rng(0), CPU, done=0.9)
-    assert {"image", "mouth", "dynamics_1"} <= set(lesson.critics)
-    for loss, network in zip(losses, (lesson.generator, lesson.critics), strict=True):
+    module = module_of(cache, preset, vgg=((1, 1.0),))
+    losses = module.losses(np.random.default_rng(0), CPU, done=0.9)
+    assert {"image", "mouth", "dynamics_1"} <= set(module.discriminators)
+    for terms, network in zip(losses, (module.generator, module.discriminators), strict=True):
         kernels = [weight for weight in network.parameters() if weight.ndim == 4]
-        gradients = torch.autograd.grad(loss, kernels, retain_graph=True)
+        gradients = torch.autograd.grad(total(terms), kernels, retain_graph=True)
         assert all(gradient.isfinite().all() and gradient.any() for gradient in gradients)
 
 
 def test_a_few_steps_bring_the_picture_nearer(cache, untrained_vgg):
-    lesson, random = lesson_of(cache, "cpu", vgg=((1, 1.0),)), np.random.default_rng(0)
+    module, random = module_of(cache, "cpu", vgg=((1, 1.0),)), np.random.default_rng(0)
 
     def distance():
-        real, made = np.split(lesson.preview().astype(float), 2)
+        real, made = np.split(module.preview().astype(float), 2)
         return abs(real - made).mean()
 
-    before, optimiser = distance(), torch.optim.Adam(lesson.generator.parameters(), 3e-3)
+    before, optimiser = distance(), torch.optim.Adam(module.generator.parameters(), 3e-3)
     for _ in range(15):
         optimiser.zero_grad()
-        lesson.losses(random, CPU, done=0).generator.backward()
+        total(module.losses(random, CPU, done=0).generator).backward()
         optimiser.step()
     assert distance() < 0.7 * before

@@ -34,12 +34,13 @@ from signreenactor.target.form import form_text
 from signreenactor.target.store import open_target
 from signreenactor.training.build import built_like
 from signreenactor.training.mannequin import share
+from signreenactor.training.module import Losses, total
 from signreenactor.training.puppet.alignment import face_offsets
-from signreenactor.training.puppet.cuffs import hemmed
-from signreenactor.training.puppet.groundwork import puppet_lesson
-from signreenactor.training.puppet.improvising import improvised
-from signreenactor.training.puppet.lesson import PRESETS
-from signreenactor.training.workshop import occupied, workshop_of
+from signreenactor.training.puppet.augmentation import augmented
+from signreenactor.training.puppet.cuffs import with_clean_cuff
+from signreenactor.training.puppet.module import PRESETS
+from signreenactor.training.puppet.preprocessing import puppet_module
+from signreenactor.training.run_directory import locked, run_directory_of
 
 CPU = torch.device("cpu")
 ANSWERS = {
@@ -72,13 +73,13 @@ def copy(trained, tmp_path):
 
 
 @pytest.fixture
-def lesson(cache, copy):
+def module(cache, copy):
     torch.manual_seed(0)
-    return puppet_lesson(cache, workshop_of(copy), "cpu", 0.6, silent)[0]
+    return puppet_module(cache, run_directory_of(copy), "cpu", 0.6, silent)[0]
 
 
 def spent(folder):
-    return json.loads((workshop_of(folder) / "groundwork.json").read_text())["seconds"]
+    return json.loads((run_directory_of(folder) / "preprocessing.json").read_text())["seconds"]
 
 
 def test_the_folder_holds_consent_and_no_footage_or_paths(trained, cache):
@@ -90,10 +91,10 @@ def test_the_folder_holds_consent_and_no_footage_or_paths(trained, cache):
         assert b"example.mp4" not in file.read_bytes()
 
 
-def test_the_fitted_puppet_looks_like_the_actor(lesson, cache):
+def test_the_fitted_puppet_looks_like_the_actor(module, cache):
     frame = len(cache) // 2
-    motion = lesson.rehearsal.acted[frame : frame + 1]
-    (drawn,) = RefinedRenderer(lesson.avatar, lesson.generator).render(motion)
+    motion = module.footage.acted[frame : frame + 1]
+    (drawn,) = RefinedRenderer(module.avatar, module.generator).render(motion)
     errors = abs(drawn - cache.picture(frame).astype(int)).mean(-1)
     assert errors[cache.matte(frame) > 0.5].mean() < 15
     assert np.percentile(errors[cache.matte(frame) < 0.01], 90) < 3
@@ -107,22 +108,24 @@ def test_it_reenacts_and_its_hands_are_found_again(trained, tmp_path):
     assert motion.seen[:, 1:3].mean() > 0.8
 
 
-def test_the_refiner_learns_and_paints_only_the_face_and_hands(lesson):
+def test_the_refiner_learns_and_paints_only_the_face_and_hands(module):
     def loss(done):
-        return lesson.losses(np.random.default_rng(0), CPU, done)
+        return Losses(*map(total, module.losses(np.random.default_rng(0), CPU, done)))
 
     before = loss(0).generator.item()
-    optimiser = torch.optim.Adam(lesson.generator.parameters(), 5e-4)
+    optimiser = torch.optim.Adam(module.generator.parameters(), 5e-4)
     for _ in range(12):
         optimiser.zero_grad()
         loss(0).generator.backward()
         optimiser.step()
     assert loss(0).generator.item() < 0.95 * before
-    assert loss(0.5).critics.item() > 0
+    assert loss(0.5).discriminators.item() > 0
+    terms = module.losses(np.random.default_rng(0), CPU, 0.5)
+    assert {"face_pixel", "hand_perceptual", "hand_lsgan"} < terms.generator.keys()
 
-    avatar, motion = lesson.avatar, lesson.rehearsal.acted[40:41]
-    (refined,) = RefinedRenderer(avatar, lesson.generator).render(motion)
-    view = next(lesson.rehearsal.views(avatar.mesh, np.array([40]), avatar.billboard))
+    avatar, motion = module.avatar, module.footage.acted[40:41]
+    (refined,) = RefinedRenderer(avatar, module.generator).render(motion)
+    view = next(module.footage.views(avatar.mesh, np.array([40]), avatar.billboard))
     (bare,) = RefinedRenderer(avatar, Refiner(1)).render(motion)
     changed = (refined != bare).any(-1)
     allowed = view.spread(avatar.attributes[:, :3].sum(1))[..., 0] > 0
@@ -131,15 +134,15 @@ def test_the_refiner_learns_and_paints_only_the_face_and_hands(lesson):
     assert allowed[y, x]
 
 
-def test_the_refiner_is_shown_where_the_pupils_are(lesson):
-    avatar, motion = lesson.avatar, lesson.rehearsal.acted[:1]
+def test_the_refiner_is_shown_where_the_pupils_are(module):
+    avatar, motion = module.avatar, module.footage.acted[:1]
     rest, patches = avatar.proportions.rest_points, Patches(avatar.mesh, avatar.attributes)
     corner = rest[lm.PUPILS[0], :2].astype(int) - 8
 
     def pupil_column(pixels):
         motion.face[:] = rest[lm.FACE]
         motion.face[:, np.ravel(lm.IRISES), 0] += pixels
-        view = next(lesson.rehearsal.views(avatar.mesh, np.array([0])))
+        view = next(module.footage.views(avatar.mesh, np.array([0])))
         table = patches.table(view.drawing, view.posed)
         row = patches.cut(view.drawing, table, FACE, corner, 16)[8].astype(int)
         return np.where(row[:, KIND] > 250, abs(row[:, 11] - 128), 255).argmin()
@@ -147,10 +150,10 @@ def test_the_refiner_is_shown_where_the_pupils_are(lesson):
     assert [pupil_column(pixels) for pixels in (-2, 0, 2)] == pytest.approx([6, 8, 10], abs=1)
 
 
-def test_a_small_brow_raise_is_drawn_whole_and_a_huge_one_is_eased_off(lesson):
-    avatar, motion = lesson.avatar, lesson.rehearsal.acted[:1]
+def test_a_small_brow_raise_is_drawn_whole_and_a_huge_one_is_eased_off(module):
+    avatar, motion = module.avatar, module.footage.acted[:1]
     rest, raised = avatar.proportions.rest_points, avatar.proportions.expressions[RAISES].sum(0)
-    signers = RefinedRenderer(avatar, lesson.generator), PuppetRenderer(*avatar[:2])
+    signers = RefinedRenderer(avatar, module.generator), PuppetRenderer(*avatar[:2])
     x, y = rest[105, :2].astype(int)
 
     def brow_rows(amount):
@@ -162,30 +165,30 @@ def test_a_small_brow_raise_is_drawn_whole_and_a_huge_one_is_eased_off(lesson):
     assert small == pytest.approx(whole, abs=1) and huge + 1 < eased < small - 1
 
 
-def test_the_real_face_is_bent_to_follow_brows_and_glances_that_are_made_up(lesson):
-    plain, frames = lesson.rehearsal, np.arange(0, len(lesson.rehearsal.acted), 8)
-    views = (r.views(lesson.avatar.mesh, frames) for r in (plain, improvised(plain)))
-    moves, bends = [], []
+def test_the_real_face_is_warped_to_follow_brows_and_glances_that_are_made_up(module):
+    plain, frames = module.footage, np.arange(0, len(module.footage.acted), 8)
+    views = (r.views(module.avatar.mesh, frames) for r in (plain, augmented(plain)))
+    moves, warps = [], []
     for pair in zip(*views, strict=True):
-        places = [v.rehearsal.acted.face[v.frame, [105, lm.PUPILS[0]], :2] for v in pair]
+        places = [v.footage.acted.face[v.frame, [105, lm.PUPILS[0]], :2] for v in pair]
         before, after = (
             face_offsets(view)[tuple(place.astype(int).T[::-1])]
             for view, place in zip(pair, places, strict=True)
         )
         moves.append(places[1] - places[0])
-        bends.append(before - after)
+        warps.append(before - after)
     assert (np.abs(moves).max((0, 2)) > 1).all()
-    assert (np.abs(np.subtract(bends, moves)).sum((0, 2)) < 0.4 * np.abs(moves).sum((0, 2))).all()
+    assert (np.abs(np.subtract(warps, moves)).sum((0, 2)) < 0.4 * np.abs(moves).sum((0, 2))).all()
 
 
-def test_sleeves_swell_to_the_outline_and_an_unseen_arm_follows_the_other(lesson, cache):
+def test_sleeves_swell_to_the_outline_and_an_unseen_arm_follows_the_other(module, cache):
     plain = built_like(cache.motion)[0]
 
     def swelling(side):
         own = share(plain, f"{side}_upper_arm", f"{side}_forearm") > 0.9
         fitted, before = (
             np.linalg.norm(mesh.vertices - plain.pivots, axis=1)[own].mean()
-            for mesh in (lesson.avatar.mesh, plain)
+            for mesh in (module.avatar.mesh, plain)
         )
         return fitted / before
 
@@ -196,19 +199,19 @@ def test_sleeves_swell_to_the_outline_and_an_unseen_arm_follows_the_other(lesson
 def test_a_smeared_cuff_gets_one_edge_and_a_tan_gets_none():
     along = np.linspace(-1, 2, 600)
     cloth = np.clip(along / 0.6, 0, 1)[:, None]
-    colours, cuff = hemmed([200, 150, 130] + cloth * [-180, -130, -100], along)
+    colours, cuff = with_clean_cuff([200, 150, 130] + cloth * [-180, -130, -100], along)
     assert 0.3 < cuff < 0.55
     assert colours[along < cuff - 0.03, 0].min() > 180 > 40 > colours[along > cuff + 0.03, 0].max()
     tanned = [200, 150, 130] - 30 * cloth
-    assert hemmed(tanned, along) == (tanned, None)
+    assert with_clean_cuff(tanned, along) == (tanned, None)
 
 
-def test_a_hand_shades_the_face_just_around_it(lesson):
-    avatar, motion = lesson.avatar, lesson.rehearsal.acted[40:41]
+def test_a_hand_shades_the_face_just_around_it(module):
+    avatar, motion = module.avatar, module.footage.acted[40:41]
     motion.hands[:, 1] += motion.face[0, lm.CHIN] - motion.hands[0, 1, 9] - [0, 0, 50]
     motion.points[:, lm.WRISTS] = motion.hands[:, :, lm.WRIST]
-    view = next(lesson.rehearsal.views(avatar.mesh, np.array([40]), avatar.billboard))
-    (shaded,) = RefinedRenderer(avatar, lesson.generator).render(motion)
+    view = next(module.footage.views(avatar.mesh, np.array([40]), avatar.billboard))
+    (shaded,) = RefinedRenderer(avatar, module.generator).render(motion)
     darkening = (view.drawing.picture - shaded.astype(int)).max(-1)
     hand = view.spread(avatar.attributes[:, RIGHT])[..., 0] > 0.99
     assert np.percentile(darkening[hand], 90) < 2
@@ -234,10 +237,10 @@ def test_the_default_refiner_costs_under_its_budget():
     assert 0.5e9 < counter.get_total_flops() / 2 < 0.8e9
 
 
-def test_it_opens_the_same_in_diffusers(trained, lesson, tmp_path):
+def test_it_opens_the_same_in_diffusers(trained, module, tmp_path):
     load_target(trained).save_pretrained(tmp_path)
     plain = RefinedPuppet.from_pretrained(tmp_path, use_safetensors=True, low_cpu_mem_usage=False)
-    motion = lesson.rehearsal.acted[:1]
+    motion = module.footage.acted[:1]
     for signer in (open_target(tmp_path), plain):
         assert (next(signer.render(motion)) == next(open_target(trained).render(motion))).all()
 
@@ -261,14 +264,17 @@ def test_wrong_weights_are_refused(copy, name, spoil, message):
 
 def test_killed_it_resumes_from_a_cache_without_video_libraries(cache, copy):
     shutil.rmtree(copy)
-    checkpoint, previews = workshop_of(copy) / "checkpoint.pt", workshop_of(copy) / "previews"
+    checkpoint, previews = (
+        run_directory_of(copy) / "checkpoint.pt",
+        run_directory_of(copy) / "previews",
+    )
     checkpoint.unlink()
     script = f"""
 import sys
 sys.modules.update(dict.fromkeys(["av", "mediapipe", "gradio", "ai_edge_litert"]))
 from signreenactor import train
-from signreenactor.training.puppet import groundwork
-groundwork.FULL_SECONDS = float("inf")  # the fit that is there will do
+from signreenactor.training.puppet import preprocessing
+preprocessing.FULL_SECONDS = float("inf")  # the fit that is there will do
 train({str(cache.folder)!r}, {str(copy)!r}, minutes=5)"""
     with subprocess.Popen([sys.executable, "-c", script]) as child:
         while child.poll() is None and not checkpoint.exists():
@@ -278,7 +284,7 @@ train({str(cache.folder)!r}, {str(copy)!r}, minutes=5)"""
 
     saved, seen = torch.load(checkpoint)["effort"], []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("signreenactor.training.puppet.groundwork.FULL_SECONDS", float("inf"))
+        patch.setattr("signreenactor.training.puppet.preprocessing.FULL_SECONDS", float("inf"))
         minutes = (spent(copy) + saved["seconds"] + 1.5) / 60
         result = train(cache.folder, copy, minutes=minutes, on_preview=seen.append)
     assert result.steps > saved["steps"] > 0
@@ -291,23 +297,24 @@ def test_two_processes_share_their_gradients(tmp_path):
     (tmp_path / "pull.py").write_text("""
 import atexit, os, sys, numpy as np, torch
 from pathlib import Path
-from signreenactor.training.lesson import Losses
-from signreenactor.training.loop import teach
+from signreenactor.training.module import Losses
+from signreenactor.training.trainer import train_module
 
 @atexit.register
 def list_threads():
     print(*(name.read_text() for name in Path("/proc/self/task").glob("*/comm")))
 
 class Pull:
-    generator, critics, fixed = torch.nn.Linear(1, 1), torch.nn.Linear(1, 1), torch.nn.Identity()
+    generator, discriminators = torch.nn.Linear(1, 1), torch.nn.Linear(1, 1)
+    fixed = torch.nn.Identity()
     learning_rates, betas = (0.3, 0.3), (0.5, 0.9)
     def losses(self, random, device, done):
         goal = 2 + 4 * int(os.environ["RANK"])
-        return Losses((self.generator.bias - goal).square().sum(), torch.zeros(()))
+        return Losses({"pull": (self.generator.bias - goal).square().sum()}, {})
     def preview(self):
         return np.zeros((8, 8, 3), np.uint8)
 
-effort = teach(Pull(), Path(sys.argv[1]), 3)
+effort = train_module(Pull(), Path(sys.argv[1]), 3)
 Path(sys.argv[1], os.environ["RANK"]).write_text(f"{effort.steps} {Pull.generator.bias.item()}")
 """)
     threads_at_exit = launch(tmp_path / "pull.py", tmp_path)
@@ -340,7 +347,7 @@ def test_nothing_is_replaced_unasked(copy, cache, tmp_path):
     shutil.rmtree(copy)
     with pytest.raises(InputError, match="a run with other renderer"):
         train(cache.folder, copy, renderer="head2head")
-    with occupied(workshop_of(copy)), pytest.raises(InputError, match="being trained already"):
+    with locked(run_directory_of(copy)), pytest.raises(InputError, match="being trained already"):
         train(cache.folder, copy)
     (tmp_path / "mine.training").mkdir()
     (tmp_path / "mine.training" / "notes.txt").write_text("keep")

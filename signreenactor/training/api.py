@@ -15,10 +15,10 @@ from signreenactor.progress import Progress, chosen, silent
 from signreenactor.target.consent import read_form
 from signreenactor.training.choices import PRESETS, RENDERERS
 from signreenactor.training.export import export, refuse_occupied
-from signreenactor.training.workshop import occupied, take_up, workshop_of
+from signreenactor.training.run_directory import locked, resume_or_clear, run_directory_of
 
 if TYPE_CHECKING:  # bad arguments are refused before torch is imported
-    from signreenactor.training.lesson import Lesson
+    from signreenactor.training.module import TrainingModule
 
 
 MOST_MINUTES = 60 * 24 * 30
@@ -64,27 +64,27 @@ def train(
     _check_settings(minutes, renderer, preset)
     folder, agreement = Path(output).expanduser().resolve(), consent and read_form(consent)
     refuse_occupied(folder, overwrite)
-    from signreenactor.training.loop import processes, teach
+    from signreenactor.training.trainer import processes, train_module
 
-    team, workshop = processes(), workshop_of(folder)
-    preset = preset or ("cpu" if team.device.type == "cpu" else "gpu")
-    watcher = chosen(progress) if team.is_main_process else silent
+    accelerator, directory = processes(), run_directory_of(folder)
+    preset = preset or ("cpu" if accelerator.device.type == "cpu" else "gpu")
+    watcher = chosen(progress) if accelerator.is_main_process else silent
     with ExitStack() as stack:
-        with team.main_process_first():
+        with accelerator.main_process_first():
             cache, notes = _cached(footage, watcher)
-            if team.is_main_process:
-                stack.enter_context(occupied(workshop))
+            if accelerator.is_main_process:
+                stack.enter_context(locked(directory))
                 settings = {"footage": cache.folder.name, "renderer": renderer, "preset": preset}
-                take_up(workshop, settings, overwrite)
-            lesson, spent = _lesson(renderer, cache, workshop, preset, 60 * minutes, watcher)
-        effort = teach(lesson, workshop, 60 * minutes - spent, watcher, on_preview)
-        if team.is_main_process:
-            export(lesson.model(description or DESCRIPTION), cache, agreement or None, folder)
-        team.wait_for_everyone()
+                resume_or_clear(directory, settings, overwrite)
+            module, spent = _module(renderer, cache, directory, preset, 60 * minutes, watcher)
+        effort = train_module(module, directory, 60 * minutes - spent, watcher, on_preview)
+        if accelerator.is_main_process:
+            export(module.model(description or DESCRIPTION), cache, agreement or None, folder)
+        accelerator.wait_for_everyone()
     if not effort.steps:
         notes.append("No time was left for the network to learn; give more minutes.")
     notes.append(
-        f"{workshop} and {cache.folder} hold pictures of the actor; delete them when done."
+        f"{directory} and {cache.folder} hold pictures of the actor; delete them when done."
     )
     return Trained(folder, effort.steps, tuple(notes))
 
@@ -110,15 +110,15 @@ def _cached(footage: Locations, progress: Progress) -> tuple[Cache, list[str]]:
     return prepare(tracked, progress), [f"Left out {problem}" for problem in tracked.problems]
 
 
-def _lesson(
-    renderer: str, cache: Cache, workshop: Path, preset: str, seconds: float, progress: Progress
-) -> tuple["Lesson", float]:
+def _module(
+    renderer: str, cache: Cache, directory: Path, preset: str, seconds: float, progress: Progress
+) -> tuple["TrainingModule", float]:
     """With the seconds that are spent already."""
     if renderer == "puppet":
-        from signreenactor.training.puppet.groundwork import puppet_lesson
+        from signreenactor.training.puppet.preprocessing import puppet_module
 
-        return puppet_lesson(cache, workshop, preset, seconds, progress)
+        return puppet_module(cache, directory, preset, seconds, progress)
     from signreenactor.training.build import measure_build
-    from signreenactor.training.head2head import lesson
+    from signreenactor.training.head2head.module import PRESETS, Head2HeadModule
 
-    return lesson.Head2HeadLesson(cache, measure_build(cache), lesson.PRESETS[preset]), 0.0
+    return Head2HeadModule(cache, measure_build(cache), PRESETS[preset]), 0.0

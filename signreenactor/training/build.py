@@ -23,7 +23,7 @@ from signreenactor.training.mannequin import Material, mannequin, share
 
 MOST_FRAMES = 3000
 SPINE = (1.2, 1.9)  # shoulder widths; hips that are out of the picture are only a guess
-SUPPLENESS = 0.002  # how far the face's warp may miss a landmark for the sake of smoothness
+WARP_SMOOTHING = 0.002  # how far the face's warp may miss a landmark for the sake of smoothness
 
 
 def measure_build(frames: Frames) -> Proportions:
@@ -126,7 +126,7 @@ class _FaceWarp:
             np.vstack([self._scaled(before[own]), ring]),
             np.vstack([(after - before)[own] * [1, 1, 0.5], np.zeros_like(ring)]),
             kernel="linear",
-            smoothing=SUPPLENESS,
+            smoothing=WARP_SMOOTHING,
         )
 
     def _scaled(self, points: np.ndarray) -> np.ndarray:

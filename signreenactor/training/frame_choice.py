@@ -76,7 +76,7 @@ def unrest(motion: Motion, rest: np.ndarray) -> np.ndarray:
 
 
 def best_spread(faults: np.ndarray, count: int) -> np.ndarray:
-    """The best frame in each of `count` stretches of the footage, if it is usable."""
-    stretches = np.array_split(np.arange(len(faults)), min(count, len(faults)))
-    best = np.array([frames[faults[frames].argmin()] for frames in stretches])
+    """The best frame in each of `count` equal parts of the footage, if it is usable."""
+    parts = np.array_split(np.arange(len(faults)), min(count, len(faults)))
+    best = np.array([frames[faults[frames].argmin()] for frames in parts])
     return best[np.isfinite(faults[best])]

@@ -1,1 +1,1 @@
-"""Fitting the puppet to an actor, and teaching its refiner."""
+"""Fitting the puppet to an actor, and training its refiner."""

@@ -1,6 +1,6 @@
-"""Bend a real picture onto the puppet's drawing, so that the two differ only in appearance.
+"""Warp a real picture onto the puppet's drawing, so that the two differ only in appearance.
 
-Landmarks are a few pixels off. Taught from unbent pictures, textures and networks would blur.
+Landmarks are a few pixels off. Trained on unwarped pictures, textures and networks would blur.
 """
 
 import cv2
@@ -16,9 +16,7 @@ from signreenactor.training.puppet.views import ORIGIN, View
 
 def face_offsets(view: View, corner: np.ndarray = ORIGIN, side: int = SIZE) -> np.ndarray:
     """(side, side, 2): from the drawn face to the filmed one, by their landmarks."""
-    drawn, filmed = (
-        m.face[view.frame, :, :2] for m in (view.rehearsal.acted, view.rehearsal.filmed)
-    )
+    drawn, filmed = (m.face[view.frame, :, :2] for m in (view.footage.acted, view.footage.filmed))
     x, y = (drawn - corner).astype(np.int32).clip(0, side - 1).T
     offsets, known = np.zeros((side, side, 2), np.float32), np.zeros((side, side), np.float32)
     np.add.at(offsets, (y, x), filmed - drawn)
@@ -53,7 +51,7 @@ def flow(drawn: np.ndarray, real: np.ndarray, stiffness: float, finest: int = 0)
     return cv2.GaussianBlur(found, (0, 0), stiffness)
 
 
-def bent(picture: np.ndarray, offsets: np.ndarray, corner: np.ndarray = ORIGIN) -> np.ndarray:
+def warp(picture: np.ndarray, offsets: np.ndarray, corner: np.ndarray = ORIGIN) -> np.ndarray:
     """The picture at each offset pixel of a region that starts at the corner."""
     left, top = corner.tolist()
     y, x = np.indices(offsets.shape[:2], np.float32)

@@ -1,4 +1,4 @@
-"""What the refiner is told about each vertex, and where it may paint."""
+"""Per-vertex inputs of the refiner, and the masks within which it may change the drawing."""
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from signreenactor.rendering.patches import ATTRIBUTES, FACE, LEFT, PARTS
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.neutral import measure
 from signreenactor.training.mannequin import Material, share
+from signreenactor.training.puppet.augmentation import augmented
 from signreenactor.training.puppet.cuffs import up_arm
-from signreenactor.training.puppet.improvising import improvised
-from signreenactor.training.puppet.views import Rehearsal
+from signreenactor.training.puppet.views import PosedFootage
 
 KINDS = {Material.EYE: 1, Material.MOUTH: -1, Material.THROAT: -0.5}
 LEEWAY = 0.5  # pixels
@@ -53,10 +53,10 @@ def vertex_attributes(mesh: RiggedMesh, motion: Motion, cuffs: list[float | None
     return attributes
 
 
-def known_changes(mesh: RiggedMesh, rehearsal: Rehearsal) -> np.ndarray:
-    """As `Avatar` has them, leaving out the rarest."""
-    frames = np.unique(np.linspace(0, len(rehearsal.acted) - 1, 500).astype(int))
-    views = improvised(rehearsal).views(mesh, frames)
+def known_changes(mesh: RiggedMesh, footage: PosedFootage) -> np.ndarray:
+    """The range of each face vertex's displacement in training, without outliers."""
+    frames = np.unique(np.linspace(0, len(footage.acted) - 1, 500).astype(int))
+    views = augmented(footage).views(mesh, frames)
     changes = [view.posed.change[mesh.face_vertices] for view in views]
     known = np.zeros((2, *mesh.vertices.shape), np.float32)
     known[:, mesh.face_vertices] = np.percentile(changes, [0.5, 99.5], axis=0)

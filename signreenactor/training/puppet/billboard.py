@@ -1,4 +1,4 @@
-"""Cut the billboard, with its hair, ears and collar, out of the reference frame."""
+"""Cut the hair billboard out of the reference frame: hair, ears and collar beyond the mesh."""
 
 import cv2
 import numpy as np
@@ -53,7 +53,7 @@ def _beyond_mesh(view: View) -> np.ndarray:
     opacity = ((opacity - FAINT) / (1 - FAINT)).clip(0, 1)[..., None]
     colour = (view.real - (1 - opacity) * behind).clip(0, 255 * opacity)
     layer = np.dstack([colour, 255 * opacity])
-    rows, face = np.arange(len(layer))[:, None], view.rehearsal.acted.face[view.frame]
+    rows, face = np.arange(len(layer))[:, None], view.footage.acted.face[view.frame]
     covered, low = view.drawing.owner[:, ::4] >= 0, rows > face[lm.LOWER_LIP, 1]
 
     # A sliver along the neck or shoulders is only the mesh's error, and would come apart from it.

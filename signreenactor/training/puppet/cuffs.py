@@ -1,6 +1,6 @@
 """Give a sleeve or glove that ends near the wrist one clean edge.
 
-A cuff slides from frame to frame, so gathering many frames leaves a smear of cloth and skin.
+A cuff slides from frame to frame, so averaging many frames leaves a smear of cloth and skin.
 """
 
 import numpy as np
@@ -28,7 +28,7 @@ def up_arm(mesh: RiggedMesh, side: int) -> np.ndarray:
     return np.where(own, along / length(hand[9] - hand[0]), 10)
 
 
-def hemmed(colours: np.ndarray, along: np.ndarray) -> tuple[np.ndarray, float | None]:
+def with_clean_cuff(colours: np.ndarray, along: np.ndarray) -> tuple[np.ndarray, float | None]:
     """(n, 3) colours with a clean cuff, and its place, if any. `along` is their `up_arm`."""
 
     def between(low: float, high: float) -> np.ndarray:

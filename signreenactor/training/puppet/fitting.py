@@ -1,4 +1,4 @@
-"""From a training cache to a puppet that looks like the actor, before any network."""
+"""Fit an avatar to the actor's footage: shape, billboard, light and texture. No network."""
 
 from functools import partial
 
@@ -16,64 +16,64 @@ from signreenactor.training.frame_choice import best_spread, face_faults, hand_f
 from signreenactor.training.puppet.attributes import known_changes, vertex_attributes
 from signreenactor.training.puppet.billboard import cut_billboard
 from signreenactor.training.puppet.lighting import evenly_lit
-from signreenactor.training.puppet.outline import fit_outline
-from signreenactor.training.puppet.texturing import Painter
-from signreenactor.training.puppet.views import Rehearsal
+from signreenactor.training.puppet.silhouette import fit_silhouette
+from signreenactor.training.puppet.texturing import TextureBaker
+from signreenactor.training.puppet.views import PosedFootage
 
 
-def fit_puppet(mesh: RiggedMesh, rehearsal: Rehearsal, views: int, progress: Progress) -> Avatar:
+def fit_puppet(mesh: RiggedMesh, footage: PosedFootage, views: int, progress: Progress) -> Avatar:
     """`mesh` has the actor's build. Each stage looks at some multiple of `views` frames."""
-    motion = rehearsal.filmed
+    motion = footage.filmed
     restless, blurred = unrest(motion, mesh.rest_points), hand_faults(motion)
-    reference = int((restless + _hands_before_trunk(rehearsal)).argmin())
+    reference = int((restless + _hands_before_trunk(footage)).argmin())
     body_frames = best_spread(restless, views)
     limb_frames = np.concatenate([best_spread(faults, views) for faults in blurred.T])
     limb_frames = np.union1d(limb_frames, [reference]).astype(int)
-    arms_out = _arms_out(rehearsal, views // 3)
+    arms_out = _arms_out(footage, views // 3)
 
-    mesh = evenly_lit(mesh._replace(background=rehearsal.cache.plate))
-    mesh = fit_outline(mesh, rehearsal, np.union1d(limb_frames[::3], body_frames[::2]))
-    billboard = cut_billboard(next(rehearsal.views(mesh, np.array([reference]))))
-    painter = Painter(mesh, rehearsal, billboard)
-    coats = [
-        partial(painter.begin, reference, limb_frames[::2]),
-        partial(painter.light, limb_frames[::2]),
-        partial(painter.reshape_hands, limb_frames),
-        partial(painter.add_sides, _turned(rehearsal, views // 8 + 1)),
-        partial(painter.add_body, np.union1d(body_frames, arms_out)),
-        partial(painter.add_limbs, limb_frames),
-        partial(painter.paint_back),
-        partial(painter.sharpen),
-        partial(painter.hem_cuffs),
-        partial(painter.match_eyes_and_teeth, body_frames[::3]),
+    mesh = evenly_lit(mesh._replace(background=footage.cache.plate))
+    mesh = fit_silhouette(mesh, footage, np.union1d(limb_frames[::3], body_frames[::2]))
+    billboard = cut_billboard(next(footage.views(mesh, np.array([reference]))))
+    baker = TextureBaker(mesh, footage, billboard)
+    passes = [
+        partial(baker.initialise, reference, limb_frames[::2]),
+        partial(baker.fit_light, limb_frames[::2]),
+        partial(baker.reshape_hands, limb_frames),
+        partial(baker.add_sides, _turned(footage, views // 8 + 1)),
+        partial(baker.add_body, np.union1d(body_frames, arms_out)),
+        partial(baker.add_limbs, limb_frames),
+        partial(baker.fill_back),
+        partial(baker.sharpen),
+        partial(baker.clean_cuffs),
+        partial(baker.match_eyes_and_teeth, body_frames[::3]),
     ]
-    for coat in progress(coats, "Fitting", len(coats)):
-        coat()
-    proportions = rehearsal.proportions._replace(**collision_proxies(mesh))
-    mesh = painter.mesh
-    attributes = vertex_attributes(mesh, motion, painter.cuffs)
-    return Avatar(mesh, proportions, billboard, attributes, known_changes(mesh, rehearsal))
+    for bake in progress(passes, "Fitting", len(passes)):
+        bake()
+    proportions = footage.proportions._replace(**collision_proxies(mesh))
+    mesh = baker.mesh
+    attributes = vertex_attributes(mesh, motion, baker.cuffs)
+    return Avatar(mesh, proportions, billboard, attributes, known_changes(mesh, footage))
 
 
-def _hands_before_trunk(rehearsal: Rehearsal) -> np.ndarray:
+def _hands_before_trunk(footage: PosedFootage) -> np.ndarray:
     """(frames,): 0 with both hands down, and more the higher they are."""
-    motion, width = rehearsal.filmed, length(shoulder_line(rehearsal.proportions.rest_points))
+    motion, width = footage.filmed, length(shoulder_line(footage.proportions.rest_points))
     drop = motion.hands[:, :, lm.PALM, 1].mean(2) - shoulder_centre(motion.points)[:, 1:2]
     return np.maximum(1.4 - drop / width, 0).sum(1)
 
 
-def _turned(rehearsal: Rehearsal, count: int) -> np.ndarray:
+def _turned(footage: PosedFootage, count: int) -> np.ndarray:
     """Frames in which the head is turned far to each side, and uncovered."""
-    face, faults = rehearsal.filmed.face, face_faults(rehearsal.filmed)
+    face, faults = footage.filmed.face, face_faults(footage.filmed)
     across = unit(face[:, lm.OUTER_EYE_CORNERS[0]] - face[:, lm.OUTER_EYE_CORNERS[1]])
     sides = [faults + 5 * sign * across[:, 2] for sign in (1, -1)]
     spread = [(side, best_spread(side, 8 * count)) for side in sides]
     return np.concatenate([frames[side[frames].argsort()[:count]] for side, frames in spread])
 
 
-def _arms_out(rehearsal: Rehearsal, count: int) -> np.ndarray:
+def _arms_out(footage: PosedFootage, count: int) -> np.ndarray:
     """Frames in which an arm is far from the trunk, and uncovers its side."""
-    points = rehearsal.filmed.points
+    points = footage.filmed.points
     arms = np.stack([points[:, lm.ELBOWS], points[:, lm.WRISTS]])
     apart = length((arms - points[:, lm.HIPS])[..., :2]).min(0)
     return np.concatenate([best_spread(-side, count) for side in apart.T])

@@ -12,50 +12,50 @@ from signreenactor.rendering.filling import disk, filled
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.frame_choice import hand_faults
 from signreenactor.training.mannequin import share
-from signreenactor.training.puppet.alignment import bent, flow
-from signreenactor.training.puppet.canvas import Canvas
-from signreenactor.training.puppet.views import Rehearsal, View
+from signreenactor.training.puppet.alignment import flow, warp
+from signreenactor.training.puppet.texels import TexelAccumulator
+from signreenactor.training.puppet.views import PosedFootage, View
 
 CANDIDATES = 10
 FINEST_SHADING = 3  # pixels; anything broader is light, not skin
 STRONGEST = 0.28
 
 
-def hand_detail(mesh: RiggedMesh, rehearsal: Rehearsal, canvas: Canvas) -> np.ndarray:
+def hand_detail(mesh: RiggedMesh, footage: PosedFootage, texels: TexelAccumulator) -> np.ndarray:
     """(texels, 3) factors: 1 off the hands, and wherever no frame showed them well."""
     on_hand, sums = share(mesh, "palm", "hand"), []
-    best = [_best_view(mesh, rehearsal, toward) for toward in (1, -1)]
+    best = [_best_view(mesh, footage, toward) for toward in (1, -1)]
     for layer in range(2):  # sharp, then blurred: the puppet's own light cancels in their ratio
-        canvas.sums[:] = 0
-        for view, pictures, trust in filter(None, best):
-            canvas.gather(view, pictures[layer], trust, on_hand)
-        canvas.share_between_hands(on_hand)
-        sums.append(canvas.sums.copy())
+        texels.sums[:] = 0
+        for view, pictures, confidence in filter(None, best):
+            texels.add(view, pictures[layer], confidence, on_hand)
+        texels.share_between_hands(on_hand)
+        sums.append(texels.sums.copy())
     detail = (sums[0][:, :3] + 1e-3) / (sums[1][:, :3] + 1e-3) - 1
     return 1 + STRONGEST * np.tanh(1.3 * detail / STRONGEST) * smoothstep(sums[0][:, 3:], 0, 0.3)
 
 
 def _best_view(
-    mesh: RiggedMesh, rehearsal: Rehearsal, toward: int
+    mesh: RiggedMesh, footage: PosedFootage, toward: int
 ) -> tuple[View, list[np.ndarray], np.ndarray] | None:
     """Of open hands with one side to the camera, the sharpest that agrees with its drawing."""
-    faults, found = _faults(rehearsal.filmed, toward), []
+    faults, found = _faults(footage.filmed, toward), []
     ranked = np.argsort(faults, None)[: 3 * CANDIDATES : 3]
     frames, sides = np.unravel_index(ranked[faults.flat[ranked] < 1], faults.shape)
-    for view, side in zip(rehearsal.views(mesh, frames), sides, strict=True):
+    for view, side in zip(footage.views(mesh, frames), sides, strict=True):
         own = share(mesh, "palm", "hand") * share(mesh, ("left", "right")[side])
         inside = cv2.erode((view.spread(own)[..., 0] > 0.9).astype(np.uint8), disk(1))
         if inside.sum() > 200:
-            real = bent(view.real, flow(view.drawing.picture, view.real, 2)).astype(np.float32)
+            real = warp(view.real, flow(view.drawing.picture, view.real, 2)).astype(np.float32)
             broad = cv2.GaussianBlur(filled(real, inside), (0, 0), FINEST_SHADING) + 4
             skin = (real + 4)[inside > 0]
             contrast = np.median(abs(skin / cv2.blur(real + 4, (3, 3))[inside > 0] - 1))
             misfit = np.percentile(abs(np.log(skin / np.median(skin, 0))), 90)
             # Hands differ from sleeves and backgrounds far more than veins differ from skin.
-            trust = cv2.erode(
+            confidence = cv2.erode(
                 inside * smoothstep(abs((real + 4) / broad - 1).max(-1), 0.5, 0.3), disk(1)
             )
-            found.append((contrast / (misfit + 0.1) ** 2, (view, [real + 4, broad], trust)))
+            found.append((contrast / (misfit + 0.1) ** 2, (view, [real + 4, broad], confidence)))
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 

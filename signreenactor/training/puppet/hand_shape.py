@@ -9,27 +9,27 @@ from signreenactor.rendering.patches import square
 from signreenactor.training.mannequin import share
 from signreenactor.training.puppet.alignment import flow
 from signreenactor.training.puppet.smoothing import over_mesh
-from signreenactor.training.puppet.views import Rehearsal, View
+from signreenactor.training.puppet.views import PosedFootage, View
 
 ROUNDS = 2
-DOUBT = 8  # views that count as showing no offset, so that a few cannot warp a finger
+PRIOR_VIEWS = 8  # views that count as showing no offset, so that a few cannot warp a finger
 FURTHEST = 4  # pixels; a greater offset is the tracker's error, not the hand's shape
 
 
-def fit_hands(mesh: RiggedMesh, rehearsal: Rehearsal, frames: np.ndarray) -> RiggedMesh:
-    """The mesh is painted already, since offsets are found by optical flow."""
+def fit_hands(mesh: RiggedMesh, footage: PosedFootage, frames: np.ndarray) -> RiggedMesh:
+    """The mesh is textured already, since offsets are found by optical flow."""
     free = smoothstep(share(mesh, "cuff", "palm", "hand"), 0.3, 0.8)
     sides = [np.flatnonzero(free * share(mesh, side) > 0.1) for side in ("left", "right")]
     for _ in range(ROUNDS):
         sums, counts = np.zeros_like(mesh.vertices), np.zeros(len(free))
-        for view in rehearsal.views(mesh, frames):
-            for side in np.flatnonzero(rehearsal.filmed.seen[view.frame, :2]):
+        for view in footage.views(mesh, frames):
+            for side in np.flatnonzero(footage.filmed.seen[view.frame, :2]):
                 shown, offsets = _offsets(view, sides[side])
                 sums[shown] += offsets
                 counts[shown] += 1
         # A view shows two of an offset's three directions.
         scale = 0.2 * len(frames)
-        weights = (counts + DOUBT) / scale + 10 * (1 - free)
+        weights = (counts + PRIOR_VIEWS) / scale + 10 * (1 - free)
         moved = over_mesh(mesh, 1.3 * sums / scale, weights, 2.5)
         mesh = mesh._replace(vertices=mesh.vertices + moved).as_stored()
     return mesh

@@ -40,7 +40,7 @@ def evenly_lit(mesh: RiggedMesh) -> RiggedMesh:
     return _lit(mesh, np.array([0, -0.3, -1]), np.full(3, 0.5), np.full(3, 0.5))
 
 
-class LightMeter:
+class LightEstimator:
     """Adds up how bright the hands are at each normal."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Paint the puppet from the footage: the head and trunk, then the limbs, then eyes and teeth."""
+"""Bake the texture from the footage: the head and trunk, then the limbs, then eyes and teeth."""
 
 from collections.abc import Iterator
 
@@ -16,62 +16,64 @@ from signreenactor.rendering.skinning import vertex_normals
 from signreenactor.retargeting.torso import shoulder_centre
 from signreenactor.training.frame_choice import hanging
 from signreenactor.training.mannequin import Material, share
-from signreenactor.training.puppet.alignment import bent, face_offsets, flow
-from signreenactor.training.puppet.canvas import GLIMPSE, Canvas
-from signreenactor.training.puppet.cuffs import hemmed, up_arm
+from signreenactor.training.puppet.alignment import face_offsets, flow, warp
+from signreenactor.training.puppet.confidence import PixelConfidence
+from signreenactor.training.puppet.cuffs import up_arm, with_clean_cuff
 from signreenactor.training.puppet.hand_detail import hand_detail
 from signreenactor.training.puppet.hand_shape import fit_hands
-from signreenactor.training.puppet.lighting import LightMeter
-from signreenactor.training.puppet.trust import Trust
-from signreenactor.training.puppet.views import Rehearsal, View
+from signreenactor.training.puppet.lighting import LightEstimator
+from signreenactor.training.puppet.texels import PRIOR_WEIGHT, TexelAccumulator
+from signreenactor.training.puppet.views import PosedFootage, View
 
-REFERENCE_WORTH = 6  # as against another frame, so that the texture stays as sharp as one frame
+REFERENCE_WEIGHT = 6  # as against another frame, so that the texture stays as sharp as one frame
 DISAGREEMENT = 14  # levels, beyond which a frame's pixel shows something else
 LIMB_TOLERANCES = (60, 30, 20)
 MARKS = 0.6
 SHARPENING = 0.7
 
 
-class Painter:
-    def __init__(self, mesh: RiggedMesh, rehearsal: Rehearsal, billboard: HairBillboard) -> None:
-        self.mesh, self.rehearsal, self.billboard = mesh, rehearsal, billboard
-        self.canvas = Canvas(mesh)
+class TextureBaker:
+    def __init__(self, mesh: RiggedMesh, footage: PosedFootage, billboard: HairBillboard) -> None:
+        self.mesh, self.footage, self.billboard = mesh, footage, billboard
+        self.texels = TexelAccumulator(mesh)
         self.cuffs: list[float | None] = [None, None]
         self.on_hand = share(mesh, "palm", "hand")
         self.on_arm = smoothstep(share(mesh, "arm", "cuff", "palm", "hand"), 0.5, 1)
         self.below_elbow = share(mesh, "forearm", "cuff", "palm", "hand")
-        self._trust = Trust(mesh, rehearsal.filmed, self.on_arm, self.below_elbow, self.on_hand)
-        self._hanging = hanging(rehearsal.filmed)
+        self._confidence = PixelConfidence(
+            mesh, footage.filmed, self.on_arm, self.below_elbow, self.on_hand
+        )
+        self._hanging = hanging(footage.filmed)
         plain = mesh.texture[..., :3].astype(np.float32)
-        marks = (plain / cv2.GaussianBlur(plain, (0, 0), 5).clip(1))[self.canvas.where]
-        self._hand_texels = self.canvas.at_texels(self.on_hand[:, None])
+        marks = (plain / cv2.GaussianBlur(plain, (0, 0), 5).clip(1))[self.texels.where]
+        self._hand_texels = self.texels.at_texels(self.on_hand[:, None])
         self._marks = 1 + MARKS * (marks - 1) * self._hand_texels
 
     def _views(self, frames: np.ndarray) -> Iterator[View]:
-        return self.rehearsal.views(self.mesh, frames, self.billboard)
+        return self.footage.views(self.mesh, frames, self.billboard)
 
-    def _repaint(self) -> None:
+    def _update_texture(self) -> None:
         """Footage gives the hands their colours, but is too blurred for their lines and nails."""
-        colours, broad = self.canvas.colours(self.mesh), self.canvas.broad_colours(self.mesh, 2)
+        colours, broad = self.texels.colours(self.mesh), self.texels.broad_colours(self.mesh, 2)
         colours += self._hand_texels * (broad - colours)
-        self.mesh = self.canvas.painted(self.mesh, colours * self._marks)
+        self.mesh = self.texels.textured(self.mesh, colours * self._marks)
 
-    def begin(self, reference: int, limb_frames: np.ndarray) -> None:
-        """A first coat, which later frames are bent onto."""
+    def initialise(self, reference: int, limb_frames: np.ndarray) -> None:
+        """A first texture, onto which later frames are warped."""
         for view in self._views(limb_frames):
-            self.canvas.gather(
+            self.texels.add(
                 view,
                 view.real,
-                self._trust(view, view.real, view.matte, True),
-                self._limb_worth(view),
+                self._confidence(view, view.real, view.matte, True),
+                self._limb_weights(view),
             )
-        self.canvas.share_between_hands(self.on_hand)
-        self._gather_reference(reference)
-        self._repaint()
-        self.canvas.sums[:] = 0
-        self._gather_reference(reference)
+        self.texels.share_between_hands(self.on_hand)
+        self._add_reference(reference)
+        self._update_texture()
+        self.texels.sums[:] = 0
+        self._add_reference(reference)
 
-    def _limb_worth(self, view: View) -> np.ndarray:
+    def _limb_weights(self, view: View) -> np.ndarray:
         """A hand matters, and is best lit, when it is raised."""
         raised = ~self._hanging[view.frame]
         on_left = self.mesh.vertices[:, 0] > shoulder_centre(self.mesh.rest_points)[0]
@@ -79,96 +81,96 @@ class Painter:
             1 - 0.95 * self.below_elbow * ~np.where(on_left, raised[0], raised[1])
         )
 
-    def _gather_reference(self, reference: int) -> None:
+    def _add_reference(self, reference: int) -> None:
         view = next(self._views(np.array([reference])))
-        real = bent(view.real, face_offsets(view))
-        trust = self._trust(view, real, view.cut_out()[0], False)
-        self.canvas.gather(view, real, trust, REFERENCE_WORTH * (1 - self.below_elbow))
+        real = warp(view.real, face_offsets(view))
+        confidence = self._confidence(view, real, view.cut_out()[0], False)
+        self.texels.add(view, real, confidence, REFERENCE_WEIGHT * (1 - self.below_elbow))
 
     def _aligned(
         self, view: View, stiffness: float, limbs: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
         offsets = face_offsets(view)
-        offsets += flow(view.drawing.picture, bent(view.real, offsets), stiffness, finest=1)
-        real = bent(view.real, offsets)
-        return real, self._trust(view, real, bent(view.matte, offsets), limbs)
+        offsets += flow(view.drawing.picture, warp(view.real, offsets), stiffness, finest=1)
+        real = warp(view.real, offsets)
+        return real, self._confidence(view, real, warp(view.matte, offsets), limbs)
 
-    def light(self, frames: np.ndarray) -> None:
-        meter = LightMeter()
+    def fit_light(self, frames: np.ndarray) -> None:
+        estimator = LightEstimator()
         for view in self._views(frames):
             real, _ = self._aligned(view, 2)
             shown = view.spread(self.on_hand, view.drawing.normals[:, :2], view.drawing.lit[:, :3])
             inside = cv2.erode((shown[..., 0] > 0.9).astype(np.uint8), disk(1)) > 0
             ratio = (real[inside] + 4.0) / (view.drawing.picture[inside] + 4.0)
-            meter.add(shown[inside, 1:3], np.square(ratio.clip(0, 2)) * shown[inside, 3:])
-        self.mesh = meter.relit(self.mesh)
+            estimator.add(shown[inside, 1:3], np.square(ratio.clip(0, 2)) * shown[inside, 3:])
+        self.mesh = estimator.relit(self.mesh)
 
     def reshape_hands(self, frames: np.ndarray) -> None:
-        self.mesh = fit_hands(self.mesh, self.rehearsal, frames)
+        self.mesh = fit_hands(self.mesh, self.footage, frames)
 
     def add_sides(self, frames: np.ndarray) -> None:
         """The sides of the head, which only a turned head shows."""
-        worth = 0.05 * share(self.mesh, "head")
+        weights = 0.05 * share(self.mesh, "head")
         for view in self._views(frames):
-            self.canvas.gather(view, *self._aligned(view, 4), worth)
+            self.texels.add(view, *self._aligned(view, 4), weights)
 
     def add_body(self, frames: np.ndarray) -> None:
         for view in self._views(frames):
-            real, trust = self._aligned(view, 2)
+            real, confidence = self._aligned(view, 2)
             agreement = np.exp(-np.square(_difference(view, real) / DISAGREEMENT))
-            self.canvas.gather(view, real, trust * (0.001 + agreement), 1 - self.on_arm)
+            self.texels.add(view, real, confidence * (0.001 + agreement), 1 - self.on_arm)
 
     def add_limbs(self, frames: np.ndarray) -> None:
         """Each round favours the frames that agree with the last, so that a cuff keeps one edge."""
         aligned = [self._aligned(view, 2, limbs=True) for view in self._views(frames)]
-        body = self.canvas.sums.copy()
+        body = self.texels.sums.copy()
         for tolerance in LIMB_TOLERANCES:
-            self.canvas.sums[:] = body
-            for view, (real, trust) in zip(self._views(frames), aligned, strict=True):
+            self.texels.sums[:] = body
+            for view, (real, confidence) in zip(self._views(frames), aligned, strict=True):
                 agreement = 1 / (1 + np.square(_difference(view, real) / tolerance))
-                self.canvas.gather(view, real, trust * agreement**2, self._limb_worth(view))
-            self.canvas.share_between_hands(self.on_hand)
-            self._repaint()
+                self.texels.add(view, real, confidence * agreement**2, self._limb_weights(view))
+            self.texels.share_between_hands(self.on_hand)
+            self._update_texture()
 
-    def paint_back(self) -> None:
+    def fill_back(self) -> None:
         """Its top shows when the shoulders rise, and is like the front just before it."""
         mesh = self.mesh
         normals = vertex_normals(mesh.vertices, mesh.triangles)
         on_trunk = share(mesh, "chest", "hips", "shoulder")
-        table = self.canvas.at_texels(np.column_stack([mesh.vertices[:, :2], normals, on_trunk]))
-        trunk, seen = table[:, -1] > 0.5, self.canvas.sums[:, 3] > 10 * GLIMPSE
+        table = self.texels.at_texels(np.column_stack([mesh.vertices[:, :2], normals, on_trunk]))
+        trunk, seen = table[:, -1] > 0.5, self.texels.sums[:, 3] > 10 * PRIOR_WEIGHT
         upward, forward = -table[:, 3], -table[:, 4]
         front = trunk & seen & (forward > 0.45)
         back = trunk & (forward < 0.25) & ((upward > 0.6) | ~seen)
         if front.any():
-            colours = mesh.texture[..., :3][self.canvas.where]
+            colours = mesh.texture[..., :3][self.texels.where]
             colours[back] = colours[front][KDTree(table[front, :2]).query(table[back, :2])[1]]
-            self.mesh = self.canvas.painted(mesh, colours)
+            self.mesh = self.texels.textured(mesh, colours)
 
     def sharpen(self) -> None:
         """Two resamplings have softened the texture."""
         colours = self.mesh.texture[..., :3].astype(np.float32)
         detail = colours - cv2.GaussianBlur(colours, (0, 0), 1.8)
-        sharper = colours[self.canvas.where]
-        sharper += SHARPENING * detail[self.canvas.where] * (1 - self._hand_texels)
-        sharper *= hand_detail(self.mesh, self.rehearsal, self.canvas)
-        self.mesh = self.canvas.painted(self.mesh, sharper)
+        sharper = colours[self.texels.where]
+        sharper += SHARPENING * detail[self.texels.where] * (1 - self._hand_texels)
+        sharper *= hand_detail(self.mesh, self.footage, self.texels)
+        self.mesh = self.texels.textured(self.mesh, sharper)
 
-    def hem_cuffs(self) -> None:
-        colours = self.mesh.texture[..., :3][self.canvas.where].astype(np.float32)
+    def clean_cuffs(self) -> None:
+        colours = self.mesh.texture[..., :3][self.texels.where].astype(np.float32)
         for side in range(2):
-            along = self.canvas.at_texels(up_arm(self.mesh, side)[:, None])[:, 0]
-            colours, self.cuffs[side] = hemmed(colours, along)
-        self.mesh = self.canvas.painted(self.mesh, colours)
+            along = self.texels.at_texels(up_arm(self.mesh, side)[:, None])[:, 0]
+            colours, self.cuffs[side] = with_clean_cuff(colours, along)
+        self.mesh = self.texels.textured(self.mesh, colours)
 
     def match_eyes_and_teeth(self, frames: np.ndarray) -> None:
         """The mannequin's own, since footage seldom shows them whole, in the actor's colours."""
         mesh, iris = self.mesh, _iris_texels(self.mesh)
         sums = np.zeros((2, 2, 3))  # iris and white; real and drawn
         for view in self._views(frames):
-            real = bent(view.real, face_offsets(view))
+            real = warp(view.real, face_offsets(view))
             eye = view.spread(mesh.materials == Material.EYE)[..., 0] > 0.99
-            points = self.rehearsal.acted.face[view.frame, :, :2]
+            points = self.footage.acted.face[view.frame, :, :2]
             pixels = np.argwhere(eye)[:, ::-1] + 0.5
             radius = iris_width(points[lm.IRISES[0]]) / 2
             apart = length(pixels[:, None] - points[lm.PUPILS]).min(1) / radius

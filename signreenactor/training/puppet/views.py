@@ -18,12 +18,12 @@ from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 from signreenactor.retargeting.in_place import as_acted, as_filmed
 
 ORIGIN = np.zeros(2, int)
-DOUBT = 5  # pixels on each side of the segmenter's edge
+TRIMAP_BAND = 5  # pixels on each side of the segmenter's edge
 FAINTEST = 14  # levels: with less contrast than this against the background, its edge is kept
 
 
-class Rehearsal:
-    """The footage as the puppet performs it. `filmed` has the face as tracked."""
+class PosedFootage:
+    """The footage and its motion on the avatar. `filmed` keeps the face as tracked."""
 
     def __init__(self, cache: Cache, proportions: Proportions) -> None:
         self.cache, self.proportions = cache, proportions
@@ -42,7 +42,7 @@ class Rehearsal:
 
 @dataclass
 class View:
-    rehearsal: Rehearsal
+    footage: PosedFootage
     frame: int
     renderer: PuppetRenderer
     pose: FramePose
@@ -54,8 +54,8 @@ class View:
 
     def before(self) -> "View":
         """The frame before, or this one at the start of a shot."""
-        frame = self.frame - (self.frame not in (0, *self.rehearsal.filmed.cuts))
-        pose = next(self.renderer.poses(self.rehearsal.acted.points[frame : frame + 1]))
+        frame = self.frame - (self.frame not in (0, *self.footage.filmed.cuts))
+        pose = next(self.renderer.poses(self.footage.acted.points[frame : frame + 1]))
         return replace(self, frame=frame, pose=pose)
 
     @property
@@ -66,11 +66,11 @@ class View:
 
     @cached_property
     def real(self) -> np.ndarray:
-        return self.rehearsal.cache.picture(self.frame)
+        return self.footage.cache.picture(self.frame)
 
     @cached_property
     def matte(self) -> np.ndarray:
-        return self.rehearsal.cache.matte(self.frame)
+        return self.footage.cache.matte(self.frame)
 
     def spread(self, *values: np.ndarray) -> np.ndarray:
         """(512, 512, K) from values at the vertices."""
@@ -79,14 +79,14 @@ class View:
             drawing.owner, drawing.planes, self.mesh.triangles, columns, ORIGIN, SIZE
         )
 
-    def cut_out(self, doubt: int = DOUBT) -> tuple[np.ndarray, np.ndarray]:
+    def cut_out(self, band: int = TRIMAP_BAND) -> tuple[np.ndarray, np.ndarray]:
         """The actor's opacity, to the pixel, and the background as it is lit in this frame.
 
         Near the segmenter's edge, a pixel is a mix of the background and the nearest of the actor.
         """
-        real, plate = self.real.astype(np.float32), self.rehearsal.cache.plate
+        real, plate = self.real.astype(np.float32), self.footage.cache.plate
         actor = (self.matte > 0.5).astype(np.uint8)
-        sure, possible = cv2.erode(actor, disk(DOUBT)), cv2.dilate(actor, disk(doubt))
+        sure, possible = cv2.erode(actor, disk(TRIMAP_BAND)), cv2.dilate(actor, disk(band))
         behind = plate + filled(real - plate, 1 - possible)
         contrast = filled(real, cv2.erode(actor, disk(2))) - behind
         along, whole = (np.einsum("yxc,yxc->yx", contrast, v) for v in (real - behind, contrast))

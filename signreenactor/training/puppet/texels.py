@@ -1,4 +1,4 @@
-"""Gather the colours of many frames into the puppet's texture."""
+"""Back-project the colours of many frames into the mesh's texture."""
 
 import numpy as np
 from numba import njit
@@ -12,10 +12,10 @@ from signreenactor.training.mannequin import Material, mannequin, mirror_twins
 from signreenactor.training.puppet.smoothing import over_mesh
 from signreenactor.training.puppet.views import View
 
-GLIMPSE = 0.02  # a texel with less weight than this is mostly the colour of those around it
+PRIOR_WEIGHT = 0.02  # a texel with less weight than this is mostly the colour of those around it
 
 
-class Canvas:
+class TexelAccumulator:
     """The texels of the puppet's outside. `sums` is (n, 4): weighted colour, and the weight."""
 
     def __init__(self, mesh: RiggedMesh) -> None:
@@ -35,14 +35,18 @@ class Canvas:
         """(n, K) from (V, K)."""
         return np.einsum("nc,nck->nk", self._shares, values.astype(np.float32)[self._corners])
 
-    def gather(self, view: View, real: np.ndarray, trust: np.ndarray, worth: np.ndarray) -> None:
-        """`real` is bent onto the drawing; `trust` weighs its pixels, and `worth` the vertices."""
+    def add(
+        self, view: View, real: np.ndarray, confidence: np.ndarray, weights: np.ndarray
+    ) -> None:
+        """`real` is warped onto the drawing. `confidence` weighs pixels, `weights` vertices."""
         drawing = view.drawing
-        worth = worth * smoothstep(-drawing.normals[:, 2], 0.2, 1.1) * drawing.lit[:, 3]
-        table = np.column_stack([view.posed.vertices, drawing.lit[:, :3], worth]).astype("f4")
-        pixels = np.dstack([real, trust]).astype(np.float32)
+        weights = weights * smoothstep(-drawing.normals[:, 2], 0.2, 1.1) * drawing.lit[:, 3]
+        table = np.column_stack([view.posed.vertices, drawing.lit[:, :3], weights]).astype("f4")
+        pixels = np.dstack([real, confidence]).astype(np.float32)
         triangles = view.mesh.triangles
-        _gather(self.sums, self._starts, self._shares, triangles, table, pixels, drawing.depth)
+        _back_project(
+            self.sums, self._starts, self._shares, triangles, table, pixels, drawing.depth
+        )
 
     def share_between_hands(self, on_hand: np.ndarray) -> None:
         """Most signers show one hand far more than the other, and the two look alike."""
@@ -53,24 +57,24 @@ class Canvas:
     def colours(self, mesh: RiggedMesh) -> np.ndarray:
         """(n, 3). What no frame showed is filled in along the body."""
         around = self.broad_colours(mesh, 1)
-        return (self.sums[:, :3] + GLIMPSE * around) / (self.sums[:, 3:] + GLIMPSE)
+        return (self.sums[:, :3] + PRIOR_WEIGHT * around) / (self.sums[:, 3:] + PRIOR_WEIGHT)
 
     def broad_colours(self, mesh: RiggedMesh, reach: float) -> np.ndarray:
         """(n, 3), evened out over `reach` pixels."""
-        counted = self.sums / (self.sums[:, 3:] + 10 * GLIMPSE)
+        counted = self.sums / (self.sums[:, 3:] + 10 * PRIOR_WEIGHT)
         corner, count = self._corners.ravel(), len(mesh.vertices)
         totals = np.column_stack([np.bincount(corner, c.repeat(3), count) for c in counted.T])
         totals = totals / np.bincount(corner, minlength=count).clip(1)[:, None]
         return self.at_texels(over_mesh(mesh, totals[:, :3], totals[:, 3], reach))
 
-    def painted(self, mesh: RiggedMesh, colours: np.ndarray) -> RiggedMesh:
+    def textured(self, mesh: RiggedMesh, colours: np.ndarray) -> RiggedMesh:
         texture = mesh.texture.copy()
         texture[(*self.where, slice(3))] = colours.round().clip(0, 255)
         return mesh._replace(texture=texture[self._nearest])
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _gather(
+def _back_project(
     sums: np.ndarray,
     starts: np.ndarray,
     shares: np.ndarray,

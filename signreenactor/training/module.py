@@ -1,4 +1,4 @@
-"""What the training loop needs of a renderer."""
+"""What the trainer needs of a renderer."""
 
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -9,28 +9,37 @@ from torch import nn
 if TYPE_CHECKING:
     from diffusers.models.modeling_utils import ModelMixin
 
+Terms = dict[str, torch.Tensor]
+
 
 class Losses(NamedTuple):
-    """Each is differentiated only by its own side's weights, so the two may share a graph."""
+    """Weighted scalar terms, by name. A term that this step does not use is left out.
 
-    generator: torch.Tensor
-    critics: torch.Tensor
+    Each side's sum is differentiated only by that side's weights, so the two may share a graph.
+    """
+
+    generator: Terms
+    discriminators: Terms
 
 
-class Lesson(Protocol):
-    """One renderer being taught one actor.
+def total(terms: Terms) -> torch.Tensor:
+    return sum(terms.values(), torch.zeros(()))
+
+
+class TrainingModule(Protocol):
+    """One renderer being trained on one actor.
 
     generator       the network that the target keeps
-    critics         every discriminator
+    discriminators  all of them
     fixed           networks that the losses use and that do not learn
-    learning_rates  Adam's, for the generator and the critics; the loop lowers them near the end
+    learning_rates  Adam's, for the generator and the discriminators; the trainer schedules them
     """
 
     @property
     def generator(self) -> nn.Module: ...
 
     @property
-    def critics(self) -> nn.Module: ...
+    def discriminators(self) -> nn.Module: ...
 
     @property
     def fixed(self) -> nn.Module: ...
@@ -42,7 +51,7 @@ class Lesson(Protocol):
     def betas(self) -> tuple[float, float]: ...
 
     def losses(self, random: np.random.Generator, device: torch.device, done: float) -> Losses:
-        """On a batch drawn with `random`, under autocast. `done` runs from 0 to 1 with the time."""
+        """On a batch drawn with `random`, under autocast. `done` runs from 0 to 1 over the run."""
 
     def preview(self) -> np.ndarray:
         """uint8 RGB: the same few frames each time, real beside rendered."""

@@ -19,7 +19,7 @@ from torch import nn
 from signreenactor.media.files import new_file
 from signreenactor.progress import Progress, silent
 from signreenactor.rendering.device import best_device, has_bfloat16
-from signreenactor.training.lesson import Lesson
+from signreenactor.training.module import TrainingModule, total
 
 CHECKPOINT = "checkpoint.pt"
 SAVE_SECONDS = 30  # or longer, if saving would take more than a thirtieth of the time
@@ -36,66 +36,66 @@ class Effort:
 def processes() -> Accelerator:
     """This process among any that `accelerate launch` or `torchrun` started with it."""
     device = best_device()
-    team = Accelerator(
+    accelerator = Accelerator(
         cpu=device.type == "cpu",
         mixed_precision="bf16" if has_bfloat16(device) else "no",
         kwargs_handlers=[InitProcessGroupKwargs(timeout=timedelta(hours=6))],  # one may be tracking
     )
-    atexit.register(team.end_training)  # or its threads can abort Python as it shuts down
-    return team
+    atexit.register(accelerator.end_training)  # or its threads can abort Python as it shuts down
+    return accelerator
 
 
-def teach(
-    lesson: Lesson,
+def train_module(
+    module: TrainingModule,
     folder: Path,
     seconds: float,
     progress: Progress = silent,
     on_preview: Callable[[Path], None] | None = None,
 ) -> Effort:
     """Train until `seconds` are spent, counting those that the folder's checkpoint holds."""
-    school = _School(lesson, folder)
-    effort, next_save = school.resume(), 0.0
+    trainer = _Trainer(module, folder)
+    effort, next_save = trainer.resume(), 0.0
     marks = np.minimum(np.arange(math.floor(effort.seconds), math.ceil(seconds)) + 1, seconds)
-    for mark in (progress if school.leads else silent)(marks, "Training", len(marks)):
+    for mark in (progress if trainer.is_main else silent)(marks, "Training", len(marks)):
         while effort.seconds < mark:
             began = time.monotonic()
-            school.step(effort.steps, effort.seconds / seconds)
+            trainer.step(effort.steps, effort.seconds / seconds)
             effort.steps += 1
-            effort.seconds += school.agreed(time.monotonic() - began)
+            effort.seconds += trainer.agreed(time.monotonic() - began)
             if effort.seconds >= next_save:
-                took = school.save(effort, on_preview)
+                took = trainer.save(effort, on_preview)
                 effort.seconds += took
                 next_save = effort.seconds + max(SAVE_SECONDS, 30 * took)
-    school.save(effort, on_preview)
+    trainer.save(effort, on_preview)
     return effort
 
 
-class _School:
-    """A lesson's networks on their device, with their optimisers."""
+class _Trainer:
+    """A training module's networks on their device, with their optimisers."""
 
-    def __init__(self, lesson: Lesson, folder: Path) -> None:
-        self.lesson, self.folder, self.accelerator = lesson, folder, processes()
-        self.leads = self.accelerator.is_main_process
-        self.networks = nn.ModuleList([lesson.generator, lesson.critics])
-        for network in (self.networks, lesson.fixed):
+    def __init__(self, module: TrainingModule, folder: Path) -> None:
+        self.module, self.folder, self.accelerator = module, folder, processes()
+        self.is_main = self.accelerator.is_main_process
+        self.networks = nn.ModuleList([module.generator, module.discriminators])
+        for network in (self.networks, module.fixed):
             network.to(self.accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.weights = [[p for p in n.parameters() if p.requires_grad] for n in self.networks]
         self.optimiser = torch.optim.Adam(
-            [{"params": side} for side in self.weights], betas=lesson.betas, fused=True
+            [{"params": side} for side in self.weights], betas=module.betas, fused=True
         )
 
     def step(self, number: int, done: float) -> None:
         random = np.random.default_rng([number, self.accelerator.process_index])
         with self.accelerator.autocast():
-            losses = self.lesson.losses(random, self.accelerator.device, done)
+            losses = self.module.losses(random, self.accelerator.device, done)
         self.optimiser.zero_grad()
-        for side, (loss, weights) in enumerate(zip(losses, self.weights, strict=True)):
-            if loss.requires_grad:
-                self.accelerator.backward(loss, inputs=weights, retain_graph=side == 0)
+        for side, (terms, weights) in enumerate(zip(losses, self.weights, strict=True)):
+            if terms:
+                self.accelerator.backward(total(terms), inputs=weights, retain_graph=side == 0)
         self._share_gradients()
         pace = min((number + 1) / WARM_UP_STEPS, (1 - done) / COOL_DOWN, 1)
         for group, rate in zip(
-            self.optimiser.param_groups, self.lesson.learning_rates, strict=True
+            self.optimiser.param_groups, self.module.learning_rates, strict=True
         ):
             group["lr"] = rate * pace
         self.optimiser.step()
@@ -128,13 +128,13 @@ class _School:
     def save(self, effort: Effort, on_preview: Callable[[Path], None] | None) -> float:
         """Write a checkpoint and a preview. Returns the seconds that it took."""
         began = time.monotonic()
-        if self.leads:
+        if self.is_main:
             state = {"networks": self.networks.state_dict(), "effort": asdict(effort)}
             with new_file(self.folder / CHECKPOINT, True) as partial, partial.open("wb") as file:
                 torch.save(state | {"optimiser": self.optimiser.state_dict()}, file)
             preview = self.folder / "previews" / f"{effort.steps:07}.jpg"
             with new_file(preview, True) as partial, torch.no_grad(), self.accelerator.autocast():
-                Image.fromarray(self.lesson.preview()).save(partial, "JPEG", quality=92)
+                Image.fromarray(self.module.preview()).save(partial, "JPEG", quality=92)
             if on_preview:
                 on_preview(preview)
         return self.agreed(time.monotonic() - began)

@@ -1,4 +1,4 @@
-"""The folder beside a target in which its training is kept, so that it can go on."""
+"""The run directory: the folder beside a target that keeps its training, so that it can resume."""
 
 import json
 import shutil
@@ -14,12 +14,12 @@ from signreenactor.media.files import new_file
 SETTINGS, LOCK = "run.json", "lock"
 
 
-def workshop_of(output: Path) -> Path:
+def run_directory_of(output: Path) -> Path:
     return output.with_name(f"{output.name}.training")
 
 
 @contextmanager
-def occupied(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """It holds pictures of the actor, so only its owner may open it."""
     names = {entry.name for entry in folder.glob("*")}
     if names and not names & {LOCK, SETTINGS}:
@@ -33,7 +33,7 @@ def occupied(folder: Path) -> Iterator[None]:
         yield
 
 
-def take_up(folder: Path, settings: dict[str, str], overwrite: bool) -> None:
+def resume_or_clear(folder: Path, settings: dict[str, str], overwrite: bool) -> None:
     """Keep the work of a run with the same settings. Another's is cleared only when asked."""
     if (folder / SETTINGS).exists():
         earlier = json.loads((folder / SETTINGS).read_bytes())

@@ -1,4 +1,4 @@
-"""What comes before the refiner's lesson, done once and kept: the fit and the examples."""
+"""Fit the avatar and extract the refiner's patches, once for each run directory."""
 
 import json
 import time
@@ -12,37 +12,37 @@ from signreenactor.media.files import new_file
 from signreenactor.progress import Progress
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.training.build import built_like
+from signreenactor.training.puppet.extraction import write_examples
 from signreenactor.training.puppet.fitting import fit_puppet
-from signreenactor.training.puppet.gathering import write_examples
-from signreenactor.training.puppet.lesson import PRESETS, PuppetLesson
-from signreenactor.training.puppet.views import Rehearsal
+from signreenactor.training.puppet.module import PRESETS, PuppetModule
+from signreenactor.training.puppet.views import PosedFootage
 
-AVATAR, RECORD = "avatar.safetensors", "groundwork.json"
-FULL_SECONDS = 900  # with less time than this on a CPU, the groundwork looks at fewer frames
+AVATAR, RECORD = "avatar.safetensors", "preprocessing.json"
+FULL_SECONDS = 900  # with less time than this on a CPU, the preprocessing looks at fewer frames
 FEWEST_VIEWS, MOST_VIEWS = 3, 80
 FEWEST_EXAMPLES, MOST_EXAMPLES = 12, 4000
 
 
-def puppet_lesson(
+def puppet_module(
     cache: Cache, folder: Path, preset: str, seconds: float, progress: Progress
-) -> tuple[PuppetLesson, float]:
-    """The lesson, and the seconds that its groundwork took. Given more time, that is done again."""
+) -> tuple[PuppetModule, float]:
+    """Also returns the seconds that preprocessing took. Given more `seconds`, it is done again."""
     began, (mesh, proportions) = time.monotonic(), built_like(cache.motion)
-    rehearsal = Rehearsal(cache, proportions)
-    thoroughness = min(seconds * PRESETS[preset].pace / FULL_SECONDS, 1)
+    footage = PosedFootage(cache, proportions)
+    thoroughness = min(seconds * PRESETS[preset].speed / FULL_SECONDS, 1)
     record = {"thoroughness": -1.0, "seconds": 0.0}
     if (folder / RECORD).exists():
         record = json.loads((folder / RECORD).read_bytes())
     if thoroughness > record["thoroughness"]:
         (folder / RECORD).unlink(missing_ok=True)
         views = max(round(MOST_VIEWS * np.sqrt(thoroughness)), FEWEST_VIEWS)
-        avatar = fit_puppet(mesh, rehearsal, views, progress)
+        avatar = fit_puppet(mesh, footage, views, progress)
         (folder / AVATAR).write_bytes(save(avatar.arrays()))
         examples = max(round(MOST_EXAMPLES * thoroughness), FEWEST_EXAMPLES)
-        write_examples(folder, avatar, rehearsal, examples, progress)
+        write_examples(folder, avatar, footage, examples, progress)
         spent = record["seconds"] + time.monotonic() - began
         record = {"thoroughness": thoroughness, "seconds": spent}
         with new_file(folder / RECORD) as partial:
             partial.write_text(json.dumps(record))
     avatar = Avatar.from_arrays(load_file(folder / AVATAR))
-    return PuppetLesson(avatar, rehearsal, folder, preset), record["seconds"]
+    return PuppetModule(avatar, footage, folder, preset), record["seconds"]

@@ -1,4 +1,4 @@
-"""What the refiner learns from: drawn patches, each with the real picture bent onto it."""
+"""The refiner's training set: drawn patches, each with the real picture warped onto it."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ EXAMPLES, PAIRS = "examples.bin", "pairs.bin"
 SIDE = 96
 FLOW_STEPS = 8  # to a pixel
 HAND_LIGHT = 1.08  # a factor on the real hands
-EVENING = 0.7  # how far each is brought to their usual brightness
+EQUALISATION = 0.7  # how far each is brought to their usual brightness
 KEPT = 0.85  # of the examples: in the rest, the hand or face was probably tracked wrongly
 EXAMPLE = np.dtype(
     [
@@ -32,7 +32,7 @@ PAIR = np.dtype(
 )
 
 
-class Examples:
+class PatchDataset:
     """Those of the face or of the hands, read from disk as they are drawn."""
 
     def __init__(self, folder: Path, of_face: bool) -> None:
@@ -47,7 +47,7 @@ class Examples:
         odds = 1 + np.sqrt(self._all["mouth"][self._kept], dtype=float) / 2
         self._odds = odds / odds.sum()
         self._own_pairs = np.flatnonzero(np.array(self._pairs["is_face"]) == of_face)
-        # Exposure differs from take to take; the face tells by how much.
+        # Exposure differs from shot to shot; the face tells by how much.
         self._gains = np.ones((len(shots), 3), np.float32)
         for shot in np.unique(shots[is_face]):
             drawn, real = means[is_face & (shots == shot)].mean(0) + 1
@@ -55,8 +55,8 @@ class Examples:
         if not of_face:  # a hand in shadow is hard to read, so hands are evened out and lifted
             drawn, real = means.mean(-1).T + 1
             typical = np.median((real * self._gains.mean(1) / drawn)[own]) if len(own) else 1
-            evening = (typical * drawn / real / self._gains.mean(1)) ** EVENING
-            self._gains *= HAND_LIGHT * evening.clip(0.7, 1.8)[:, None]
+            equalising = (typical * drawn / real / self._gains.mean(1)) ** EQUALISATION
+            self._gains *= HAND_LIGHT * equalising.clip(0.7, 1.8)[:, None]
 
     def __len__(self) -> int:
         return len(self._kept) if len(self._own_pairs) else 0

@@ -16,7 +16,7 @@ from signreenactor.training.puppet.views import View
 HALO = 8  # pixels around a drawn arm in which the real one may be
 
 
-class Trust:
+class PixelConfidence:
     """`shares` are each vertex's in the arm, the arm below the elbow, and the hand."""
 
     def __init__(self, mesh: RiggedMesh, motion: Motion, *shares: np.ndarray) -> None:
@@ -39,7 +39,7 @@ class Trust:
         return cv2.blur(clear * cv2.erode(0.03 + smoothstep(apart, 12, 35), disk(1)), (3, 3))
 
     def _around_loose_arms(self, frame: int) -> np.ndarray:
-        """An arm at rest is tracked loosely, and would be painted on the same place every time."""
+        """An arm at rest is tracked loosely, and would be baked into the same place every time."""
         around = np.zeros((SIZE, SIZE), np.uint8)
         for side in np.flatnonzero(self._loose[frame]):
             joints = [lm.SHOULDERS[side], lm.ELBOWS[side], *np.r_[lm.HANDS[side]]]

@@ -1,4 +1,4 @@
-"""Swell and shrink the mesh until its outline is the actor's, clothes and all."""
+"""Inflate and deflate the mesh until its silhouette is the actor's, clothes and all."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from signreenactor.retargeting.torso import shoulder_line
 from signreenactor.training.mannequin import Material, mannequin, mirror_twins, share
 from signreenactor.training.puppet.cuffs import up_arm
 from signreenactor.training.puppet.smoothing import over_mesh
-from signreenactor.training.puppet.views import Rehearsal, View
+from signreenactor.training.puppet.views import PosedFootage, View
 
 ROUNDS = 5
 MOST_GROWTH = 0.06  # in one round, in shoulder widths
@@ -21,8 +21,8 @@ WRIST = 0.3  # palm lengths of the arm that go with the hand
 HAIR_ROOM = 2.5  # pixels by which the skull stays inside the outline, for the billboard's soft edge
 
 
-def fit_outline(mesh: RiggedMesh, rehearsal: Rehearsal, frames: np.ndarray) -> RiggedMesh:
-    fields = [_depth_inside(view.cut_out()[0]) for view in rehearsal.views(mesh, frames)]
+def fit_silhouette(mesh: RiggedMesh, footage: PosedFootage, frames: np.ndarray) -> RiggedMesh:
+    fields = [_depth_inside(view.cut_out()[0]) for view in footage.views(mesh, frames)]
     width = length(shoulder_line(mesh.rest_points))
     most = MOST_GROWTH * width
     on_head = smoothstep(share(mesh, "head"), 0.12, 0.4)
@@ -32,10 +32,10 @@ def fit_outline(mesh: RiggedMesh, rehearsal: Rehearsal, frames: np.ndarray) -> R
     kept |= (on_head > 0.9) & (mesh.vertices[:, 2] < mesh.rest_points[lm.FACE, 2].mean() + 4)
     on_arm, twins = share(mesh, "arm", "cuff") > 0.5, mirror_twins(mannequin()[0].vertices)
     # An arm whose hand is not seen is only guessed, so each arm also learns from the other.
-    guessed = on_arm & ~rehearsal.filmed.seen[frames][:, (share(mesh, "right") > 0.5) * 1]
+    guessed = on_arm & ~footage.filmed.seen[frames][:, (share(mesh, "right") > 0.5) * 1]
     grown = np.zeros(len(kept))
     for _ in range(ROUNDS):
-        views = rehearsal.views(mesh, frames)
+        views = footage.views(mesh, frames)
         gaps = np.array([_gaps(view, field) for view, field in zip(views, fields, strict=True)])
         gaps[guessed] = np.nan
         gaps = np.vstack([gaps, np.where(on_arm & on_arm[twins], gaps[:, twins], np.nan)])
@@ -59,7 +59,7 @@ def fit_outline(mesh: RiggedMesh, rehearsal: Rehearsal, frames: np.ndarray) -> R
 
 
 def _depth_inside(opacity: np.ndarray) -> np.ndarray:
-    """(H, W, 3): the distance inside the actor's outline, and its slopes along x and y."""
+    """(H, W, 3): the distance inside the actor's outline, and its gradient along x and y."""
     actor = (opacity > 0.5).astype(np.uint8)
     inside, outside = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (actor, 1 - actor))
     depth = cv2.GaussianBlur(inside - outside + 0.5 - actor, (0, 0), 1)
@@ -73,9 +73,9 @@ def _gaps(view: View, field: np.ndarray) -> np.ndarray:
     rim = (abs(normals[:, 2]) < 0.4) & ((places > 4) & (places < len(field) - 5)).all(1)
     x, y = places[rim].astype(np.int32).T
     past_x, past_y = (places[rim] + 3 * outward[rim]).astype(np.int32).T
-    depth, slope = field[y, x, 0], field[y, x, 1:]
+    depth, gradient = field[y, x, 0], field[y, x, 1:]
     same_edge = (view.drawing.owner[past_y, 4 * past_x] < 0) & (
-        (slope * outward[rim]).sum(1) < -0.7
+        (gradient * outward[rim]).sum(1) < -0.7
     )
     gaps = np.full(len(normals), np.nan)
     gaps[np.flatnonzero(rim)[same_edge]] = depth[same_edge]

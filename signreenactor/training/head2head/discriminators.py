@@ -6,12 +6,12 @@ import torch
 from torch import nn
 
 from signreenactor.rendering.head2head.generator import InstanceNorm
-from signreenactor.training.lesson import Losses
+from signreenactor.training.module import Losses
 
 FEATURE_WEIGHT = 10
 
 
-class PatchCritic(nn.Module):
+class PatchDiscriminator(nn.Module):
     """Gives each 70 px patch a score, which it learns to make 1 if real and 0 if generated."""
 
     def __init__(self, channels: int, width: int) -> None:
@@ -28,25 +28,26 @@ class PatchCritic(nn.Module):
         return [values := stage(values) for stage in self.stages]
 
 
-class Critic(nn.Module):
-    """One `PatchCritic` for each scale, the picture being halved from one to the next."""
+class Discriminator(nn.Module):
+    """One `PatchDiscriminator` for each scale, the picture being halved from one to the next."""
 
     def __init__(self, channels: int, width: int, scales: int) -> None:
         super().__init__()
-        self.scales = nn.ModuleList(PatchCritic(channels, width) for _ in range(scales))
+        self.scales = nn.ModuleList(PatchDiscriminator(channels, width) for _ in range(scales))
 
     def forward(self, given: torch.Tensor, real: torch.Tensor, fake: torch.Tensor) -> Losses:
         """LSGAN (equation 3) and feature matching (equation 4), for pictures with what is given."""
         pair = [torch.cat([given, pictures], 1) for pictures in (real, fake)]
-        generator = critic = given.new_zeros(())
+        adversarial = matching = own = given.new_zeros(())
         for scale, network in enumerate(self.scales):
             if scale:
                 pair = [nn.functional.avg_pool2d(values, 2) for values in pair]
             (*wanted, real_score), (*found, fake_score) = map(network, pair)
-            matching = sum(map(mean_distance, found, wanted)) / len(self.scales)
-            generator = generator + _least_squares(fake_score, 1) + FEATURE_WEIGHT * matching
-            critic = critic + _least_squares(real_score, 1) + _least_squares(fake_score, 0)
-        return Losses(generator, critic)
+            matching = matching + sum(map(mean_distance, found, wanted)) / len(self.scales)
+            adversarial = adversarial + _least_squares(fake_score, 1)
+            own = own + _least_squares(real_score, 1) + _least_squares(fake_score, 0)
+        generator = {"lsgan": adversarial, "feature_matching": FEATURE_WEIGHT * matching}
+        return Losses(generator, {"lsgan": own})
 
 
 def mean_distance(found: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""Runs of consecutive training frames, along which the generator is fed its own output."""
+"""Rollouts: consecutive training frames, along which the generator is fed its own output."""
 
 import cv2
 import numpy as np
@@ -45,7 +45,7 @@ class Reference:
         return cv2.blur(cv2.dilate(matte, np.ones((3, 3), np.uint8)), (3, 3))
 
 
-class Run:
+class Rollout:
     """A few frames of one shot, from a random start. Pictures are uint8, with channels last.
 
     real   the frames so far, of which the last is the one to generate now

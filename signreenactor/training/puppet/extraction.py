@@ -1,4 +1,4 @@
-"""Make the refiner's examples from the footage."""
+"""Extract the refiner's training patches from the footage."""
 
 from pathlib import Path
 
@@ -14,20 +14,20 @@ from signreenactor.rendering.filling import filled, grown
 from signreenactor.rendering.interpolation import interpolate
 from signreenactor.rendering.patches import FACE, HAND, KIND, MASK, PARTS, Patches, square
 from signreenactor.training.frame_choice import face_faults, hand_faults, unrest
-from signreenactor.training.puppet.alignment import bent, face_offsets, flow
-from signreenactor.training.puppet.examples import EXAMPLE, EXAMPLES, FLOW_STEPS, PAIR, PAIRS, SIDE
-from signreenactor.training.puppet.improvising import improvised
-from signreenactor.training.puppet.views import Rehearsal, View
+from signreenactor.training.puppet.alignment import face_offsets, flow, warp
+from signreenactor.training.puppet.augmentation import augmented
+from signreenactor.training.puppet.dataset import EXAMPLE, EXAMPLES, FLOW_STEPS, PAIR, PAIRS, SIDE
+from signreenactor.training.puppet.views import PosedFootage, View
 
 PAIR_EVERY = 6  # examples
 
 
 def write_examples(
-    folder: Path, avatar: Avatar, rehearsal: Rehearsal, count: int, progress: Progress
+    folder: Path, avatar: Avatar, footage: PosedFootage, count: int, progress: Progress
 ) -> None:
     """From `count` frames, or from all if there are fewer."""
     patches = Patches(avatar.mesh, avatar.attributes)
-    wanted = _wanted(rehearsal.filmed, avatar, count)
+    wanted = _wanted(footage.filmed, avatar, count)
     frames, paired = np.flatnonzero(wanted.any(1)), wanted.cumsum(0) % PAIR_EVERY == 1
 
     def records(view: View) -> tuple[bytes, bytes]:
@@ -35,8 +35,8 @@ def write_examples(
         table = patches.table(view.drawing, view.posed)
         for part in np.flatnonzero(wanted[view.frame]).tolist():
             low, high = patches.bounds(view.posed, part)
-            play = np.maximum(high - low - 0.85 * SIDE, 0) * random.uniform(-0.5, 0.5, 2)
-            corner = ((low + high - SIDE) / 2 + play).round().astype(int)
+            jitter = np.maximum(high - low - 0.85 * SIDE, 0) * random.uniform(-0.5, 0.5, 2)
+            corner = ((low + high - SIDE) / 2 + jitter).round().astype(int)
             corner[1] += (part == FACE) * round(0.1 * (high - low)[1])  # between eyes and mouth
             patch = patches.cut(view.drawing, table, part, corner, SIDE)
             examples += _example(view, part, patch, corner).tobytes()
@@ -44,7 +44,7 @@ def write_examples(
                 pairs += _pair(view, patches, part, patch, corner).tobytes()
         return examples, pairs
 
-    made = threaded(records, improvised(rehearsal).views(avatar.mesh, frames, avatar.billboard))
+    made = threaded(records, augmented(footage).views(avatar.mesh, frames, avatar.billboard))
     with (folder / EXAMPLES).open("wb") as examples, (folder / PAIRS).open("wb") as pairs:
         for example, pair in progress(made, "Gathering", len(frames)):
             examples.write(example)
@@ -69,8 +69,8 @@ def _example(view: View, part: int, patch: np.ndarray, corner: np.ndarray) -> np
     drawn, mask = patch[..., :3].copy(), (patch[..., MASK] > 192).astype(np.float32)
     offsets = face_offsets(view, corner, SIDE) if part == FACE else np.zeros((SIDE, SIDE, 2), "f4")
     # On a face the flow is kept stiff, or it would close a mouth that is drawn too narrow.
-    drift = flow(drawn, bent(view.real, offsets, corner), 8 if part == FACE else 1.5)
-    real = bent(view.real, offsets + drift, corner)
+    drift = flow(drawn, warp(view.real, offsets, corner), 8 if part == FACE else 1.5)
+    real = warp(view.real, offsets + drift, corner)
 
     valid = square(np.pad(np.ones(view.real.shape[:2], bool), 1), corner + 1, SIDE)
     missed = 0.0
@@ -87,7 +87,7 @@ def _example(view: View, part: int, patch: np.ndarray, corner: np.ndarray) -> np
     misfit = np.average(abs(apart).mean(-1), weights=weights) * (part != FACE) + missed
     misfit += np.average(length(drift), weights=weights) / 30
     mouth = (patch[..., KIND] < 100).sum() * (part == FACE)
-    shot = np.searchsorted(view.rehearsal.filmed.cuts, view.frame, "right")
+    shot = np.searchsorted(view.footage.filmed.cuts, view.frame, "right")
     real = np.dstack([real, valid * cv2.blur(valid * np.uint8(255), (3, 3))])
     return np.array((patch, real, means, misfit, mouth, part == FACE, shot), EXAMPLE)
 
