@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from signreenactor import check
-from signreenactor.footage.takes import find_videos
+from signreenactor.footage.chunks import find_videos
 from signreenactor.media.video import VideoReader, VideoWriter
 
 SPOILT, CLIPS, FRAMES = ("studio", "dim"), 2, 50

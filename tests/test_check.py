@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from signreenactor import InputError, check
 from signreenactor.cli import main
-from signreenactor.footage.check.performance import expressions, pauses, performance_in, usable
+from signreenactor.footage.check.observations import expressions, observe, pauses, usable
 from signreenactor.footage.check.pictures import edge_blur
 from signreenactor.footage.check.report import judged
 from signreenactor.media.video import VideoReader, VideoWriter
@@ -115,7 +115,7 @@ def test_handshapes_are_told_apart(waving, side, folded, name):
     angles, motion = np.zeros_like(RELAXED), waving(2)
     angles[np.ix_(folded, [Joint.BASE, Joint.MIDDLE, Joint.TIP])] = np.radians(75)
     motion.hands[:, side] = hand_points(angles, side) * 48 + (320, 300, 0)
-    hands = performance_in([motion]).hands
+    hands = observe([motion]).hands
     assert {shape for shape in hands if hands[shape][0, side]} == {name, "the palm"}
 
 
@@ -127,7 +127,7 @@ def test_only_a_relaxed_frontal_face_with_hands_down_is_a_pause(waving):
     turn = Rotation.from_euler("y", -30, degrees=True)  # the nose goes to the picture's right
     motion.face[2] = turn.apply(motion.face[2] - centre) + centre
     assert motion.face[2, lm.NOSE_TIP, 0] > centre[0]
-    shown = performance_in([motion])
+    shown = observe([motion])
     assert pauses(shown).tolist() == [False] * 3 + [True] * 6
     found = {name: np.flatnonzero(f).tolist() for name, f in expressions(shown).items() if f.any()}
     assert found == {"an open mouth": [1], "a turn to the left": [2]}
@@ -138,7 +138,7 @@ def test_a_frame_is_unusable_if_its_face_or_a_raised_hand_was_guessed(waving):
     evidence = motion.evidence.copy()
     evidence[0, Part.FACE] = evidence[1, Part.LEFT_HAND] = Evidence.GUESSED
     evidence[2, Part.LEFT_HAND] = Evidence.RESTING
-    shown = performance_in([replace(motion, evidence=evidence)])
+    shown = observe([replace(motion, evidence=evidence)])
     assert usable(shown).tolist() == [False, False, True, True]
 
 

@@ -15,8 +15,8 @@ from signreenactor.evaluation import picture_measures
 from signreenactor.evaluation.held_out import framed_clips
 from signreenactor.evaluation.picture_measures import flicker, pixel_distances, ssim
 from signreenactor.evaluation.retracking import landmark_errors
-from signreenactor.footage.framing import Crop
-from signreenactor.footage.takes import Take, track_footage
+from signreenactor.footage.chunks import Chunk, track_footage
+from signreenactor.footage.framing import Framing
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion.clip import Evidence, Part
 from signreenactor.pipeline import EXAMPLE
@@ -127,14 +127,14 @@ def test_figures_from_the_training_footage_are_not_saved(clip, folder):
 
 def test_the_training_crop_is_found_again_from_the_landmarks(waving):
     usual = waving(20)
-    trained_on = Crop(90, 10, 450).motion(usual)
+    trained_on = Framing(90, 10, 450).motion(usual)
     build = open_target().proportions._replace(rest_points=trained_on.points[0])
     leaning = replace(usual, points=usual.points + np.float32([8, 0, 0]))
     far = replace(usual, points=usual.points / 2)
     motions = [usual, usual, leaning, far]
-    clips = framed_clips({Take(Path(), "", i, i + 20): m for i, m in enumerate(motions)}, build)
-    assert clips[0].crop == clips[2].crop
-    assert [astuple(clips[i].crop)[:3] for i in (0, 3)] == [(90, 10, 450), (45, 5, 225)]
+    clips = framed_clips({Chunk(Path(), "", i, i + 20): m for i, m in enumerate(motions)}, build)
+    assert clips[0].framing == clips[2].framing
+    assert [astuple(clips[i].framing)[:3] for i in (0, 3)] == [(90, 10, 450), (45, 5, 225)]
     assert sum(len(clip.moments) for clip in clips) == 6
 
 

@@ -8,20 +8,20 @@ import numpy as np
 import pytest
 
 from signreenactor.errors import InputError
-from signreenactor.footage import takes
+from signreenactor.footage import chunks
 from signreenactor.footage.cache import PLATE, Cache
-from signreenactor.footage.framing import Crop, crops, stance
+from signreenactor.footage.chunks import Chunk, track_footage
+from signreenactor.footage.framing import Framing, framings, stance
 from signreenactor.footage.plate import background_plate
 from signreenactor.footage.preparation import prepare
-from signreenactor.footage.takes import Take, track_footage
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion import landmarks as lm
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
 
 
-def take(number):
-    return Take(Path(f"{number}.mp4"), str(number), 0, 10)
+def chunk(number):
+    return Chunk(Path(f"{number}.mp4"), str(number), 0, 10)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_the_cache_has_each_frame_with_the_actor_in_its_matte(cache):
 def test_a_renamed_copy_is_not_tracked_again_or_counted_twice(cache, tmp_path, monkeypatch):
     for name in ("take 1 ü.mp4", "take 1 copy.MP4"):
         shutil.copy(EXAMPLE, tmp_path / name)
-    monkeypatch.setattr(takes, "_track", None)
+    monkeypatch.setattr(chunks, "_track", None)
     footage = track_footage(tmp_path, silent)
     assert len(footage.motions) == 1
     assert prepare(footage, silent).folder == cache.folder
@@ -63,33 +63,33 @@ def test_unusable_files_are_named_and_passed_over(cache, tmp_path):
         track_footage([EXAMPLE, tmp_path / "gone.mp4"], silent)
 
 
-def test_of_a_long_video_only_takes_spread_through_it_are_kept(cache, monkeypatch):
-    monkeypatch.setattr(takes, "LONGEST_TAKE", 8)
+def test_of_a_long_video_only_chunks_spread_through_it_are_kept(cache, monkeypatch):
+    monkeypatch.setattr(chunks, "LONGEST_CHUNK", 8)
     footage = track_footage(EXAMPLE, silent, most_frames=20)
     kept, sampled = list(footage.motions), prepare(footage, silent)
     assert 20 <= len(sampled) < 30
     assert (kept[0].start, kept[-1].stop) == (0, len(cache))
     with VideoReader(EXAMPLE) as video:
         last = [picture for _, picture in video][-1]
-    expected = crops(footage.motions)[kept[-1]].picture(last)
+    expected = framings(footage.motions)[kept[-1]].picture(last)
     assert abs(sampled.picture(len(sampled) - 1) - expected.astype(int)).mean() < 1.5
 
 
 def test_one_square_holds_every_joint_and_a_moved_camera_gets_its_own(waving):
     usual = waving()
     nearer = replace(usual, points=usual.points * np.float32(1.4) - np.float32([90, 40, 0]))
-    boxes = crops({take(0): usual, take(1): waving(12), take(2): nearer})
-    assert boxes[take(0)] == boxes[take(1)] and not boxes[take(2)].usual
-    cropped = boxes[take(0)].motion(usual)
+    boxes = framings({chunk(0): usual, chunk(1): waving(12), chunk(2): nearer})
+    assert boxes[chunk(0)] == boxes[chunk(1)] and not boxes[chunk(2)].usual
+    cropped = boxes[chunk(0)].motion(usual)
     assert (cropped.points[..., :2] > 0).all() and (cropped.points[..., :2] < 512).all()
-    np.testing.assert_allclose(stance(boxes[take(2)].motion(nearer)), stance(cropped), atol=1.5)
+    np.testing.assert_allclose(stance(boxes[chunk(2)].motion(nearer)), stance(cropped), atol=1.5)
 
 
 def test_a_crop_moves_pictures_and_landmarks_alike(waving):
     motion, picture = waving(1), np.zeros((480, 640, 3), np.uint8)
     x, y = motion.points[0, lm.SHOULDERS[0], :2].astype(int)
     picture[y - 2 : y + 2, x - 2 : x + 2] = 255
-    crop = Crop(150, -40, 400)
+    crop = Framing(150, -40, 400)
     centre = np.argwhere(crop.picture(picture)[..., 0] > 127).mean(0)[::-1] + 0.5
     np.testing.assert_allclose(centre, crop.motion(motion).points[0, lm.SHOULDERS[0], :2], atol=0.6)
 
@@ -104,7 +104,7 @@ def test_the_plate_shows_what_the_actor_sometimes_hid(waving):
         views.append((picture, matte, points))
     assert abs(background_plate(views, np.ones((512, 512), bool)) - wall.astype(int)).max() < 4
     # Beside an upright phone video the wall fades out, and its edge is not drawn out in streaks.
-    beside = background_plate(views, Crop(-100, 0, 512).filmed((412, 512)))[:, 10]
+    beside = background_plate(views, Framing(-100, 0, 512).filmed((412, 512)))[:, 10]
     assert np.ptp(beside) < 30
 
 

@@ -13,9 +13,9 @@ from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Motion, Part
 from signreenactor.tracking import track_frames
 from signreenactor.tracking.cuts import mark_cuts
-from signreenactor.tracking.hand import HandReader
+from signreenactor.tracking.hand import HandLandmarker
 from signreenactor.tracking.person import KEPT_PICTURES
-from signreenactor.tracking.stretch import SEVERAL_PEOPLE
+from signreenactor.tracking.tracked_chunk import SEVERAL_PEOPLE
 
 RIGHT = Part.RIGHT_HAND
 
@@ -96,12 +96,12 @@ def test_a_signer_after_an_empty_shot_and_a_cut(spelling, plain):
 
 
 def test_hands_missed_on_the_way_are_found_by_going_back(spelling, plain, monkeypatch):
-    read, newest = HandReader.__call__, []
+    read, newest = HandLandmarker.__call__, []
 
     def blind_at_first(reader, picture, crop, hiding=None):
         return read(reader, picture if len(newest) > 10 else picture * 0, crop, hiding)
 
-    monkeypatch.setattr(HandReader, "__call__", blind_at_first)
+    monkeypatch.setattr(HandLandmarker, "__call__", blind_at_first)
     motion = track(newest.append(0) or picture for picture in spelling)
     assert (motion.evidence[:5, RIGHT] == Evidence.RECOVERED).all()
     assert np.abs(motion.hands - plain.hands)[:5, RIGHT, :, :2].mean() < 4

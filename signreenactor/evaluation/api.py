@@ -11,7 +11,7 @@ from signreenactor.evaluation.held_out import framed_clips
 from signreenactor.evaluation.picture_measures import PerceptualDistance
 from signreenactor.evaluation.result import Evaluation
 from signreenactor.evaluation.self_reenactment import score_self_reenactment
-from signreenactor.footage.takes import Footage, track_footage
+from signreenactor.footage.chunks import Footage, track_footage
 from signreenactor.media.files import Location, Locations, new_file
 from signreenactor.progress import Progress, chosen
 from signreenactor.rendering.signer import Signer
@@ -22,7 +22,7 @@ from signreenactor.target.store import BUILT_IN, find_local, find_target, open_t
 
 Target = Location | Signer
 
-MOST_FRAMES = 1500  # of longer footage, takes spread evenly through it are scored
+MOST_FRAMES = 1500  # of longer footage, chunks spread evenly through it are scored
 SHOWS_FOOTAGE = "The sheets show the real footage. Share them only as you would share that."
 
 

@@ -12,7 +12,7 @@ from signreenactor.evaluation.picture_measures import pixel_distances
 from signreenactor.evaluation.regions import resized
 from signreenactor.evaluation.retracking import retracked
 from signreenactor.evaluation.sheets import CYCLE_TITLES, cycle_row, sheet
-from signreenactor.footage.framing import Crop, moved, stance
+from signreenactor.footage.framing import Framing, moved, stance
 from signreenactor.motion.clip import Motion
 from signreenactor.progress import Progress
 from signreenactor.rendering.head2head.generator import SIZE
@@ -54,7 +54,7 @@ class Cycle:
         tracked = retracked(motion.times, pictures())
         if not np.isfinite(tracked.points).all():
             raise InputError(
-                f"{clip.take.path}: no signer can be tracked in the other target's reenactment of "
+                f"{clip.chunk.path}: no signer can be tracked in the other target's reenactment of "
                 "it; cycle through a better target"
             )
         return tracked, kept
@@ -63,6 +63,6 @@ class Cycle:
         """As in the paper, the skeleton is last given the actor's median place and size."""
         motion = retarget(tracked, self.signer.proportions, self.retargeting)
         size = motion.size[0]
-        wanted = stance(clip.crop.motion(clip.motion, size))
-        placed = moved(Crop(0, 0, size), wanted, stance(motion)).motion(motion, size)
+        wanted = stance(clip.framing.motion(clip.motion, size))
+        placed = moved(Framing(0, 0, size), wanted, stance(motion)).motion(motion, size)
         return (resized(picture, SIZE) for picture in self.signer.render(placed))

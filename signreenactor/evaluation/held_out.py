@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signreenactor.footage.framing import Crop, crops, moved
-from signreenactor.footage.takes import Take
+from signreenactor.footage.chunks import Chunk
+from signreenactor.footage.framing import Framing, framings, moved
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
@@ -19,32 +19,37 @@ MOMENTS = 6  # rows of a sheet
 
 @dataclass(frozen=True)
 class Clip:
-    """A take with its repaired landmarks, in the video's pixels.
+    """A chunk with its repaired landmarks, in the video's pixels.
 
-    crop     the square of the video that the target's picture shows
+    framing  the square of the video that the target's picture shows
     moments  the frames of it that go on the sheets
     """
 
-    take: Take
+    chunk: Chunk
     motion: Motion
-    crop: Crop
+    framing: Framing
     moments: frozenset[int]
 
     def pictures(self, size: int) -> Iterator[np.ndarray]:
-        with VideoReader(self.take.path) as video:
-            for _, whole in video.frames(self.take.start, self.take.stop):
-                yield self.crop.picture(whole, size)
+        with VideoReader(self.chunk.path) as video:
+            for _, whole in video.frames(self.chunk.start, self.chunk.stop):
+                yield self.framing.picture(whole, size)
 
 
-def framed_clips(motions: dict[Take, Motion], target: Proportions) -> list[Clip]:
-    """Takes from the usual camera share one crop, in which the actor stands as the target does."""
-    stances = {take: _standing(motion.points) for take, motion in motions.items()}
-    usual = [take for take, crop in crops(motions).items() if crop.usual]
-    typical = np.median([stances[take] for take in usual], 0)
-    whole, rest = Crop(0, 0, float(target.picture[0])), _standing(target.rest_points[None])
+def framed_clips(motions: dict[Chunk, Motion], target: Proportions) -> list[Clip]:
+    """Chunks from the usual camera share one framing, which stands the actor as the target."""
+    stances = {chunk: _standing(motion.points) for chunk, motion in motions.items()}
+    usual = [chunk for chunk, framing in framings(motions).items() if framing.usual]
+    typical = np.median([stances[chunk] for chunk in usual], 0)
+    whole, rest = Framing(0, 0, float(target.picture[0])), _standing(target.rest_points[None])
     return [
-        Clip(take, motion, moved(whole, rest, typical if take in usual else stances[take]), moments)
-        for (take, motion), moments in zip(motions.items(), _moments(motions), strict=True)
+        Clip(
+            chunk,
+            motion,
+            moved(whole, rest, typical if chunk in usual else stances[chunk]),
+            moments,
+        )
+        for (chunk, motion), moments in zip(motions.items(), _moments(motions), strict=True)
     ]
 
 
@@ -55,7 +60,7 @@ def _standing(points: np.ndarray) -> np.ndarray:
     return np.median(np.column_stack([shoulder_centre(points)[:, :2], size]), 0)
 
 
-def _moments(motions: dict[Take, Motion]) -> list[frozenset[int]]:
+def _moments(motions: dict[Chunk, Motion]) -> list[frozenset[int]]:
     """Evenly spaced through the frames of signing, with no regard to how they come out."""
     every = [(i, t) for i, motion in enumerate(motions.values()) for t in range(len(motion))]
     idle = np.concatenate([idle_frames(motion) for motion in motions.values()])

@@ -33,7 +33,7 @@ def score_self_reenactment(
     """The figures, with None for one that nothing counted toward, and the contact sheet."""
     tally = _Tally(perceptual, sum(len(clip.motion) for clip in clips))
     for clip in progress(clips, "Scoring", len(clips)):
-        real = clip.crop.motion(clip.motion)
+        real = clip.framing.motion(clip.motion)
         made = retracked(real.times, tally.compared(signer, clip))
         for name, values in landmark_errors(real, made).items():
             tally.values[name].extend(values)
@@ -51,8 +51,8 @@ class _Tally:
 
     def compared(self, signer: Signer, clip: Clip) -> Iterator[np.ndarray]:
         """The clip's rendered frames at 512 px, each scored as it passes."""
-        build, motion = signer.proportions, clip.crop.motion(clip.motion)
-        given = as_filmed(clip.crop.motion(clip.motion, int(build.picture[0])), build)
+        build, motion = signer.proportions, clip.framing.motion(clip.motion)
+        given = as_filmed(clip.framing.motion(clip.motion, int(build.picture[0])), build)
         rendered = (resized(picture, SIZE) for picture in signer.render(given))
         visible, before = in_view(motion), None
         for frame, (real, made) in enumerate(zip(clip.pictures(SIZE), rendered, strict=True)):

@@ -25,24 +25,24 @@ def motion_from(arrays: dict[str, np.ndarray]) -> Motion:
 
 
 class Frames:
-    """Cropped takes, one after another. Pictures stay on disk until they are asked for.
+    """Cropped chunks, one after another. Pictures stay on disk until they are asked for.
 
-    motion  the landmarks in the 512 px crop, with a cut between takes
+    motion  the landmarks in the 512 px crop, with a cut between chunks
     """
 
     def __init__(self, files: list[Path]) -> None:
         self._files = files
-        takes = [self._landmarks(file) for file in files]
-        self._starts = np.cumsum([0, *map(len, takes)])
-        steps = np.concatenate([np.diff(t.times, prepend=t.times[0] - 1 / t.rate) for t in takes])
+        chunks = [self._landmarks(file) for file in files]
+        self._starts = np.cumsum([0, *map(len, chunks)])
+        steps = np.concatenate([np.diff(t.times, prepend=t.times[0] - 1 / t.rate) for t in chunks])
         cuts = [
             int(start + shot.start)
-            for start, take in zip(self._starts, takes, strict=False)
-            for shot in take.shots()
+            for start, chunk in zip(self._starts, chunks, strict=False)
+            for shot in chunk.shots()
         ]
         self.motion = Motion(
-            np.concatenate([take.points for take in takes]),
-            np.concatenate([take.evidence for take in takes]),
+            np.concatenate([chunk.points for chunk in chunks]),
+            np.concatenate([chunk.evidence for chunk in chunks]),
             np.cumsum(steps),
             (SIZE, SIZE),
             tuple(cuts[1:]),
@@ -61,9 +61,9 @@ class Frames:
         return cv2.resize(small * np.float32(1 / 255), (SIZE, SIZE))
 
     def _bytes(self, kind: str, frame: int) -> np.ndarray:
-        take = int(np.searchsorted(self._starts, frame, "right")) - 1
-        with safe_open(self._files[take], "np") as file:
-            start, stop = file.get_tensor(f"{kind}_edges")[frame - self._starts[take] :][:2]
+        chunk = int(np.searchsorted(self._starts, frame, "right")) - 1
+        with safe_open(self._files[chunk], "np") as file:
+            start, stop = file.get_tensor(f"{kind}_edges")[frame - self._starts[chunk] :][:2]
             return file.get_slice(kind)[int(start) : int(stop)]
 
     @staticmethod
@@ -93,7 +93,7 @@ class Cache(Frames):
 
 
 def packed(kind: str, encoded: list[np.ndarray]) -> dict[str, np.ndarray]:
-    """The arrays that hold a take's JPEG `pictures` or `mattes`."""
+    """The arrays that hold a chunk's JPEG `pictures` or `mattes`."""
     return {kind: np.concatenate(encoded), f"{kind}_edges": np.cumsum([0, *map(len, encoded)])}
 
 

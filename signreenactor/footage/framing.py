@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from signreenactor.footage.cache import SIZE
-from signreenactor.footage.takes import Take
+from signreenactor.footage.chunks import Chunk
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
@@ -19,7 +19,7 @@ SAME_SCALE, SAME_PLACE = 0.12, 0.45  # as a log, and in shoulder widths
 
 
 @dataclass(frozen=True)
-class Crop:
+class Framing:
     """A square in a video's pixels. `usual` if the camera stood where it mostly does."""
 
     left: float
@@ -48,10 +48,10 @@ class Crop:
         return (x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1])
 
 
-def crops(motions: dict[Take, Motion]) -> dict[Take, Crop]:
+def framings(motions: dict[Chunk, Motion]) -> dict[Chunk, Framing]:
     """As in the paper, one fixed box around every joint, here made square so as not to stretch.
 
-    A take filmed from elsewhere gets the box that puts the actor in the same place.
+    A chunk filmed from elsewhere gets the box that puts the actor in the same place.
     """
     stances = np.array([stance(motion) for motion in motions.values()])
     sizes = np.array([motion.size for motion in motions.values()])
@@ -64,8 +64,8 @@ def crops(motions: dict[Take, Motion]) -> dict[Take, Crop]:
     common = _around([m for m, kept in zip(motions.values(), usual, strict=True) if kept])
     reference = np.median(stances[usual], 0)
     return {
-        take: common if kept else moved(common, reference, own)
-        for take, kept, own in zip(motions, usual, stances, strict=True)
+        chunk: common if kept else moved(common, reference, own)
+        for chunk, kept, own in zip(motions, usual, stances, strict=True)
     }
 
 
@@ -75,14 +75,14 @@ def stance(motion: Motion) -> np.ndarray:
     return np.median(np.column_stack([centre[:, :2], width]), 0)
 
 
-def moved(crop: Crop, before: np.ndarray, after: np.ndarray) -> Crop:
-    """The crop that shows the stance `after` as `crop` shows `before`."""
+def moved(framing: Framing, before: np.ndarray, after: np.ndarray) -> Framing:
+    """The framing that shows the stance `after` as `framing` shows `before`."""
     zoom = after[2] / before[2]
-    left, top = after[:2] + (np.array([crop.left, crop.top]) - before[:2]) * zoom
-    return Crop(round(left), round(top), round(crop.side * zoom), usual=False)
+    left, top = after[:2] + (np.array([framing.left, framing.top]) - before[:2]) * zoom
+    return Framing(round(left), round(top), round(framing.side * zoom), usual=False)
 
 
-def _around(motions: list[Motion]) -> Crop:
+def _around(motions: list[Motion]) -> Framing:
     size = np.array(motions[0].size)
     extents = np.concatenate([_extents(motion) for motion in motions]).clip(0, size)
     low = np.percentile(extents[:, 0], OUTLIERS, axis=0)
@@ -94,7 +94,7 @@ def _around(motions: list[Motion]) -> Crop:
     side = min(max(width, height) * (1 + 2 * MARGIN), max(size.min(), height))
     left = np.median([0, middle - side / 2, size[0] - side])
     top = min(max(low[1] - MARGIN * height, 0), size[1] - side)
-    return Crop(round(left), round(top), round(side))
+    return Framing(round(left), round(top), round(side))
 
 
 def _extents(motion: Motion) -> np.ndarray:

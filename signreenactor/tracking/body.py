@@ -16,7 +16,7 @@ _HEAT_REACH = np.arange(-3, 4)
 
 
 @dataclass(frozen=True)
-class Body:
+class BodyDetection:
     """points (33, 3) in pixels, and where to look next."""
 
     points: np.ndarray
@@ -32,7 +32,7 @@ class Body:
         return self.points[:11, :2]
 
     @cached_property
-    def span(self) -> float:
+    def shoulder_width(self) -> float:
         """The width of the shoulders, or what it would be from the front."""
         left, right = self.points[11:13, :2]
         return max(math.dist(left, right), 1.2 * math.dist((left + right) / 2, self.head[0]), 1)
@@ -46,19 +46,19 @@ def body_crop(hips: np.ndarray, overhead: np.ndarray) -> Crop:
     return Crop(hips[:2], 2.5 * math.dist(hips[:2], overhead[:2]), upright_angle(hips, overhead))
 
 
-class BodyReader:
+class BodyLandmarker:
     def __init__(self) -> None:
         # Without its segmentation mask, the network takes three fifths of the time.
         outputs = ("Identity", "Identity_1", "Identity_3")
         self._network = Network(model_file("pose_landmark/pose_landmark_full", outputs=outputs))
 
-    def __call__(self, picture: np.ndarray, crop: Crop) -> Body | None:
+    def __call__(self, picture: np.ndarray, crop: Crop) -> BodyDetection | None:
         values, presence, heat = self._network(crop.tensor(picture, _SIZE))
         if presence[0] < 0.5:
             return None
         values = values.reshape(-1, 5)
         points = crop.to_picture(_sharpen(values[:, :3], heat), _SIZE)
-        return Body(points[:33], body_crop(points[33], points[34]))
+        return BodyDetection(points[:33], body_crop(points[33], points[34]))
 
 
 def _sharpen(points: np.ndarray, heat: np.ndarray) -> np.ndarray:

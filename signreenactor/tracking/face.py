@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from signreenactor.motion import landmarks
-from signreenactor.tracking.body import Body
+from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop, crop_axes, level_angle
 from signreenactor.tracking.model_files import custom_options, model_file
 from signreenactor.tracking.networks import Network
@@ -21,7 +21,7 @@ _PATCHES = tuple(f"transform_tensor_bilinear_v2{suffix}" for suffix in ("", "_1"
 _DETAILS = ("conv_lips", "conv_left_eye", "conv_right_eye", "conv_left_iris", "conv_right_iris")
 
 
-class FaceReader:
+class FaceLandmarker:
     def __init__(self) -> None:
         self._mesh = Network(
             model_file(_NAME, outputs=("output_mesh", "conv_faceflag", "p_re_lu_3"))
@@ -30,11 +30,11 @@ class FaceReader:
         self._regions = custom_options(_NAME, "Landmarks2TransformMatrix")
 
     def follow(
-        self, picture: np.ndarray, before: np.ndarray | None, body: Body
+        self, picture: np.ndarray, before: np.ndarray | None, body: BodyDetection
     ) -> np.ndarray | None:
         """This body's (478, 3) face, looked for where it was a frame ago, then at the head."""
         head = Crop.around(body.head, level_angle(body.head[5], body.head[2]), 1)
-        head = Crop(head.centre, max(1.8 * head.side, 0.6 * body.span), head.angle)
+        head = Crop(head.centre, max(1.8 * head.side, 0.6 * body.shoulder_width), head.angle)
         crops = [] if before is None else [_face_crop(before)]
         for crop in [*crops, head, head.varied(scale=1.4)]:
             face = self._settle(picture, crop)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from signreenactor.motion import landmarks
-from signreenactor.tracking.body import Body
+from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop, as_tensor, upright_angle
 from signreenactor.tracking.detectors import PalmDetector
 from signreenactor.tracking.model_files import model_file
@@ -25,7 +25,7 @@ _STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 
 
 @dataclass(frozen=True)
-class Sighting:
+class HandDetection:
     """(21, 3) points in pixels, the chances that they are a hand and a right one, and its crop."""
 
     points: np.ndarray
@@ -66,13 +66,15 @@ def hand_crop(points: np.ndarray) -> Crop:
     return Crop.around(points[_STEADY], angle, scale=2.0, lift=0.1)
 
 
-class HandReader:
+class HandLandmarker:
     def __init__(self) -> None:
         self._network = Network(model_file("hand_landmark/hand_landmark_full", quantised=True))
         self._recrop = Network(model_file("holistic_landmark/hand_recrop"))
         self.palms = PalmDetector()
 
-    def __call__(self, picture: np.ndarray, crop: Crop, hiding: Sighting | None = None) -> Sighting:
+    def __call__(
+        self, picture: np.ndarray, crop: Crop, hiding: HandDetection | None = None
+    ) -> HandDetection:
         pixels = crop.pixels(picture, _SIZE)
         if hiding is not None:
             _paint_out(pixels, crop.from_picture(hiding.points, _SIZE), hiding.size / crop.side)
@@ -81,7 +83,7 @@ class HandReader:
         metric = metric.reshape(21, 3) - metric[:3]
         pixels_a_metre = points[:, :2].var(0).sum() ** 0.5 / metric[:, :2].var(0).sum() ** 0.5
         points[:, 2] = _PICTURE_DEPTH * points[:, 2] + _METRIC_DEPTH * pixels_a_metre * metric[:, 2]
-        return Sighting(points, presence.item(), rightness.item(), crop, _thumbnail(pixels))
+        return HandDetection(points, presence.item(), rightness.item(), crop, _thumbnail(pixels))
 
     def recrop(self, picture: np.ndarray, rough: Crop) -> Crop:
         """A better crop of the hand that is somewhere in `rough`."""
@@ -91,11 +93,11 @@ class HandReader:
         return Crop(centre, side, upright_angle(below, centre)).varied(lift=0.1)
 
 
-def arm_end_crop(body: Body, side: int) -> Crop:
+def arm_end_crop(body: BodyDetection, side: int) -> Crop:
     """A rough crop at the end of an arm, never so tight as to cut a hand pointing at the camera."""
     _, _, wrist, little, index = body.arm(side)
     knuckles = (2 * index + little) / 3
-    size = max(5.4 * math.dist(wrist, knuckles), 0.8 * body.span)
+    size = max(5.4 * math.dist(wrist, knuckles), 0.8 * body.shoulder_width)
     return Crop(knuckles, size, upright_angle(wrist, knuckles)).varied(lift=0.037)
 
 

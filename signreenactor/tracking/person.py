@@ -10,12 +10,12 @@ import numpy as np
 from signreenactor.cores import Helpers, gathered
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Part
-from signreenactor.tracking.body import Body
+from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop
-from signreenactor.tracking.hand import Sighting
-from signreenactor.tracking.readers import Readers
-from signreenactor.tracking.record import Record
+from signreenactor.tracking.hand import HandDetection
+from signreenactor.tracking.landmarkers import Landmarkers
 from signreenactor.tracking.search import SIDES, HandSearch
+from signreenactor.tracking.tracklet import Tracklet
 
 KEPT_PICTURES = 14
 _BODY_INTERVAL = 0.15  # seconds between readings of a body whose hands are calm
@@ -32,24 +32,24 @@ class _Frame:
     number: int
     seconds: float
     search: HandSearch
-    first_looks: list[Sighting | None]
+    first_looks: list[HandDetection | None]
     face: np.ndarray | None
 
 
 class Person:
     """`body` is the latest reading, or None while they are out of sight."""
 
-    def __init__(self, readers: Readers, helpers: Helpers, record: Record):
-        self.record = record
-        self.body: Body | None = None
+    def __init__(self, landmarkers: Landmarkers, helpers: Helpers, tracklet: Tracklet):
+        self.tracklet = tracklet
+        self.body: BodyDetection | None = None
         self.last_head = np.zeros(2)
-        self._readers, self._helpers = readers, helpers
+        self._landmarkers, self._helpers = landmarkers, helpers
         self._recent: deque[_Frame] = deque()
         self._body_time = -math.inf
-        self._hands_at_body_time: list[Sighting | None] = [None, None]
+        self._hands_at_body_time: list[HandDetection | None] = [None, None]
         self._last_search = [-_IDLE_FRAMES, -_IDLE_FRAMES]
 
-    def appear(self, body: Body, seconds: float) -> None:
+    def appear(self, body: BodyDetection, seconds: float) -> None:
         self.body, self._body_time, self.last_head = body, seconds, body.head[0]
 
     def vanish(self) -> None:
@@ -61,15 +61,15 @@ class Person:
         if self.body is None:
             return
         before = self._recent[-1].face if self._recent else None
-        search = HandSearch(picture, self.body, seconds == self._body_time, self._readers.hand)
+        search = HandSearch(picture, self.body, seconds == self._body_time, self._landmarkers.hand)
         search.expected = [self._expected(side, seconds) for side in SIDES]
         is_stale = seconds - self._body_time > _BODY_INTERVAL
         body = self._start_body(search) if is_stale else None
         looks = [self._start_first_look(search, side) for side in SIDES]
-        reading = self._helpers.start(self._readers.face.follow, picture, before, self.body)
+        reading = self._helpers.start(self._landmarkers.face.follow, picture, before, self.body)
         first_looks = gathered(looks)
-        for sighting in filter(None, first_looks):
-            search.add(sighting)
+        for detection in filter(None, first_looks):
+            search.add(detection)
         if (is_stale or self._body_is_due(search)) and not self._read_body(search, body):
             self.vanish()
             return
@@ -77,7 +77,7 @@ class Person:
             self._retry(search, side, glimpse, number)
         face = reading()
         if face is None and search.body is not self.body:  # the head may have moved
-            face = self._readers.face.follow(picture, before, search.body)
+            face = self._landmarkers.face.follow(picture, before, search.body)
         if search.body_is_fresh:
             self.appear(search.body, seconds)
             self._hands_at_body_time = search.hands
@@ -98,7 +98,9 @@ class Person:
         is_fast = np.hypot(*travel) > _FAST * np.ptp(end[:, :2], axis=0).max()
         return end + np.append(0.7 * travel, 0) * is_fast
 
-    def _start_first_look(self, search: HandSearch, side: int) -> Callable[[], Sighting | None]:
+    def _start_first_look(
+        self, search: HandSearch, side: int
+    ) -> Callable[[], HandDetection | None]:
         expected = search.expected[side]
         if expected is None or not search.in_picture(expected[landmarks.WRIST]):
             return lambda: None
@@ -107,10 +109,10 @@ class Person:
             return lambda: replace(before, points=self._recent[-1].search.best_points(side))
         if not search.claim(crop := search.crop_for(expected)):
             return lambda: None
-        return self._helpers.start(self._readers.hand, search.picture, crop)
+        return self._helpers.start(self._landmarkers.hand, search.picture, crop)
 
     def _body_is_due(self, search: HandSearch) -> bool:
-        far = _HAND_TRAVEL * search.body.span
+        far = _HAND_TRAVEL * search.body.shoulder_width
         pairs = zip(search.hands, self._hands_at_body_time, strict=True)
         return any(self._just_lost(search, side) for side in SIDES) or any(
             now and then and math.dist(now.points[0], then.points[0]) > far for now, then in pairs
@@ -121,18 +123,20 @@ class Person:
         due = search.expected[side] is not None or (seen_lately and search.raised(side))
         return due and not search.settled(side)
 
-    def _start_body(self, search: HandSearch) -> Callable[[], Body | None]:
-        return self._helpers.start(self._readers.body, search.picture, search.body.crop)
+    def _start_body(self, search: HandSearch) -> Callable[[], BodyDetection | None]:
+        return self._helpers.start(self._landmarkers.body, search.picture, search.body.crop)
 
     def _read_body(
-        self, search: HandSearch, started: Callable[[], Body | None] | None = None
+        self, search: HandSearch, started: Callable[[], BodyDetection | None] | None = None
     ) -> bool:
         """Bring a search's body up to date, if it is still there."""
         if not search.body_is_fresh and (body := (started or self._start_body(search))()):
             search.use_body(body)
         return search.body_is_fresh
 
-    def _retry(self, search: HandSearch, side: int, glimpse: Sighting | None, number: int) -> None:
+    def _retry(
+        self, search: HandSearch, side: int, glimpse: HandDetection | None, number: int
+    ) -> None:
         if glimpse is not None and not search.settled(side):
             search.follow_up(side, glimpse)
         idle = search.expected[side] is None and not search.raised(side)
@@ -168,25 +172,25 @@ class Person:
             yield from (crop.varied(scale, turn) for scale, turn in _VARIATIONS)
 
     def _write_down(self, keep: int) -> None:
-        """Record all but the last `keep` frames, and let go of their pictures."""
+        """Store all but the last `keep` frames, and let go of their pictures."""
         while len(self._recent) > keep:
             frame = self._recent.popleft()
             for side, hand in enumerate(frame.search.hands):
                 if hand is not None:
                     first = hand is frame.first_looks[side]
                     evidence = Evidence.TRACKED if first else Evidence.RECOVERED
-                    self.record.write(
+                    self.tracklet.write(
                         frame.number, Part(side), frame.search.best_points(side), evidence
                     )
             if frame.face is not None:
-                self.record.write(frame.number, Part.FACE, frame.face, Evidence.TRACKED)
-            self.record.write_torso(
+                self.tracklet.write(frame.number, Part.FACE, frame.face, Evidence.TRACKED)
+            self.tracklet.write_torso(
                 frame.number, frame.search.body.torso, frame.search.body_is_fresh
             )
 
 
-def _guess_back(hands: list[Sighting | None], index: int) -> np.ndarray:
-    """A lost hand's points: the next sighting, moved toward the last one or back along its path."""
+def _guess_back(hands: list[HandDetection | None], index: int) -> np.ndarray:
+    """A lost hand's points: the next detection, moved toward the last or back along its path."""
     seen = [(number, hand.points) for number, hand in enumerate(hands) if hand]
     earlier = [entry for entry in seen if entry[0] < index]
     (number, points), *after = seen[len(earlier) :]

@@ -1,7 +1,7 @@
 """Find both of one person's hands in one picture, trying better crops until they are found.
 
-Every crop yields a sighting of whatever hand it shows best, which may be the other hand, or
-somebody else's. So sightings are pooled, and dealt out to the two sides afresh after each try.
+Every crop yields a detection of whatever hand it shows best, which may be the other hand, or
+somebody else's. So detections are pooled, and dealt out to the two sides afresh after each try.
 """
 
 import math
@@ -10,14 +10,14 @@ from itertools import product
 
 import numpy as np
 
-from signreenactor.tracking.body import Body
+from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop, upright_angle
-from signreenactor.tracking.hand import HandReader, Sighting, arm_end_crop, hand_crop
+from signreenactor.tracking.hand import HandDetection, HandLandmarker, arm_end_crop, hand_crop
 
 SIDES = (0, 1)
 _PRESENT = 0.5  # MediaPipe's own threshold
 _SURE = 0.99  # above this, one reading is enough
-_GLIMPSED = 0.1  # below this, a sighting's points do not even say where to look again
+_GLIMPSED = 0.1  # below this, a detection's points do not even say where to look again
 _CONVINCING = 1.0  # the affinity at which a side stops looking
 _MOST_LOOKS_PAST = 3
 _SMALLEST_CROP = 0.6  # shoulder widths
@@ -27,29 +27,35 @@ class HandSearch:
     """One picture's search. It can be taken up again when later frames say where to look.
 
     expected  for each side, the (21, 3) points that neighbouring frames predict, if any
-    hands     for each side, the best sighting so far, if any
+    hands     for each side, the best detection so far, if any
     """
 
-    def __init__(self, picture: np.ndarray, body: Body, body_is_fresh: bool, reader: HandReader):
+    def __init__(
+        self,
+        picture: np.ndarray,
+        body: BodyDetection,
+        body_is_fresh: bool,
+        landmarker: HandLandmarker,
+    ):
         self.picture, self.body, self.body_is_fresh = picture, body, body_is_fresh
         self.expected: list[np.ndarray | None] = [None, None]
-        self.hands: list[Sighting | None] = [None, None]
-        self._reader = reader
-        self._pool: list[Sighting] = []
+        self.hands: list[HandDetection | None] = [None, None]
+        self._landmarker = landmarker
+        self._pool: list[HandDetection] = []
         self._tried: list[Crop] = []
         self._arms_searched = [False, False]
         self._arm_ends: dict[int, Crop] = {}
         self._looks_past = 0
 
-    def use_body(self, body: Body) -> None:
+    def use_body(self, body: BodyDetection) -> None:
         """Take the body as read in this very picture, in place of an earlier one."""
         self.body, self.body_is_fresh = body, True
         self._arm_ends.clear()
         self._deal()
 
-    def add(self, sighting: Sighting) -> None:
-        if sighting.presence >= _PRESENT:
-            self._pool.append(sighting)
+    def add(self, detection: HandDetection) -> None:
+        if detection.presence >= _PRESENT:
+            self._pool.append(detection)
             self._deal()
 
     def claim(self, crop: Crop) -> bool:
@@ -59,19 +65,19 @@ class HandSearch:
         self._tried.append(crop)
         return True
 
-    def look(self, crop: Crop) -> Sighting | None:
+    def look(self, crop: Crop) -> HandDetection | None:
         if not self.claim(crop):
             return None
-        sighting = self._reader(self.picture, crop)
-        self.add(sighting)
-        return sighting
+        detection = self._landmarker(self.picture, crop)
+        self.add(detection)
+        return detection
 
     def crop_for(self, points: np.ndarray) -> Crop:
         return self._roomy(hand_crop(points))
 
     def _roomy(self, crop: Crop) -> Crop:
         """A hand pointing at the camera would otherwise shrink its own crop, frame by frame."""
-        return crop.varied(scale=max(1, _SMALLEST_CROP * self.body.span / crop.side))
+        return crop.varied(scale=max(1, _SMALLEST_CROP * self.body.shoulder_width / crop.side))
 
     def settled(self, side: int) -> bool:
         hand = self.hands[side]
@@ -80,9 +86,9 @@ class HandSearch:
     def pursue(self, side: int, crops: Iterator[Crop]) -> None:
         """Try crops until this side is settled, following up each glimpse."""
         while not self.settled(side) and (crop := next(crops, None)) is not None:
-            sighting = self.look(crop)
-            if sighting is not None and not self.settled(side):
-                self.follow_up(side, sighting)
+            detection = self.look(crop)
+            if detection is not None and not self.settled(side):
+                self.follow_up(side, detection)
         hand = self.hands[side]
         if hand is not None and hand.crop.mismatch(snug := self._roomy(hand.snug)) > 0.4:
             self.look(snug)  # a bad crop distorts the fingers
@@ -95,22 +101,22 @@ class HandSearch:
         if self.body_is_fresh:
             crop = self._at_arm_end(side)
         else:
-            crop = self._reader.recrop(self.picture, hand.snug.varied(1.4))
+            crop = self._landmarker.recrop(self.picture, hand.snug.varied(1.4))
         if crop.mismatch(hand.crop) > 0.2:
             self.look(crop)
 
     def best_points(self, side: int) -> np.ndarray:
-        """A found hand's points, averaged over the sightings that agree, which calms them."""
+        """A found hand's points, averaged over the detections that agree, which calms them."""
         agreeing = self._agreeing(side)
-        weights = [math.exp(2 * self._affinity(sighting, side)) for sighting in agreeing]
-        return np.average([sighting.points for sighting in agreeing], 0, weights)
+        weights = [math.exp(2 * self._affinity(detection, side)) for detection in agreeing]
+        return np.average([detection.points for detection in agreeing], 0, weights)
 
     def _is_confirmed(self, side: int) -> bool:
         """Whether a hand was read twice, or else carried over from an earlier picture."""
         agreeing = self._agreeing(side)
         return len(agreeing) > 1 or all(agreeing[0].crop is not crop for crop in self._tried)
 
-    def _agreeing(self, side: int) -> list[Sighting]:
+    def _agreeing(self, side: int) -> list[HandDetection]:
         hand = self.hands[side]
         return [
             other
@@ -118,14 +124,14 @@ class HandSearch:
             if hand and _same_hand(other, hand) and abs(other.rightness - hand.rightness) < 0.6
         ]
 
-    def follow_up(self, side: int, glimpse: Sighting) -> None:
+    def follow_up(self, side: int, glimpse: HandDetection) -> None:
         """Look where a glimpse points; or, if it showed the other hand, with that painted out."""
         if not _same_hand(glimpse, self.hands[1 - side]):
             if glimpse.presence > _GLIMPSED:
                 self.look(self._roomy(glimpse.snug))
         elif self._looks_past < _MOST_LOOKS_PAST:
             self._looks_past += 1
-            self.add(self._reader(self.picture, glimpse.crop, hiding=self.hands[1 - side]))
+            self.add(self._landmarker(self.picture, glimpse.crop, hiding=self.hands[1 - side]))
 
     def arm_crops(self, side: int) -> Iterator[Crop]:
         """Crops that need no other frame: at the end of the arm, and at palms near it."""
@@ -135,9 +141,9 @@ class HandSearch:
         rough, better = arm_end_crop(self.body, side), self._at_arm_end(side)
         yield better
         if self.raised(side):
-            for crop in self._reader.palms(self.picture, Crop(rough.centre, 1.7 * self.body.span))[
-                :2
-            ]:
+            for crop in self._landmarker.palms(
+                self.picture, Crop(rough.centre, 1.7 * self.body.shoulder_width)
+            )[:2]:
                 other = self.hands[1 - side]
                 if other is None or crop.mismatch(other.snug) > 0.35:
                     yield crop
@@ -145,12 +151,14 @@ class HandSearch:
 
     def _at_arm_end(self, side: int) -> Crop:
         if side not in self._arm_ends:
-            self._arm_ends[side] = self._reader.recrop(self.picture, arm_end_crop(self.body, side))
+            self._arm_ends[side] = self._landmarker.recrop(
+                self.picture, arm_end_crop(self.body, side)
+            )
         return self._arm_ends[side]
 
     def in_picture(self, point: np.ndarray) -> bool:
         height, width = self.picture.shape[:2]
-        margin = 0.05 * self.body.span
+        margin = 0.05 * self.body.shoulder_width
         return -margin < point[0] < width + margin and -margin < point[1] < height + margin
 
     def raised(self, side: int) -> bool:
@@ -160,25 +168,28 @@ class HandSearch:
         return self.in_picture(wrist) and wrist[1] < hips - 0.2 * (hips - shoulders)
 
     def _deal(self) -> None:
-        """Give each side the sighting that suits it, but never one hand to both."""
+        """Give each side the detection that suits it, but never one hand to both."""
         options = [
             [(0.0, None), *((self._affinity(s, side), s) for s in self._pool)] for side in SIDES
         ]
         pairs = sorted(product(*options), key=lambda pair: -pair[0][0] - pair[1][0])
         self.hands = next([a, b] for (_, a), (_, b) in pairs if not _same_hand(a, b))
 
-    def _affinity(self, sighting: Sighting, side: int) -> float:
-        """Roughly the log odds that a sighting is this side's hand."""
-        span, points = self.body.span, sighting.points[:, :2]
+    def _affinity(self, detection: HandDetection, side: int) -> float:
+        """Roughly the log odds that a detection is this side's hand."""
+        shoulder_width, points = self.body.shoulder_width, detection.points[:, :2]
         shoulder, _, wrist, *_ = self.body.arm(side)
-        if math.dist(points[0], shoulder) > 2.4 * span or not 0.08 < sighting.size / span < 1.6:
+        if (
+            math.dist(points[0], shoulder) > 2.4 * shoulder_width
+            or not 0.08 < detection.size / shoulder_width < 1.6
+        ):
             return -math.inf
-        handedness = sighting.rightness if side else 1 - sighting.rightness
-        odds = 2 * sighting.presence + 2 * handedness - min(sighting.misfit, 1) / 2
-        from_arm = math.dist(points[0], wrist) / span
+        handedness = detection.rightness if side else 1 - detection.rightness
+        odds = 2 * detection.presence + 2 * handedness - min(detection.misfit, 1) / 2
+        from_arm = math.dist(points[0], wrist) / shoulder_width
         if (expected := self.expected[side]) is None:
             return odds - 4.5 * from_arm
-        from_path = _mean_distance(points, expected) / span
+        from_path = _mean_distance(points, expected) / shoulder_width
         doubt = min(from_arm, 0.7) if self.body_is_fresh else 0
         return odds - 4.5 * min(from_arm, from_path) - 1.5 * doubt - min(3 * from_path, 0.8)
 
@@ -187,8 +198,8 @@ def _mean_distance(one: np.ndarray, other: np.ndarray) -> float:
     return float(np.hypot(*(one[:, :2] - other[:, :2]).T).mean())
 
 
-def _same_hand(one: Sighting | None, other: Sighting | None) -> bool:
-    """Whether two sightings lie so nearly point on point that they must be of one hand."""
+def _same_hand(one: HandDetection | None, other: HandDetection | None) -> bool:
+    """Whether two detections lie so nearly point on point that they must be of one hand."""
     if one is None or other is None:
         return False
     opposite = abs(one.rightness - other.rightness) > 0.7

@@ -6,11 +6,11 @@ from itertools import chain, cycle, islice
 import numpy as np
 
 from signreenactor.cores import Helpers, gathered
-from signreenactor.tracking.body import Body, body_crop
+from signreenactor.tracking.body import BodyDetection, body_crop
 from signreenactor.tracking.crop import Crop
+from signreenactor.tracking.landmarkers import Landmarkers
 from signreenactor.tracking.person import Person
-from signreenactor.tracking.readers import Readers
-from signreenactor.tracking.record import Record
+from signreenactor.tracking.tracklet import Tracklet
 
 _MOST_PEOPLE = 4
 _SCAN_INTERVAL = 0.7  # seconds between looks for newcomers, once somebody is being followed
@@ -19,8 +19,8 @@ _SCAN_INTERVAL = 0.7  # seconds between looks for newcomers, once somebody is be
 class Shot:
     """Who signs is only known at the end, so everyone of some size is followed until then."""
 
-    def __init__(self, start: int, picture: np.ndarray, readers: Readers, helpers: Helpers):
-        self._start, self._readers, self._helpers = start, readers, helpers
+    def __init__(self, start: int, picture: np.ndarray, landmarkers: Landmarkers, helpers: Helpers):
+        self._start, self._landmarkers, self._helpers = start, landmarkers, helpers
         self._people: list[Person] = []
         self._scan_time = -math.inf
         height, width = picture.shape[:2]
@@ -34,7 +34,9 @@ class Shot:
     def follow(self, number: int, seconds: float, picture: np.ndarray) -> None:
         """The look for newcomers runs while those in sight are followed."""
         windows = self._windows_due(number, seconds)
-        scans = [self._helpers.start(self._readers.people, picture, window) for window in windows]
+        scans = [
+            self._helpers.start(self._landmarkers.people, picture, window) for window in windows
+        ]
         for person in self._in_sight():
             person.follow(number, seconds, picture)
         known = self._in_sight()
@@ -46,11 +48,11 @@ class Shot:
                 person.follow(number, seconds, picture)
         self._drop_doubles()
 
-    def close(self) -> list[Record]:
-        """The record of everyone who was seen."""
+    def close(self) -> list[Tracklet]:
+        """The tracklet of everyone who was seen."""
         for person in self._people:
             person.vanish()
-        return [person.record for person in self._people if person.record.seen().size]
+        return [person.tracklet for person in self._people if person.tracklet.seen().size]
 
     def _in_sight(self) -> list[Person]:
         return [person for person in self._people if person.body is not None]
@@ -64,14 +66,14 @@ class Shot:
         return list(islice(self._windows, 1 if self._in_sight() else 2))
 
     def _admit(self, crop: Crop, number: int, seconds: float, picture: np.ndarray) -> None:
-        rough = self._readers.body(picture, crop)
-        body = rough and self._readers.body(picture, rough.crop)
+        rough = self._landmarkers.body(picture, crop)
+        body = rough and self._landmarkers.body(picture, rough.crop)
         if body is None or self._owner(body.head[0]) is not None:
             return
         bodies = [person.body for person in self._people if person.body is not None]
         if bodies and (
-            body.span < 0.3 * max(other.span for other in bodies)
-            or self._readers.face.follow(picture, None, body) is None
+            body.shoulder_width < 0.3 * max(other.shoulder_width for other in bodies)
+            or self._landmarkers.face.follow(picture, None, body) is None
         ):
             return
         absent = [person for person in self._people if person.body is None]
@@ -79,7 +81,7 @@ class Shot:
             nearest = min(absent, key=lambda person: math.dist(person.last_head, body.head[0]))
             nearest.appear(body, seconds)
         elif len(self._people) < _MOST_PEOPLE:
-            self._people.append(Person(self._readers, self._helpers, Record(number)))
+            self._people.append(Person(self._landmarkers, self._helpers, Tracklet(number)))
             self._people[-1].appear(body, seconds)
 
     def _owner(self, head: np.ndarray) -> Person | None:
@@ -93,8 +95,8 @@ class Shot:
                 person.vanish()
 
 
-def _is_head_of(body: Body, point: np.ndarray) -> bool:
-    return math.dist(body.head[0], point) < 0.45 * body.span
+def _is_head_of(body: BodyDetection, point: np.ndarray) -> bool:
+    return math.dist(body.head[0], point) < 0.45 * body.shoulder_width
 
 
 def _tiles(width: int, height: int, side: float) -> list[Crop]:

@@ -1,6 +1,6 @@
-"""Tracking a video in overlapping legs, as many at once as there are cores.
+"""Tracking a video in overlapping chunks, as many at once as there are cores.
 
-Where the legs begin depends on the video alone, so the cores at hand never change the landmarks.
+Where the chunks begin depends on the video alone, so the cores at hand never change the landmarks.
 """
 
 import gc
@@ -25,47 +25,47 @@ from signreenactor.pipeline.child import GONE, Child, Parent
 from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.progress import Progress
 from signreenactor.review.report import clock
-from signreenactor.tracking.stretch import Stretch
-from signreenactor.tracking.tracker import Frames, follow_everyone
+from signreenactor.tracking.tracked_chunk import TrackedChunk
+from signreenactor.tracking.tracker import TimedFrames, follow_everyone
 
-SHORTEST_LEG, MOST_LEGS = 300, 16
-RUN_UP = 16  # frames that a leg repeats of the one before: more than a hand is followed back
-LANES_HERE = 2  # more would wait for one another's GIL, so the others are processes
+SHORTEST_CHUNK, MOST_CHUNKS = 300, 16
+OVERLAP = 16  # frames that a chunk repeats of the one before: more than a hand is followed back
+WORKERS_HERE = 2  # more would wait for one another's GIL, so the others are processes
 
 
 @dataclass(frozen=True)
-class Leg:
-    """A run of a video's frames; it reads `run_up` more before them."""
+class Chunk:
+    """A run of a video's frames; it reads `overlap` more before them."""
 
     path: Path
     start: int
     stop: int | None
-    run_up: int
+    overlap: int
 
 
 @dataclass
 class Followed:
     """Who was seen, with `VideoReader`'s `end` and `damage` for those frames."""
 
-    stretch: Stretch
+    chunk: TrackedChunk
     end: float
     damage: list[float]
 
     def extend(self, later: "Followed") -> None:
-        self.stretch.extend(later.stretch)
+        self.chunk.extend(later.chunk)
         self.end = max(self.end, later.end)
         self.damage += [seconds for seconds in later.damage if seconds not in self.damage]
 
 
 Tick = Callable[[], None]
-Lane = Callable[[Leg, int, Tick], Followed]
-"""Follows a leg on so many threads, ticking for each frame."""
+Worker = Callable[[Chunk, int, Tick], Followed]
+"""Follows a chunk on so many threads, ticking for each frame."""
 
 
 def track_video(video: VideoReader, progress: Progress) -> tuple[Motion, float]:
     """The signer's landmarks, and the time at which the last frame stops showing."""
     followed = follow_video(video, progress)
-    motion = followed.stretch.signer()
+    motion = followed.chunk.signer()
     if followed.damage:
         places = ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in followed.damage))
         note = f"The source is damaged near {places}. Check the signing there."
@@ -75,54 +75,54 @@ def track_video(video: VideoReader, progress: Progress) -> tuple[Motion, float]:
 
 def follow_video(video: VideoReader, progress: Progress) -> Followed:
     """`video` has not been read yet."""
-    legs = plan_legs(video.path, video.timeline)
-    if len(legs) == 1:
+    chunks = plan_chunks(video.path, video.timeline)
+    if len(chunks) == 1:
         with prefetched(video) as frames:
-            stretch = follow_everyone(progress(frames, "Tracking", video.frame_count), cores())
-        return Followed(stretch, video.end, video.damage)
-    whole = Followed(Stretch(), 0, [])
-    with closing(_relay(legs, whole)) as ticks:
+            chunk = follow_everyone(progress(frames, "Tracking", video.frame_count), cores())
+        return Followed(chunk, video.end, video.damage)
+    whole = Followed(TrackedChunk(), 0, [])
+    with closing(_relay(chunks, whole)) as ticks:
         deque(progress(ticks, "Tracking", video.frame_count), maxlen=0)
     video.refuse_damage(whole.damage)
     return whole
 
 
-def plan_legs(path: Path, timeline: Timeline) -> list[Leg]:
+def plan_chunks(path: Path, timeline: Timeline) -> list[Chunk]:
     """A power of two of them, to share out evenly, and each longer than the way to its start."""
     count = timeline.frame_count
-    shortest = max(SHORTEST_LEG, np.diff([0, *timeline.key_frames, count]).max())
-    legs = min(2 ** int(math.log2(max(count / shortest, 1))), MOST_LEGS)
-    starts = [count * leg // legs for leg in range(legs)]
+    shortest = max(SHORTEST_CHUNK, np.diff([0, *timeline.key_frames, count]).max())
+    chunks = min(2 ** int(math.log2(max(count / shortest, 1))), MOST_CHUNKS)
+    starts = [count * chunk // chunks for chunk in range(chunks)]
     runs = zip(starts, [*starts[1:], None], strict=True)
-    return [Leg(path, start, stop, min(start, RUN_UP)) for start, stop in runs]
+    return [Chunk(path, start, stop, min(start, OVERLAP)) for start, stop in runs]
 
 
-def _relay(legs: list[Leg], whole: Followed) -> Generator[None, None, None]:
-    """Yields for each frame that is done, and joins the legs to `whole` in order."""
-    count = min(cores(), len(legs))
+def _relay(chunks: list[Chunk], whole: Followed) -> Generator[None, None, None]:
+    """Yields for each frame that is done, and joins the chunks to `whole` in order."""
+    count = min(cores(), len(chunks))
     threads, stopping = cores() // count, Event()
-    ticks: SimpleQueue[bool] = SimpleQueue()  # true for a frame, false for the end of a leg
-    idle: SimpleQueue[Lane] = SimpleQueue()
+    ticks: SimpleQueue[bool] = SimpleQueue()  # true for a frame, false for the end of a chunk
+    idle: SimpleQueue[Worker] = SimpleQueue()
 
     def tick() -> None:
         if stopping.is_set():
             raise CancelledError
         ticks.put(True)
 
-    def run(leg: Leg) -> Followed:
-        lane = idle.get()
+    def run(chunk: Chunk) -> Followed:
+        worker = idle.get()
         try:
-            return lane(leg, threads, tick)
+            return worker(chunk, threads, tick)
         finally:
-            idle.put(lane)
+            idle.put(worker)
 
     with ExitStack() as stack:
-        for lane in range(count):
-            idle.put(_follow if lane < LANES_HERE else stack.enter_context(_elsewhere(threads)))
+        for worker in range(count):
+            idle.put(_follow if worker < WORKERS_HERE else stack.enter_context(_elsewhere(threads)))
         runners = ThreadPoolExecutor(count)
         stack.callback(runners.shutdown, cancel_futures=True)
         stack.callback(stopping.set)
-        running = deque(runners.submit(run, leg) for leg in legs)
+        running = deque(runners.submit(run, chunk) for chunk in chunks)
         for index in range(len(running)):
             running[index].add_done_callback(lambda _: ticks.put(False))
         while running:
@@ -136,30 +136,30 @@ def _relay(legs: list[Leg], whole: Followed) -> Generator[None, None, None]:
                 yield
 
 
-def _follow(leg: Leg, threads: int, tick: Tick) -> Followed:
-    def ticking(frames: Frames) -> Frames:
+def _follow(chunk: Chunk, threads: int, tick: Tick) -> Followed:
+    def ticking(frames: TimedFrames) -> TimedFrames:
         for index, frame in enumerate(frames):
-            if index >= leg.run_up:
+            if index >= chunk.overlap:
                 tick()
             yield frame
 
-    with VideoReader(leg.path) as video:
-        frames = video.frames(leg.start - leg.run_up, leg.stop)
+    with VideoReader(chunk.path) as video:
+        frames = video.frames(chunk.start - chunk.overlap, chunk.stop)
         with prefetched(frames) if threads > 1 else nullcontext(frames) as ready:
             return Followed(follow_everyone(ticking(ready), threads), video.end, video.damage)
 
 
 @contextmanager
-def _elsewhere(share: int) -> Iterator[Lane]:
-    def follow(leg: Leg, threads: int, tick: Tick) -> Followed:
+def _elsewhere(share: int) -> Iterator[Worker]:
+    def follow(chunk: Chunk, threads: int, tick: Tick) -> Followed:
         try:
-            reply = child.ask((leg, threads))
+            reply = child.ask((chunk, threads))
             while reply is None:
                 tick()
                 reply = child.receive()
         except GONE as error:
             raise InputError(
-                f"{leg.path}: a tracking process crashed or was killed; "
+                f"{chunk.path}: a tracking process crashed or was killed; "
                 "free some memory, and run the command again"
             ) from error
         if isinstance(reply, InputError):
@@ -171,10 +171,10 @@ def _elsewhere(share: int) -> Iterator[Lane]:
 
 
 def serve(parent: Parent) -> None:
-    """Answers a leg with None for each frame, and then what was followed."""
+    """Answers a chunk with None for each frame, and then what was followed."""
     while True:
-        leg, threads = parent.receive()
+        chunk, threads = parent.receive()
         try:
-            parent.send(_follow(leg, threads, lambda: parent.send(None)))
+            parent.send(_follow(chunk, threads, lambda: parent.send(None)))
         except InputError as error:
             parent.send(error)

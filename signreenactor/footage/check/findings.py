@@ -5,11 +5,11 @@ from math import inf
 
 import numpy as np
 
-from signreenactor.footage.check.performance import Performance, expressions, pauses, usable
-from signreenactor.footage.check.pictures import Look
+from signreenactor.footage.check.observations import Observations, expressions, pauses, usable
+from signreenactor.footage.check.pictures import PictureStats
 from signreenactor.footage.check.report import Finding, judged
-from signreenactor.footage.framing import crops
-from signreenactor.footage.takes import Footage
+from signreenactor.footage.chunks import Footage
+from signreenactor.footage.framing import framings
 from signreenactor.motion.curves import length
 
 HELD = 0.25  # seconds without a break, since a tracker's slips show every shape for a moment
@@ -18,21 +18,23 @@ MOVED, SWAYING = 0.02, 0.3  # face heights, and face heights a second
 OTHER_CLOTHES, OTHER_SKIN, OTHER_BACKGROUND = 12, 12, 8  # CIELAB distances
 
 
-def all_findings(footage: Footage, shown: Performance, looks: list[Look]) -> Iterator[Finding]:
+def all_findings(
+    footage: Footage, shown: Observations, samples: list[PictureStats]
+) -> Iterator[Finding]:
     yield _length(footage, shown)
     yield from _tracking(shown)
     yield from _framing(shown)
-    yield from _blur(shown, looks)
-    yield _camera(shown, looks)
+    yield from _blur(shown, samples)
+    yield _camera(shown, samples)
     yield _position(footage)
-    yield from _sameness(looks)
-    yield from _exposure(looks)
+    yield from _sameness(samples)
+    yield from _exposure(samples)
     yield _range("Handshapes", {name: f.any(1) for name, f in shown.hands.items()}, shown)
     yield _range("Expressions", expressions(shown), shown)
     yield _pause(shown)
 
 
-def _length(footage: Footage, shown: Performance) -> Finding:
+def _length(footage: Footage, shown: Observations) -> Finding:
     minutes = shown.seconds[usable(shown)].sum() / 60
     return judged(
         "Minutes usable",
@@ -43,7 +45,7 @@ def _length(footage: Footage, shown: Performance) -> Finding:
     )
 
 
-def _tracking(shown: Performance) -> Iterator[Finding]:
+def _tracking(shown: Observations) -> Iterator[Finding]:
     lost = _share(~shown.hand_seen[shown.raised])
     yield judged(
         "Hands lost",
@@ -62,7 +64,7 @@ def _tracking(shown: Performance) -> Iterator[Finding]:
     )
 
 
-def _framing(shown: Performance) -> Iterator[Finding]:
+def _framing(shown: Observations) -> Iterator[Finding]:
     height = np.median(shown.face_height)
     yield judged(
         "Face size",
@@ -81,17 +83,17 @@ def _framing(shown: Performance) -> Iterator[Finding]:
     )
 
 
-def _blur(shown: Performance, looks: list[Look]) -> Iterator[Finding]:
-    blur = np.median(np.concatenate([look.face_blur for look in looks]))
+def _blur(shown: Observations, samples: list[PictureStats]) -> Iterator[Finding]:
+    blur = np.median(np.concatenate([sample.face_blur for sample in samples]))
     yield judged(
         "Face blur",
         blur,
         (SOFT_FACE, 2.5),
         f"{blur:.1f}% of the face's height",
         "Clean the lens and lock the focus on your face. Use the original file, not a sent copy.",
-        _files(looks, (np.median(look.face_blur) > SOFT_FACE for look in looks)),
+        _files(samples, (np.median(sample.face_blur) > SOFT_FACE for sample in samples)),
     )
-    blurred = _share(np.concatenate([look.hand_blur for look in looks]) > BLURRED_HAND)
+    blurred = _share(np.concatenate([sample.hand_blur for sample in samples]) > BLURRED_HAND)
     yield judged(
         "Hand blur",
         blurred,
@@ -105,13 +107,13 @@ def _blur(shown: Performance, looks: list[Look]) -> Iterator[Finding]:
     )
 
 
-def _camera(shown: Performance, looks: list[Look]) -> Finding:
+def _camera(shown: Observations, samples: list[PictureStats]) -> Finding:
     """A plain background shows no movement, so then the shoulders have to tell."""
     advice = "Put the camera on a tripod or a shelf. Turn off any setting that follows you."
-    followed = [look for look in looks if look.drift.size]
-    if len(followed) > len(looks) / 2:
-        moved = _share(np.concatenate([look.drift for look in followed]) > MOVED)
-        files = _files(followed, (look.drift.max() > MOVED for look in followed))
+    followed = [sample for sample in samples if sample.drift.size]
+    if len(followed) > len(samples) / 2:
+        moved = _share(np.concatenate([sample.drift for sample in followed]) > MOVED)
+        files = _files(followed, (sample.drift.max() > MOVED for sample in followed))
         measured = f"the background is out of place in {moved:.0%} of frames"
         return judged("Camera movement", moved, (0.1, 0.4), measured, advice, files)
     moved = _share(shown.sway > SWAYING)
@@ -120,7 +122,7 @@ def _camera(shown: Performance, looks: list[Look]) -> Finding:
 
 
 def _position(footage: Footage) -> Finding:
-    away = [take for take, crop in crops(footage.motions).items() if not crop.usual]
+    away = [chunk for chunk, framing in framings(footage.motions).items() if not framing.usual]
     share = sum(map(len, away)) / sum(map(len, footage.motions))
     return judged(
         "Position",
@@ -128,31 +130,31 @@ def _position(footage: Footage) -> Finding:
         (0.15, inf),
         f"{share:.0%} is filmed from another place or distance",
         "Mark the floor for your feet and the camera, and record it all in one sitting.",
-        tuple(sorted({str(take.path) for take in away})),
+        tuple(sorted({str(chunk.path) for chunk in away})),
     )
 
 
-def _sameness(looks: list[Look]) -> Iterator[Finding]:
+def _sameness(samples: list[PictureStats]) -> Iterator[Finding]:
     def apart(part: str, limit: float) -> np.ndarray:
-        colours = np.array([getattr(look, part) for look in looks])
+        colours = np.array([getattr(sample, part) for sample in samples])
         return length(colours[:, None] - colours) > limit
 
-    weights = np.array([len(look.take) for look in looks])
+    weights = np.array([len(sample.chunk) for sample in samples])
     clothes = apart("clothes", OTHER_CLOTHES)
     light = apart("skin", OTHER_SKIN) | apart("background", OTHER_BACKGROUND)
     for topic, differ, weak, advice in (
         ("Clothes", clothes, 0.08, "Use clips of one person in one outfit."),
         ("Light", light, 0.15, "Use one room, lamps instead of daylight, and lock the exposure."),
     ):
-        odd = differ[(differ @ weights).argmin()]  # unlike the take that most others are like
+        odd = differ[(differ @ weights).argmin()]  # unlike the chunk that most others are like
         share = np.average(odd, weights=weights)
         measured = f"different in {share:.0%} of the footage"
-        yield judged(topic, share, (weak, 0.3), measured, advice, _files(looks, odd))
+        yield judged(topic, share, (weak, 0.3), measured, advice, _files(samples, odd))
 
 
-def _exposure(looks: list[Look]) -> Iterator[Finding]:
+def _exposure(samples: list[PictureStats]) -> Iterator[Finding]:
     """By highlights, such as eyes and teeth, so that dark skin is not taken for a dark room."""
-    brightest = np.median([look.brightest for look in looks]) / 255
+    brightest = np.median([sample.brightest for sample in samples]) / 255
     yield judged(
         "Darkness",
         brightest,
@@ -160,7 +162,7 @@ def _exposure(looks: list[Look]) -> Iterator[Finding]:
         f"the face's highlights reach {brightest:.0%} of white",
         "Put soft lamps in front of you, and no window behind you.",
     )
-    burnt = np.median([look.burnt for look in looks])
+    burnt = np.median([sample.burnt for sample in samples])
     yield judged(
         "Glare",
         burnt,
@@ -170,7 +172,7 @@ def _exposure(looks: list[Look]) -> Iterator[Finding]:
     )
 
 
-def _range(topic: str, kinds: dict[str, np.ndarray], shown: Performance) -> Finding:
+def _range(topic: str, kinds: dict[str, np.ndarray], shown: Observations) -> Finding:
     def longest(frames: np.ndarray) -> float:
         return np.bincount(np.cumsum(~frames), shown.seconds * frames).max()
 
@@ -181,7 +183,7 @@ def _range(topic: str, kinds: dict[str, np.ndarray], shown: Performance) -> Find
     )
 
 
-def _pause(shown: Performance) -> Finding:
+def _pause(shown: Observations) -> Finding:
     seconds = shown.seconds[pauses(shown)].sum()
     return judged(
         "Resting pose",
@@ -196,6 +198,6 @@ def _share(found: np.ndarray) -> float:
     return float(found.mean()) if found.size else 0.0
 
 
-def _files(looks: list[Look], at_fault: Iterable[object]) -> tuple[str, ...]:
-    paths = {str(look.take.path) for look, bad in zip(looks, at_fault, strict=True) if bad}
+def _files(samples: list[PictureStats], at_fault: Iterable[object]) -> tuple[str, ...]:
+    paths = {str(sample.chunk.path) for sample, bad in zip(samples, at_fault, strict=True) if bad}
     return tuple(sorted(paths))

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from signreenactor.footage.cache import motion_from
-from signreenactor.footage.check.performance import raised_hands
-from signreenactor.footage.framing import Crop
-from signreenactor.footage.takes import Footage, Take, each_take, tracked_arrays
+from signreenactor.footage.check.observations import raised_hands
+from signreenactor.footage.chunks import Chunk, Footage, each_chunk, tracked_arrays
+from signreenactor.footage.framing import Framing
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
@@ -17,17 +17,17 @@ from signreenactor.progress import Progress
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.torso import shoulder_centre
 
-MOST_TAKES, MOST_SAMPLES = 40, 20  # samples are of each take
+MOST_CHUNKS, MOST_SAMPLES = 40, 20  # samples are of each chunk
 FACE_HEIGHT = 100  # pixels, about as in a target's picture; blur is measured at this scale
 SMALL_FACE, CLEARANCE = 60, 0.9  # to follow the background: pixels, and face heights left clear
 FINE, COARSE = 0.8, 3.0  # the two smoothings that an edge is compared under, in pixels
 FEWEST_CORNERS, FAINTEST_CORNER = 8, 4e-4
 
 
-class Look(NamedTuple):
-    """Of one take. Colours are CIELAB, and blur is an edge's standard deviation in pixels."""
+class PictureStats(NamedTuple):
+    """Of one chunk. Colours are CIELAB, and blur is an edge's standard deviation in pixels."""
 
-    take: Take
+    chunk: Chunk
     face_blur: np.ndarray  # for each sample with a face
     hand_blur: np.ndarray  # for each raised hand in a sample
     drift: np.ndarray  # of the camera, in face heights; empty if the background is plain
@@ -38,12 +38,12 @@ class Look(NamedTuple):
     burnt: float  # the share of the face that is white
 
 
-def look_at(footage: Footage, progress: Progress) -> tuple[list[Look], list[str]]:
+def sample_pictures(footage: Footage, progress: Progress) -> tuple[list[PictureStats], list[str]]:
     """Also a line for each video that could not be read to its end."""
-    takes = list(footage.motions)
-    spread = np.unique(np.linspace(0, len(takes) - 1, MOST_TAKES).round().astype(int))
-    made = list(progress(each_take(_look, [takes[i] for i in spread]), "Checking", len(spread)))
-    return [m for m in made if isinstance(m, Look)], [m for m in made if isinstance(m, str)]
+    chunks = list(footage.motions)
+    spread = np.unique(np.linspace(0, len(chunks) - 1, MOST_CHUNKS).round().astype(int))
+    made = list(progress(each_chunk(_sample, [chunks[i] for i in spread]), "Checking", len(spread)))
+    return [m for m in made if isinstance(m, PictureStats)], [m for m in made if isinstance(m, str)]
 
 
 def edge_blur(patch: np.ndarray) -> float:
@@ -62,14 +62,14 @@ def edge_blur(patch: np.ndarray) -> float:
     return float(np.sqrt(max(COARSE**2 - ratio * FINE**2, 0) / (ratio - 1)))
 
 
-def _look(take: Take, video: VideoReader) -> Look:
-    motion = motion_from(tracked_arrays(take))
+def _sample(chunk: Chunk, video: VideoReader) -> PictureStats:
+    motion = motion_from(tracked_arrays(chunk))
     height = float(np.median(1 / to_template(motion.face[::10]).scale))
     raised, camera = raised_hands(motion), _Camera(motion, height)
     face_blur, hand_blur, colours, lights = [], [], [], []
     step = max(len(motion) // MOST_SAMPLES, round(motion.rate / 5), 1)
     for frame in range(0, len(motion), step):
-        for _, picture in video.frames(take.start + frame, take.start + frame + 1):
+        for _, picture in video.frames(chunk.start + frame, chunk.start + frame + 1):
             points = motion.points[frame, :, :2]
             face = _patch(picture, points[lm.FACE], 0.7, height)
             face_blur.append(edge_blur(face))
@@ -81,8 +81,8 @@ def _look(take: Take, video: VideoReader) -> Look:
             behind = camera.follow(picture, frame)
             colours.append([_colour(p) for p in (face, _patch(picture, chest, 1, height), behind)])
             lights.append([np.percentile(face.max(2), 99), (face.min(2) > 240).mean()])
-    return Look(
-        take,
+    return PictureStats(
+        chunk,
         np.array(face_blur),
         np.array(hand_blur),
         camera.drift(),
@@ -94,7 +94,9 @@ def _look(take: Take, video: VideoReader) -> Look:
 def _patch(picture: np.ndarray, points: np.ndarray, side: float, face_height: float) -> np.ndarray:
     """A square about the points; `side` is in face heights."""
     left, top = points.mean(0) - side * face_height / 2
-    return Crop(left, top, max(side * face_height, 1)).picture(picture, round(side * FACE_HEIGHT))
+    return Framing(left, top, max(side * face_height, 1)).picture(
+        picture, round(side * FACE_HEIGHT)
+    )
 
 
 def _colour(pixels: np.ndarray) -> np.ndarray:

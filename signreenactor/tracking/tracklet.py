@@ -8,7 +8,7 @@ from signreenactor.motion.clip import PART_POINTS, Evidence, Part
 _EMPTY_FRAME = np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32).tobytes()
 
 
-class Record:
+class Tracklet:
     """Frames are numbered from the start of the video, and this one begins at `start`."""
 
     def __init__(self, start: int = 0):
@@ -19,7 +19,7 @@ class Record:
 
     @property
     def points(self) -> np.ndarray:
-        """(frames, 529, 3): a view, to be let go of before the record grows."""
+        """(frames, 529, 3): a view, to be let go of before the tracklet grows."""
         return np.frombuffer(self._points, np.float32).reshape(-1, landmarks.POINT_COUNT, 3)
 
     @property
@@ -62,8 +62,8 @@ class Record:
                 run[:] = np.linspace(run[0], run[-1], len(run))
         self._last_torso = row
 
-    def absorb(self, later: "Record") -> None:
-        """Append a record that starts where this one ends, or after."""
+    def absorb(self, later: "Tracklet") -> None:
+        """Append a tracklet that starts where this one ends, or after."""
         self.pad(later.start)
         if len(later._points) > len(self._points):
             later._points[:0] = self._points
@@ -72,7 +72,7 @@ class Record:
             self._points += later._points
         self._evidence += later._evidence
 
-    def hand_over(self, later: "Record", seam: int) -> None:
+    def hand_over(self, later: "Tracklet", seam: int) -> None:
         """Go on as `later` from `seam`. Where they overlap, each supplies what the other missed."""
         for number in range(max(self.start, later.start), min(self.stop, later.stop)):
             kept, spare = (self, later) if number < seam else (later, self)

@@ -27,7 +27,7 @@ HANDSHAPES = {
 }
 
 
-class Performance(NamedTuple):
+class Observations(NamedTuple):
     """Each array has a row for each frame; those about hands have a column for each hand."""
 
     seconds: np.ndarray  # how long the frame shows
@@ -49,24 +49,24 @@ def raised_hands(motion: Motion) -> np.ndarray:
     return (drop < DOWN * stance(motion)[2]) & (motion.evidence[:, :2] != Evidence.RESTING)
 
 
-def performance_in(motions: list[Motion]) -> Performance:
-    takes = [_performance(motion) for motion in motions]
-    *arrays, faces, hands = zip(*takes, strict=True)
-    return Performance._make(
+def observe(motions: list[Motion]) -> Observations:
+    chunks = [_observe_chunk(motion) for motion in motions]
+    *arrays, faces, hands = zip(*chunks, strict=True)
+    return Observations._make(
         [
             *map(np.concatenate, arrays),
             Measures(*map(np.concatenate, zip(*faces, strict=True))),
-            {name: np.concatenate([take[name] for take in hands]) for name in hands[0]},
+            {name: np.concatenate([chunk[name] for chunk in hands]) for name in hands[0]},
         ]
     )
 
 
-def usable(shown: Performance) -> np.ndarray:
+def usable(shown: Observations) -> np.ndarray:
     """(frames,) bool: the face and every raised hand were seen."""
     return shown.face_seen & (shown.hand_seen | ~shown.raised).all(1)
 
 
-def expressions(shown: Performance) -> dict[str, np.ndarray]:
+def expressions(shown: Observations) -> dict[str, np.ndarray]:
     """(frames,) bool for each. They are judged against the actor's own typical face."""
     face, facing = shown.face, _facing(shown)
     usual = _typical_face(shown)
@@ -82,7 +82,7 @@ def expressions(shown: Performance) -> dict[str, np.ndarray]:
     }
 
 
-def pauses(shown: Performance) -> np.ndarray:
+def pauses(shown: Observations) -> np.ndarray:
     """(frames,) bool: hands down, facing the camera, lips closed, eyes open and brows at rest."""
     face, usual = shown.face, _typical_face(shown)
     return (
@@ -94,20 +94,20 @@ def pauses(shown: Performance) -> np.ndarray:
     )
 
 
-def _facing(shown: Performance) -> np.ndarray:
+def _facing(shown: Observations) -> np.ndarray:
     return shown.face_seen & (abs(shown.turn) < FRONTAL)
 
 
-def _typical_face(shown: Performance) -> Measures:
+def _typical_face(shown: Observations) -> Measures:
     chosen = shown.face_seen | ~shown.face_seen.any()
     return Measures(*(np.median(values[chosen], 0) for values in shown.face))
 
 
-def _performance(motion: Motion) -> Performance:
+def _observe_chunk(motion: Motion) -> Observations:
     raised, seen, fit = raised_hands(motion), motion.seen, to_template(motion.face)
     _, shoulders, width = stance(motion)
     centre, height = shoulder_centre(motion.points)[:, :2], 1 / fit.scale.ravel()
-    return Performance(
+    return Observations(
         seconds=np.full(len(motion), 1 / motion.rate),
         raised=raised,
         hand_seen=seen[:, :2],

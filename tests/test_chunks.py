@@ -1,4 +1,4 @@
-"""Long videos: reading from the middle, tracking in legs, and joining those."""
+"""Long videos: reading from the middle, tracking in chunks, and joining those."""
 
 from pathlib import Path
 
@@ -11,12 +11,13 @@ from signreenactor.errors import InputError
 from signreenactor.media.video import VideoReader, reader
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
-from signreenactor.pipeline import EXAMPLE, legs
+from signreenactor.pipeline import EXAMPLE
 from signreenactor.pipeline.first_pass import read_motion
 from signreenactor.progress import silent
 from signreenactor.tracking import track_frames
-from signreenactor.tracking.record import Record
-from signreenactor.tracking.stretch import SEVERAL_PEOPLE, Stretch
+from signreenactor.tracking import video as chunks
+from signreenactor.tracking.tracked_chunk import SEVERAL_PEOPLE, TrackedChunk
+from signreenactor.tracking.tracklet import Tracklet
 
 RIGHT = Part.RIGHT_HAND
 
@@ -54,15 +55,15 @@ def test_a_late_run_is_the_same_as_when_read_through(
     assert skips is None or (len(decoded) < 100) == skips
 
 
-def test_legs_are_few_and_never_shorter_than_the_way_from_a_key_frame(tmp_path, monkeypatch):
+def test_chunks_are_few_and_never_shorter_than_the_way_from_a_key_frame(tmp_path, monkeypatch):
     def planned(gap: int) -> list[int]:
         options = {"g": str(gap), "sc_threshold": "0"}
         with VideoReader(encode(tmp_path / "a.mp4", counting(128), options=options)) as video:
-            return [leg.start for leg in legs.plan_legs(video.path, video.timeline)]
+            return [chunk.start for chunk in chunks.plan_chunks(video.path, video.timeline)]
 
     assert planned(4) == [0]
-    monkeypatch.setattr(legs, "SHORTEST_LEG", 2)
-    assert len(planned(4)) == legs.MOST_LEGS
+    monkeypatch.setattr(chunks, "SHORTEST_CHUNK", 2)
+    assert len(planned(4)) == chunks.MOST_CHUNKS
     assert planned(50) == [0, 64] and planned(200) == [0]
 
 
@@ -70,22 +71,22 @@ def test_legs_are_few_and_never_shorter_than_the_way_from_a_key_frame(tmp_path, 
 def spelling(tmp_path_factory) -> Path:
     with VideoReader(EXAMPLE) as video:
         pictures = [picture for _, picture in video.frames(16, 52)]
-    return encode(tmp_path_factory.mktemp("legs") / "a.mp4", pictures, options={"g": "9"})
+    return encode(tmp_path_factory.mktemp("chunks") / "a.mp4", pictures, options={"g": "9"})
 
 
 @pytest.fixture
 def split(monkeypatch):
-    """Into two legs, on this many cores; a second core is another process's."""
+    """Into two chunks, on this many cores; a second core is another process's."""
 
     def use(cores: int) -> None:
-        for name, value in (("SHORTEST_LEG", 18), ("RUN_UP", 10), ("LANES_HERE", 1)):
-            monkeypatch.setattr(legs, name, value)
-        monkeypatch.setattr(legs, "cores", lambda: cores)
+        for name, value in (("SHORTEST_CHUNK", 18), ("OVERLAP", 10), ("WORKERS_HERE", 1)):
+            monkeypatch.setattr(chunks, name, value)
+        monkeypatch.setattr(chunks, "cores", lambda: cores)
 
     return use
 
 
-def test_legs_follow_the_signer_as_one_pass_does_on_any_number_of_cores(spelling, split):
+def test_chunks_follow_the_signer_as_one_pass_does_on_any_number_of_cores(spelling, split):
     with VideoReader(spelling) as video:
         plain = track_frames(video)
     counted, others = [], psutil.Process().children()
@@ -121,23 +122,23 @@ def test_stopping_or_losing_a_process_leaves_none_running(spelling, split):
     assert psutil.Process().children() == others
 
 
-def stretch_of(start: int, stop: int, *people: Motion, cuts=()) -> Stretch:
+def chunk_of(start: int, stop: int, *people: Motion, cuts=()) -> TrackedChunk:
     """As the tracker would give it for those frames."""
-    stretch = Stretch(list(people[0].times[start:stop]), people[0].size)
-    stretch.cuts = [cut - start for cut in cuts]
+    chunk = TrackedChunk(list(people[0].times[start:stop]), people[0].size)
+    chunk.cuts = [cut - start for cut in cuts]
     for first, last in zip([start, *cuts], [*cuts, stop], strict=True):
         for person in people:
             if len(seen := np.argwhere(person.seen[first:last]) + (first, 0)):
-                stretch.records.append(record := Record(seen[0, 0] - start))
+                chunk.tracklets.append(tracklet := Tracklet(seen[0, 0] - start))
                 for number, part in seen:
                     points = person.points[number, PART_POINTS[part]]
-                    record.write(number - start, part, points, Evidence.TRACKED)
-    return stretch
+                    tracklet.write(number - start, part, points, Evidence.TRACKED)
+    return chunk
 
 
-def joined(first: Stretch, *later: Stretch) -> Motion:
-    for stretch in later:
-        first.extend(stretch)
+def joined(first: TrackedChunk, *later: TrackedChunk) -> Motion:
+    for chunk in later:
+        first.extend(chunk)
     return first.signer()
 
 
@@ -149,11 +150,11 @@ def pair(waving) -> tuple[Motion, Motion]:
     return signer, other
 
 
-def test_a_signer_who_rests_for_a_whole_leg_is_kept(pair, waving):
+def test_a_signer_who_rests_for_a_whole_chunk_is_kept(pair, waving):
     signer, other = pair
     signer.points[60:] = signer.points[60]
     other.points[70:, landmarks.RIGHT_HAND] = waving(20).points[:, landmarks.RIGHT_HAND] + 400
-    motion = joined(stretch_of(0, 60, signer, other), stretch_of(44, 90, other, signer))
+    motion = joined(chunk_of(0, 60, signer, other), chunk_of(44, 90, other, signer))
     np.testing.assert_array_equal(motion.points, signer.points)
     assert motion.notes == (SEVERAL_PEOPLE,)
 
@@ -162,15 +163,15 @@ def test_a_signer_who_is_away_at_a_join_is_known_again(pair):
     signer, other = pair
     signer.evidence[25:70] = Evidence.MISSING
     runs = (0, 40), (24, 60), (44, 90)
-    motion = joined(*(stretch_of(*run, other, signer) for run in runs))
+    motion = joined(*(chunk_of(*run, other, signer) for run in runs))
     np.testing.assert_array_equal(motion.evidence, signer.evidence)
     np.testing.assert_array_equal(motion.points[70:], signer.points[70:])
 
 
-def test_each_leg_supplies_the_hand_that_the_other_missed(waving):
+def test_each_chunk_supplies_the_hand_that_the_other_missed(waving):
     whole, earlier, later = waving(60), waving(60), waving(60)
     earlier.evidence[26:30, RIGHT] = later.evidence[30:38, RIGHT] = Evidence.MISSING
-    motion = joined(stretch_of(0, 40, earlier), stretch_of(24, 60, later))
+    motion = joined(chunk_of(0, 40, earlier), chunk_of(24, 60, later))
     np.testing.assert_array_equal(motion.points, whole.points)
 
 
@@ -178,9 +179,9 @@ def test_each_leg_supplies_the_hand_that_the_other_missed(waving):
 def test_a_cut_in_the_overlap_is_kept_once(pair, cut):
     signer, other = pair
     signer.points[cut:] = other.points[cut:]
-    # Neither leg can tell a cut in its outermost frames.
-    earlier = stretch_of(0, 40, signer, cuts=[cut] if cut < 36 else [])
-    later = stretch_of(24, 90, signer, cuts=[cut] if cut > 27 else [])
+    # Neither chunk can tell a cut in its outermost frames.
+    earlier = chunk_of(0, 40, signer, cuts=[cut] if cut < 36 else [])
+    later = chunk_of(24, 90, signer, cuts=[cut] if cut > 27 else [])
     motion = joined(earlier, later)
     assert motion.cuts == (cut,) and not motion.notes
     np.testing.assert_array_equal(motion.points, signer.points)
