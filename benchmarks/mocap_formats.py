@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from signreenactor.errors import InputError
-from signreenactor.media.mocap import mocap_files, read_mocap, write_mocap
+from signreenactor.media.mocap import list_mocap, read_mocap, write_mocap
 
 
 def round_trip(path: Path, copy: Path) -> str:
@@ -24,7 +24,7 @@ def round_trip(path: Path, copy: Path) -> str:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        for path in mocap_files(Path(sys.argv[1])):
+        for path in list_mocap(Path(sys.argv[1])).clips:
             try:
                 print(round_trip(path, Path(scratch) / path.name))
             except InputError as error:

@@ -1,6 +1,7 @@
 """Fitting, steering, anonymising and auditing, on the synthetic corpus."""
 
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -13,11 +14,12 @@ from signreenactor import identity
 from signreenactor.cli import main
 from signreenactor.errors import InputError
 from signreenactor.identity.anatomy import learn_body
+from signreenactor.identity.collection import open_collection
 from signreenactor.identity.model_folder import save_model
 from signreenactor.identity.statistics import Statistics, velocity_correlations
 from signreenactor.identity.synthesis import Synthesis
 from signreenactor.identity.synthetic import NAMES, synthetic_clip
-from signreenactor.media.mocap import read_mocap
+from signreenactor.media.mocap import read_mocap, trc
 from signreenactor.media.video import VideoReader
 
 LEFT_HAND, RIGHT_HAND = slice(9, 13), slice(15, 19)
@@ -220,6 +222,45 @@ def test_the_audit_shows_less_identity_and_the_same_signs(corpus, capsys):
     assert report["paper"]["converted_chosen"] >= 0.95 and report["paper"]["reduced_true"] <= 0.1
     assert after["retrained"]["statistics"] < before["retrained"]["statistics"]
     assert after["recognition"]["trajectory"] >= before["recognition"]["trajectory"] - 0.05
+
+
+def test_only_a_corpus_clip_names_a_signer_and_by_an_independent_judge(corpus, clip_file, tmp_path):
+    model = open_collection(corpus).model
+    stranger = synthetic_clip(STRANGER, 0)
+    trc.write(stranger, tmp_path / "stranger.trc", stranger.points)
+    for name, toward in (("a.trc", None), ("b.trc", "synthetic-2")):
+        (applied,) = identity.apply(tmp_path / "stranger.trc", model, tmp_path / name, toward)
+        assert (applied.verdict, applied.before, applied.after) == (None, {}, {})
+        assert "synthetic" not in str(applied) and applied.correlation > 0.8
+
+    (steered,) = identity.apply(clip_file, model, tmp_path / "c.trc", "synthetic-2")
+    assert steered.after["synthetic-2"] > 0.9 and steered.verdict.after["synthetic-1"] > 0.5
+    (hidden,) = identity.apply(clip_file, model, tmp_path / "d.trc")
+    assert hidden.verdict.signer == "synthetic-1" and not hidden.after
+    assert hidden.verdict.named_after < hidden.verdict.named_before == 1
+
+
+def test_strays_in_a_corpus_are_named_and_passed_over(tmp_path):
+    corpus = identity.example(tmp_path / "corpus", signers=2, signs=2, takes=1)
+    strays = {
+        "README.txt": b"hi",
+        "__MACOSX/corpus/synthetic-1/._sign-01_1.trc": b"\0\5",
+        "corpus/synthetic-1/._sign-01_1.trc": b"\0\5",
+        "corpus/synthetic-1/notes.csv": "Events,\xe9t\xe9\n1,2\n".encode("latin-1"),
+        "corpus/synthetic-2/empty.csv": b"",
+        "corpus/synthetic-2/times.tsv": b"start\tend\ttake\n1.5\t2.5\t1\n",
+    }
+    for name, content in strays.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    shutil.copy(corpus / "synthetic-1/sign-01_1.trc", tmp_path / "loose.trc")
+    collection = open_collection(tmp_path)
+    assert collection.model.signers == ("synthetic-1", "synthetic-2") and len(collection.clips) == 4
+    named = {name for name in strays if "MACOSX" not in name}
+    assert set(collection.passed_over) == named | {"__MACOSX", "loose.trc", "corpus/SYNTHETIC.txt"}
+    (corpus / "synthetic-1/damaged_1.trc").write_text("nothing")
+    with pytest.raises(InputError, match="damaged_1.trc"):
+        open_collection(tmp_path)
 
 
 def test_the_disguise_imports_nothing_heavy():

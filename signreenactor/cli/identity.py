@@ -3,9 +3,13 @@
 import argparse
 import json
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from signreenactor import identity
-from signreenactor.cli.terminal import say
+from signreenactor.cli.terminal import complain, say
+
+if TYPE_CHECKING:
+    from signreenactor.identity.corpus import Corpus
 
 CORPUS = "a folder laid out as <signer>/<label>_<take>.c3d (or .trc, .bvh, .tsv, .csv, .pose)"
 
@@ -27,8 +31,15 @@ def _add_fit(actions: argparse._SubParsersAction) -> None:
 
 
 def _fit(args: argparse.Namespace) -> None:
-    model = identity.fit(args.corpus, args.output, args.overwrite)
+    model = identity.fit(_corpus(args), args.output, args.overwrite)
     say(f"{args.output}: {len(model.signers)} signers, {len(model.body.names)} markers")
+
+
+def _corpus(args: argparse.Namespace) -> "Corpus":
+    corpus = identity.read_corpus(args.corpus)
+    for name, reason in corpus.passed_over.items():
+        complain(f"passed over {name}: {reason}")
+    return corpus
 
 
 def _add_apply(actions: argparse._SubParsersAction) -> None:
@@ -50,10 +61,7 @@ def _apply(args: argparse.Namespace) -> None:
     names = "toward", "alpha", "strength", "video", "plot", "overwrite"
     options = {name: getattr(args, name) for name in names}
     for clip in identity.apply(args.input, args.model, args.output, **options):
-        first = max(clip.before, key=clip.before.__getitem__)
-        signer = args.toward or first
-        change = f"{clip.before[signer]:.2f} before, {clip.after[signer]:.2f} after"
-        say(f"{clip.path}: probability of {signer} {change}")
+        say(clip)
 
 
 def _add_audit(actions: argparse._SubParsersAction) -> None:
@@ -67,7 +75,7 @@ def _add_audit(actions: argparse._SubParsersAction) -> None:
 
 
 def _audit(args: argparse.Namespace) -> None:
-    report = identity.audit(args.corpus, args.strengths)
+    report = identity.audit(_corpus(args), args.strengths)
     say(json.dumps(asdict(report), indent=2) if args.json else report)
 
 

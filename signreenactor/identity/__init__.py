@@ -8,13 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from signreenactor.identity.api import apply, audit, fit
+    from signreenactor.identity.corpus import read_corpus
     from signreenactor.identity.model import IdentityModel
     from signreenactor.identity.model_folder import load_model
     from signreenactor.identity.synthetic import example
 
-__all__ = ["IdentityModel", "apply", "audit", "example", "fit", "load_model"]
+__all__ = ["IdentityModel", "apply", "audit", "example", "fit", "load_model", "read_corpus"]
 
-_MODULES = {"IdentityModel": "model", "example": "synthetic", "load_model": "model_folder"}
+_MODULES = {
+    "IdentityModel": "model",
+    "example": "synthetic",
+    "load_model": "model_folder",
+    "read_corpus": "corpus",
+}
 
 
 def __getattr__(name: str) -> Any:

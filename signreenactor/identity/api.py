@@ -1,47 +1,47 @@
 """The `identity` commands as functions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from signreenactor.errors import InputError
+from signreenactor.identity.applied import Applied
 from signreenactor.identity.audit_report import Audit
 from signreenactor.identity.auditing import audit_corpus
-from signreenactor.identity.corpus import read_corpus
+from signreenactor.identity.corpus import Corpus, read_corpus
 from signreenactor.identity.model import IdentityModel
 from signreenactor.identity.model_folder import check_free, load_model, save_model
 from signreenactor.identity.placement import place
 from signreenactor.media.files import Location, naming, new_file, refuse_existing
-from signreenactor.media.mocap import mocap_files, read_mocap
+from signreenactor.media.mocap import list_mocap, read_mocap
 from signreenactor.motion.markers import Markers
 
 PICTURE_SUFFIXES = {"video": (".mp4",), "plot": (".png", ".svg", ".pdf")}
 
 
-@dataclass(frozen=True)
-class Applied:
-    """A written clip, with each known signer's probability before and after."""
+def fit(
+    corpus: Corpus | Location, output: Location | None = None, overwrite: bool = False
+) -> IdentityModel:
+    """Fit a model on `corpus`/<signer>/<clip>, and save it in the folder `output` if given.
 
-    path: Path
-    before: dict[str, float]
-    after: dict[str, float]
-
-
-def fit(corpus: Location, output: Location | None = None, overwrite: bool = False) -> IdentityModel:
-    """Fit a model on `corpus`/<signer>/<clip>, and save it in the folder `output` if given."""
+    Stray files are passed over; `read_corpus` names them, and its result may be given here.
+    """
     if output is not None:
         check_free(Path(output), overwrite)
-    model = IdentityModel.fit(read_corpus(corpus))
+    model = IdentityModel.fit(_opened(corpus))
     if output is not None:
         save_model(model, output, overwrite)
     return model
 
 
-def audit(corpus: Location, strengths: Sequence[float] = (1.0,)) -> Audit:
+def audit(corpus: Corpus | Location, strengths: Sequence[float] = (1.0,)) -> Audit:
     """The paper's Table 1, and what retrained classifiers make of anonymised clips."""
-    return audit_corpus(read_corpus(corpus), strengths)
+    return audit_corpus(_opened(corpus), strengths)
+
+
+def _opened(corpus: Corpus | Location) -> Corpus:
+    return corpus if isinstance(corpus, Corpus) else read_corpus(corpus)
 
 
 def apply(
@@ -58,6 +58,7 @@ def apply(
 ) -> list[Applied]:
     """Anonymise a mocap file or a folder of them or, with `toward` or `alpha`, apply equation 1.
 
+    `Applied` says what is reported, and why no signer is named for a stranger's clip.
     A folder's other clips are still written when some fail; the error then names those.
     """
     source, output = Path(source), Path(output)
@@ -85,7 +86,7 @@ def apply(
 
 def _chosen_edit(
     model: IdentityModel, toward: str | None, alpha: float | None, strength: float | None
-) -> Callable[[Markers], Markers]:
+) -> partial[Markers]:
     if toward is None and alpha is None:
         strength = 1.0 if strength is None else strength
         model.check(strength=strength)
@@ -102,7 +103,7 @@ def _clips_in(source: Path, output: Path) -> list[Path]:
     inside = output.resolve().is_relative_to(source.resolve())
     paths = [
         path
-        for path in mocap_files(source)
+        for path in list_mocap(source).clips
         if not (inside and path.resolve().is_relative_to(output.resolve()))
     ]
     if not paths:
@@ -114,7 +115,7 @@ def _apply_to_file(
     source: Path,
     output: Path,
     model: IdentityModel,
-    edit: Callable[[Markers], Markers],
+    edit: partial[Markers],
     pictures: dict[str, Path],
     overwrite: bool,
 ) -> Applied:
@@ -127,7 +128,7 @@ def _apply_to_file(
         for path in pictures.values():
             partial_path = stack.enter_context(new_file(path, overwrite))
             _draw(path.suffix[1:].lower(), partial_path, model, recording.markers, edited)
-    return Applied(output, model.identify(recording.markers), model.identify(edited))
+    return Applied.of(output, recording.markers, edited, model, edit.keywords.get("strength"))
 
 
 def _check_outputs(source: Path, output: Path, pictures: dict[str, Path], overwrite: bool) -> None:

@@ -25,7 +25,7 @@ STRANGER_GROUPS = 3
 
 
 def audit_corpus(corpus: Corpus, strengths: Sequence[float] = (1.0,)) -> Audit:
-    halves = _halves(corpus)
+    halves = label_halves(corpus)
     with tqdm(total=3 + len(strengths), desc="audit", leave=False, disable=None) as progress:
         models = [IdentityModel.fit(corpus.subset(halves != half)) for half in (0, 1)]
         for strength in strengths:
@@ -47,7 +47,8 @@ def audit_corpus(corpus: Corpus, strengths: Sequence[float] = (1.0,)) -> Audit:
     return Audit(corpus.signer_names, len(halves), labels, paper, rows[0], rows[1:], strangers)
 
 
-def _halves(corpus: Corpus) -> np.ndarray:
+def label_halves(corpus: Corpus) -> np.ndarray:
+    """(clips,) 0 or 1, by the label."""
     halves, signers = corpus.labels % 2, corpus.signers
     for signer, name in enumerate(corpus.signer_names):
         if np.bincount(halves[signers == signer], minlength=2).min() < 2:

@@ -1,6 +1,6 @@
 """A folder of mocap clips laid out as <signer>/<label>_<take>.<format>."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from pathlib import Path
 
@@ -10,15 +10,20 @@ from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
 from signreenactor.identity.placement import Placed, place
 from signreenactor.media.files import Location, naming
-from signreenactor.media.mocap import mocap_files, read_mocap
+from signreenactor.media.mocap import list_mocap, read_mocap
 from signreenactor.motion.markers import Markers
+
+LOOSE = "not in a signer's folder"
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """`passed_over` gives the reason for each stray file, by its path in the folder."""
+
     folder: Path
     paths: tuple[Path, ...]
     clips: tuple[Markers, ...]
+    passed_over: dict[str, str] = field(default_factory=dict)
 
     @property
     def signer_names(self) -> tuple[str, ...]:
@@ -53,10 +58,16 @@ class Corpus:
 
 
 def read_corpus(folder: Location) -> Corpus:
+    """Strays, such as a README, notes, `__MACOSX` and `._` files, go in `passed_over`.
+
+    A mocap file that is damaged is no stray, and is refused.
+    """
     folder = Path(folder)
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder; give one that has a folder for each signer")
-    paths = [path for path in mocap_files(folder) if path.parent != folder]
+    listed, strays = list_mocap(folder)
+    paths = [path for path in listed if path.parent != folder]
+    strays |= {path.name: LOOSE for path in listed if path.parent == folder}
     owners = [path.relative_to(folder).parts[0] for path in paths]
     if len(set(owners)) < 2:
         raise InputError(
@@ -65,4 +76,4 @@ def read_corpus(folder: Location) -> Corpus:
         )
     if lonely := [owner for owner in owners if owners.count(owner) < 2]:
         raise InputError(f"{folder / lonely[0]}: has one clip; give each signer 2 or more")
-    return Corpus(folder, tuple(paths), tuple(read_mocap(path).markers for path in paths))
+    return Corpus(folder, tuple(paths), tuple(read_mocap(path).markers for path in paths), strays)

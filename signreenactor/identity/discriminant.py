@@ -5,8 +5,12 @@ from scipy.linalg import solve
 
 from signreenactor.identity.style_filter import class_means
 
+SHRINKAGE = 0.3
 
-def fit_discriminant(features: np.ndarray, classes: np.ndarray, shrinkage: float) -> np.ndarray:
+
+def fit_discriminant(
+    features: np.ndarray, classes: np.ndarray, shrinkage: float = SHRINKAGE
+) -> np.ndarray:
     """(features + 1, classes in sorted order): the scores' weights, then their bias."""
     means, residuals = class_means(features, classes)
     centre, sd = features.mean(0), residuals.std(0) + 1e-3 * features.std(0) + 1e-9
@@ -32,7 +36,7 @@ def cross_validated(
     tested_on: np.ndarray,
     classes: np.ndarray,
     folds: np.ndarray,
-    shrinkage: float = 0.3,
+    shrinkage: float = SHRINKAGE,
 ) -> np.ndarray:
     """(clips,) whether each row of `tested_on` is classed rightly by the other folds' rows."""
     right = np.zeros(len(classes), bool)

@@ -36,6 +36,9 @@ def details(signals: np.ndarray, rate: float) -> np.ndarray:
     return np.r_[*poses, manner.vigour(signals, rate), jitter, correlations, np.log(len(signals))]
 
 
+OF_SIGNER = statistics, trajectory, details
+
+
 def described(description: Description, clips: Sequence[Placed]) -> np.ndarray:
     return np.array([description(measured_signals(clip), clip.body.rate) for clip in clips])
 
@@ -59,7 +62,7 @@ class Panel:
     def identification(self, clips: Sequence[Placed]) -> dict[str, float]:
         return {
             each.__name__: float(identified(each, clips, self.signers, self.labels).mean())
-            for each in (statistics, trajectory, details)
+            for each in OF_SIGNER
         }
 
     def recognition(self, clips: Sequence[Placed]) -> dict[str, float]:

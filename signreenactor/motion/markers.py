@@ -26,3 +26,8 @@ class Markers:
 
     def __len__(self) -> int:
         return len(self.points)
+
+    @property
+    def seen(self) -> np.ndarray:
+        """(markers,) whether each is seen in any frame."""
+        return np.isfinite(self.points[..., 0]).any(0)

@@ -7,20 +7,12 @@ import numpy as np
 
 from signreenactor.errors import InputError
 from signreenactor.media.files import Location, new_file, open_input
+from signreenactor.media.mocap.listing import FORMATS, list_mocap
 from signreenactor.media.mocap.recording import Recording
 from signreenactor.motion.markers import Markers
 
-__all__ = ["FORMATS", "Recording", "mocap_files", "read_mocap", "write_mocap"]
+__all__ = ["FORMATS", "Recording", "list_mocap", "read_mocap", "write_mocap"]
 
-# Each suffix's module, imported on first use.
-FORMATS = {
-    ".c3d": "c3d_file",
-    ".trc": "trc",
-    ".bvh": "bvh",
-    ".tsv": "qualisys",
-    ".csv": "vicon",
-    ".pose": "pose_file",
-}
 MAX_MEGABYTES = 1000
 MAX_MARKERS = 700
 RATES = 1, 2000
@@ -48,17 +40,6 @@ def write_mocap(
     """Save `points` in the format, markers, rate and unit of `recording`."""
     with new_file(path, overwrite) as partial:
         recording.write(partial, points)
-
-
-def mocap_files(folder: Path) -> list[Path]:
-    """Every mocap file under `folder`, without the hidden ones that systems leave."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in FORMATS
-        and path.is_file()
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    )
 
 
 def _check(markers: Markers) -> None:
