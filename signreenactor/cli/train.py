@@ -18,6 +18,8 @@ def add_commands(commands: Any) -> None:
     add("footage", nargs="+", metavar="FOOTAGE", help="a video, a folder of clips or a cache")
     add("-o", "--output", required=True, metavar="DIR", help="previews go in DIR.training")
     add("--minutes", type=float, default=30, metavar="N", help="not counting tracking; default: 30")
+    add("--steps", type=int, metavar="N", help="train for N steps, however long they take")
+    add("--seed", type=int, default=0, metavar="N", help="of the weights and batches; default: 0")
     add("--renderer", choices=RENDERERS, default="puppet", help="default: puppet")
     add("--preset", choices=PRESETS, help="the networks' size; default: for this machine")
     add("--consent", metavar="FILE", help="the actor's form; see `signreenactor consent`")

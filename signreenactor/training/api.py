@@ -15,13 +15,20 @@ from signreenactor.progress import Progress, chosen, silent
 from signreenactor.target.consent import read_form
 from signreenactor.training.choices import PRESETS, RENDERERS
 from signreenactor.training.export import export, refuse_occupied
-from signreenactor.training.run_directory import locked, resume_or_clear, run_directory_of
+from signreenactor.training.run_directory import (
+    Effort,
+    locked,
+    read_effort,
+    resume_or_clear,
+    run_directory_of,
+)
 
 if TYPE_CHECKING:  # bad arguments are refused before torch is imported
     from signreenactor.training.module import TrainingModule
 
 
 MOST_MINUTES = 60 * 24 * 30
+MOST_STEPS, MOST_SEED = 10**9, 2**32 - 1
 DESCRIPTION = "A signer trained from footage."
 
 
@@ -42,6 +49,8 @@ def train(
     output: Location,
     *,
     minutes: float = 30,
+    steps: int | None = None,
+    seed: int = 0,
     renderer: str = "puppet",
     preset: str | None = None,
     consent: Location | None = None,
@@ -52,32 +61,52 @@ def train(
 ) -> Trained:
     """Make a target from an actor's videos. If it is stopped, the same call goes on.
 
+    An exception from `progress` or `on_preview` stops it as Ctrl+C does, with a checkpoint.
+
     footage      videos or folders of them, or the training cache that an earlier run named
     output       the target's folder; checkpoints and previews go in `<output>.training`
     minutes      for fitting and learning, counting earlier runs; tracking is extra, and done once
+    steps        train for so many, counting earlier runs; `minutes` then sets only the fit's care
+    seed         of the first weights and the batches
     renderer     "head2head" for the paper's
     preset       "cpu" or "gpu": the size of the networks; by default, to suit this machine
     consent      the actor's form, without which the target cannot be published
     description  one line for the model card
     on_preview   is given the path of each preview picture
     """
-    _check_settings(minutes, renderer, preset)
+    _check_settings(minutes, steps, seed, renderer, preset)
     folder, agreement = Path(output).expanduser().resolve(), consent and read_form(consent)
     refuse_occupied(folder, overwrite)
+    given = [footage] if isinstance(footage, str | PathLike) else list(footage)
+    paths = [Path(location).expanduser() for location in given]
+    for path in paths:
+        if not path.exists():  # a typo must not wait for a download
+            raise InputError(f"{path}: no such file or folder; give the actor's videos")
+    from signreenactor.training.perceptual import weights_file
     from signreenactor.training.trainer import processes, train_module
 
-    accelerator, directory = processes(), run_directory_of(folder)
+    accelerator, directory, seconds = processes(), run_directory_of(folder), 60 * minutes
     preset = preset or ("cpu" if accelerator.device.type == "cpu" else "gpu")
     watcher = chosen(progress) if accelerator.is_main_process else silent
     with ExitStack() as stack:
         with accelerator.main_process_first():
-            cache, notes = _cached(footage, watcher)
+            weights_file()  # if it cannot be had, say so before the wait for tracking
+            cache, notes = _cached(paths, watcher)
             if accelerator.is_main_process:
                 stack.enter_context(locked(directory))
                 settings = {"footage": cache.folder.name, "renderer": renderer, "preset": preset}
-                resume_or_clear(directory, settings, overwrite)
-            module, spent = _module(renderer, cache, directory, preset, 60 * minutes, watcher)
-        effort = train_module(module, directory, 60 * minutes - spent, watcher, on_preview)
+                resume_or_clear(directory, settings | {"seed": seed}, overwrite)
+            module, spent = _module(renderer, cache, directory, preset, seconds, seed, watcher)
+        effort = train_module(
+            module,
+            directory,
+            seconds,
+            watcher,
+            on_preview,
+            steps=steps,
+            seed=seed,
+            preprocessing_seconds=spent,
+        )
         if accelerator.is_main_process:
             export(module.model(description or DESCRIPTION), cache, agreement or None, folder)
         accelerator.wait_for_everyone()
@@ -89,36 +118,59 @@ def train(
     return Trained(folder, effort.steps, tuple(notes))
 
 
-def _check_settings(minutes: float, renderer: str, preset: str | None) -> None:
+def kept_effort(output: Location) -> Effort | None:
+    """The steps, and the seconds out of `minutes`, from which training this target would go on.
+
+    None if it has no checkpoint. It reads one small file, and does not import torch.
+    """
+    return read_effort(run_directory_of(Path(output).expanduser().resolve()))
+
+
+def _check_settings(
+    minutes: float, steps: int | None, seed: int, renderer: str, preset: str | None
+) -> None:
     if not (math.isfinite(minutes) and 0 < minutes <= MOST_MINUTES):
         raise InputError(f"{minutes:g}: not a number of minutes; give up to {MOST_MINUTES:,}")
+    if steps is not None and not (isinstance(steps, int) and 0 < steps <= MOST_STEPS):
+        raise InputError(f"{steps}: not a number of steps; give from 1 to {MOST_STEPS:,}")
+    if not (isinstance(seed, int) and 0 <= seed <= MOST_SEED):
+        raise InputError(f"{seed}: not a seed; give a whole number from 0 to {MOST_SEED}")
     if renderer not in RENDERERS:
         raise InputError(f"{renderer}: no such renderer; choose {' or '.join(RENDERERS)}")
     if preset not in (None, *PRESETS):
         raise InputError(f"{preset}: no such preset; choose {' or '.join(PRESETS)}")
 
 
-def _cached(footage: Locations, progress: Progress) -> tuple[Cache, list[str]]:
+def _cached(footage: list[Path], progress: Progress) -> tuple[Cache, list[str]]:
     """Given a cache, nothing that reads video is imported."""
-    given = [footage] if isinstance(footage, str | PathLike) else list(footage)
-    if len(given) == 1 and Path(given[0], INDEX).expanduser().is_file():
-        return Cache(Path(given[0]).expanduser().resolve()), []
+    if len(footage) == 1 and (footage[0] / INDEX).is_file():
+        return Cache(footage[0].resolve()), []
     from signreenactor.footage.preparation import prepare
     from signreenactor.footage.takes import track_footage
 
-    tracked = track_footage(given, progress)
+    tracked = track_footage(footage, progress)
     return prepare(tracked, progress), [f"Left out {problem}" for problem in tracked.problems]
 
 
 def _module(
-    renderer: str, cache: Cache, directory: Path, preset: str, seconds: float, progress: Progress
+    renderer: str,
+    cache: Cache,
+    directory: Path,
+    preset: str,
+    seconds: float,
+    seed: int,
+    progress: Progress,
 ) -> tuple["TrainingModule", float]:
-    """With the seconds that are spent already."""
-    if renderer == "puppet":
-        from signreenactor.training.puppet.preprocessing import puppet_module
+    """With its first weights drawn from `seed`, and the seconds that preprocessing took."""
+    import torch
 
-        return puppet_module(cache, directory, preset, seconds, progress)
-    from signreenactor.training.build import measure_build
-    from signreenactor.training.head2head.module import PRESETS, Head2HeadModule
+    with torch.random.fork_rng(devices=[]):  # so that the caller's generator is not reseeded
+        torch.default_generator.manual_seed(seed)
+        if renderer == "puppet":
+            from signreenactor.training.puppet.preprocessing import puppet_module
 
-    return Head2HeadModule(cache, measure_build(cache), PRESETS[preset]), 0.0
+            return puppet_module(cache, directory, preset, seconds, progress)
+        from signreenactor.training.build import measure_build
+        from signreenactor.training.head2head.module import PRESETS, Head2HeadModule
+
+        return Head2HeadModule(cache, measure_build(cache), PRESETS[preset]), 0.0

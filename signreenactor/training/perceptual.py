@@ -3,13 +3,14 @@
 import os
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors import safe_open
+from httpx2 import HTTPError
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from safetensors import SafetensorError, safe_open
 from torch import nn
 
 from signreenactor.errors import InputError
 
-REPOSITORY = "timm/vgg16.tv_in1k"
+REPOSITORY, WEIGHTS = "timm/vgg16.tv_in1k", "model.safetensors"
 STAGES = ((64, 64), (128, 128), (256, 256, 256), (512, 512, 512), (512, 512, 512))
 
 
@@ -29,7 +30,7 @@ class Vgg(nn.Module):
                 channels = width
             layers.append(nn.MaxPool2d(2))
         self.taps, self.features = taps, nn.Sequential(*layers[: max(taps) + 1])
-        with safe_open(_weights_file(), "pt") as file:
+        with safe_open(weights_file(), "pt") as file:
             self.load_state_dict({name: file.get_tensor(name) for name in self.state_dict()})
         self.requires_grad_(False)
 
@@ -45,13 +46,22 @@ class Vgg(nn.Module):
         return found
 
 
-def _weights_file() -> str:
+def weights_file() -> str:
+    """Downloads it the first time. Raises InputError unless it opens as VGG's."""
+    path = os.environ.get("SIGNREENACTOR_VGG") or try_to_load_from_cache(REPOSITORY, WEIGHTS)
     try:
-        return os.environ.get("SIGNREENACTOR_VGG") or hf_hub_download(
-            REPOSITORY, "model.safetensors"
-        )
-    except OSError as error:
+        if not isinstance(path, str):
+            path = hf_hub_download(REPOSITORY, WEIGHTS)
+    except (OSError, HTTPError, RuntimeError) as error:  # the last is how Xet fails
         raise InputError(
             f"{REPOSITORY}: these weights are needed once and could not be downloaded; go online, "
-            "or set SIGNREENACTOR_VGG to a copy of their model.safetensors"
+            f"or set SIGNREENACTOR_VGG to a copy of their {WEIGHTS}"
         ) from error
+    try:
+        with safe_open(path, "pt") as file:
+            file.get_slice("features.0.weight")
+    except (OSError, SafetensorError) as error:
+        raise InputError(
+            f"{path}: does not hold VGG16; set SIGNREENACTOR_VGG to {WEIGHTS} of {REPOSITORY}"
+        ) from error
+    return path

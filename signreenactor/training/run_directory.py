@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,6 +13,13 @@ from signreenactor.errors import InputError
 from signreenactor.media.files import new_file
 
 SETTINGS, LOCK = "run.json", "lock"
+CHECKPOINT, EFFORT, LOG = "checkpoint.pt", "effort.json", "losses.jsonl"
+
+
+@dataclass
+class Effort:
+    steps: int = 0
+    seconds: float = 0.0
 
 
 def run_directory_of(output: Path) -> Path:
@@ -33,11 +41,11 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def resume_or_clear(folder: Path, settings: dict[str, str], overwrite: bool) -> None:
+def resume_or_clear(folder: Path, settings: dict[str, str | int], overwrite: bool) -> None:
     """Keep the work of a run with the same settings. Another's is cleared only when asked."""
     if (folder / SETTINGS).exists():
         earlier = json.loads((folder / SETTINGS).read_bytes())
-        if not (changed := [name for name in settings if earlier.get(name) != settings[name]]):
+        if not (changed := [name for name in earlier if earlier[name] != settings.get(name)]):
             return
         if not overwrite:
             raise InputError(
@@ -48,3 +56,15 @@ def resume_or_clear(folder: Path, settings: dict[str, str], overwrite: bool) -> 
             shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
     with new_file(folder / SETTINGS, overwrite=True) as partial:
         partial.write_text(json.dumps(settings))
+
+
+def write_effort(folder: Path, effort: Effort) -> None:
+    """Beside the checkpoint, which only torch can read."""
+    with new_file(folder / EFFORT, overwrite=True) as partial:
+        partial.write_text(json.dumps(asdict(effort)))
+
+
+def read_effort(folder: Path) -> Effort | None:
+    if not ((folder / CHECKPOINT).is_file() and (folder / EFFORT).is_file()):
+        return None
+    return Effort(**json.loads((folder / EFFORT).read_bytes()))
