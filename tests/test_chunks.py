@@ -1,5 +1,9 @@
 """Long videos: reading from the middle, tracking in chunks, and joining those."""
 
+import errno
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +18,10 @@ from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.pipeline.first_pass import read_motion
 from signreenactor.progress import silent
-from signreenactor.tracking import track_frames
-from signreenactor.tracking import video as chunks
+from signreenactor.tracking import chunks, track_frames, tracker
 from signreenactor.tracking.tracked_chunk import SEVERAL_PEOPLE, TrackedChunk
 from signreenactor.tracking.tracklet import Tracklet
+from signreenactor.tracking.video import track_video
 
 RIGHT = Part.RIGHT_HAND
 
@@ -59,11 +63,11 @@ def test_chunks_are_few_and_never_shorter_than_the_way_from_a_key_frame(tmp_path
     def planned(gap: int) -> list[int]:
         options = {"g": str(gap), "sc_threshold": "0"}
         with VideoReader(encode(tmp_path / "a.mp4", counting(128), options=options)) as video:
-            return [chunk.start for chunk in chunks.plan_chunks(video.path, video.timeline)]
+            return [chunk.start for chunk in tracker.plan_chunks(video)]
 
     assert planned(4) == [0]
-    monkeypatch.setattr(chunks, "SHORTEST_CHUNK", 2)
-    assert len(planned(4)) == chunks.MOST_CHUNKS
+    monkeypatch.setattr(tracker, "SHORTEST_CHUNK", 2)
+    assert len(planned(4)) == chunks.MOST_WORKERS
     assert planned(50) == [0, 64] and planned(200) == [0]
 
 
@@ -74,13 +78,24 @@ def spelling(tmp_path_factory) -> Path:
     return encode(tmp_path_factory.mktemp("chunks") / "a.mp4", pictures, options={"g": "9"})
 
 
+def workers() -> set[psutil.Process]:
+    children = set()
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if "popen_loky" in " ".join(child.cmdline()):
+                children.add(child)
+    return children
+
+
 @pytest.fixture
 def split(monkeypatch):
-    """Into two chunks, on this many cores; a second core is another process's."""
+    """Into two chunks, on this many cores; with more than one, the workers are processes."""
 
     def use(cores: int) -> None:
-        for name, value in (("SHORTEST_CHUNK", 18), ("OVERLAP", 10), ("WORKERS_HERE", 1)):
-            monkeypatch.setattr(chunks, name, value)
+        for name, value in (("SHORTEST_CHUNK", 18), ("OVERLAP", 10), ("THREADED_CHUNKS", 1)):
+            monkeypatch.setattr(tracker, name, value)
+        monkeypatch.setattr(chunks, "FRAMES_WORTH_A_WORKER", 1)
+        monkeypatch.setattr(tracker, "cores", lambda: cores)
         monkeypatch.setattr(chunks, "cores", lambda: cores)
 
     return use
@@ -89,7 +104,7 @@ def split(monkeypatch):
 def test_chunks_follow_the_signer_as_one_pass_does_on_any_number_of_cores(spelling, split):
     with VideoReader(spelling) as video:
         plain = track_frames(video)
-    counted, others = [], psutil.Process().children()
+    counted = []
     split(1)
     alone = read_motion(spelling, silent)
     split(4)
@@ -99,7 +114,7 @@ def test_chunks_follow_the_signer_as_one_pass_does_on_any_number_of_cores(spelli
     assert len(counted) == len(plain) and shared.end == video.end
     assert shared.motion.seen[:, [RIGHT, Part.FACE, Part.TORSO]].all() and not shared.motion.notes
     assert 0 < np.abs(shared.motion.hands - plain.hands)[:, RIGHT, :, :2].mean() < 2
-    assert psutil.Process().children() == others
+    assert not workers()
 
 
 def test_stopping_or_losing_a_process_leaves_none_running(spelling, split):
@@ -109,17 +124,47 @@ def test_stopping_or_losing_a_process_leaves_none_running(spelling, split):
 
     def kill(items, stage, total):
         for item in items:
-            for child in set(psutil.Process().children()) - set(others):
+            for child in workers():
                 child.kill()
             yield item
 
     split(2)
-    others = psutil.Process().children()
     with pytest.raises(KeyboardInterrupt):
         read_motion(spelling, stop)
-    with pytest.raises(InputError, match="a.mp4: a tracking process crashed"):
+    with pytest.raises(InputError, match="a.mp4: a worker process crashed"):
         read_motion(spelling, kill)
-    assert psutil.Process().children() == others
+    assert not workers()
+
+
+def fail(error, chunk, video):
+    raise error
+
+
+@pytest.mark.parametrize(
+    ("cores", "error", "kind", "message"),
+    [
+        (1, ZeroDivisionError("oops"), InputError, "a.mp4: .* unexpected ZeroDivisionError.*oops"),
+        (2, ZeroDivisionError("oops"), InputError, "a.mp4: .* unexpected ZeroDivisionError.*oops"),
+        (1, MemoryError(), InputError, "a.mp4: ran out of memory"),
+        (1, OSError(errno.ENOSPC, "No space left"), OSError, "No space left"),
+    ],
+)
+def test_an_error_in_a_worker_is_told_as_what_it_is(spelling, split, cores, error, kind, message):
+    split(cores)
+    both = [chunks.Chunk(spelling, 0, 18), chunks.Chunk(spelling, 18, 36)]
+    with pytest.raises(kind, match=message):
+        list(chunks.map_chunks(partial(fail, error), both, silent, "Tracking"))
+
+
+def test_another_tracker_can_be_plugged_in(spelling, waving):
+    class Waver:
+        def track(self, video, progress):
+            return replace(waving(video.frame_count), size=video.size), 9.0
+
+    with VideoReader(spelling) as video:
+        motion, end = track_video(video, silent, Waver())
+    np.testing.assert_array_equal(motion.points, waving(36).points)
+    assert end == 9
 
 
 def chunk_of(start: int, stop: int, *people: Motion, cuts=()) -> TrackedChunk:

@@ -15,13 +15,14 @@ from signreenactor.evaluation import picture_measures
 from signreenactor.evaluation.held_out import framed_clips
 from signreenactor.evaluation.picture_measures import flicker, pixel_distances, ssim
 from signreenactor.evaluation.retracking import landmark_errors
-from signreenactor.footage.chunks import Chunk, track_footage
+from signreenactor.footage.chunks import track_footage
 from signreenactor.footage.framing import Framing
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion.clip import Evidence, Part
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
 from signreenactor.target.store import find_target, open_target
+from signreenactor.tracking.chunks import Chunk
 
 FRAMES = 8
 
@@ -132,7 +133,7 @@ def test_the_training_crop_is_found_again_from_the_landmarks(waving):
     leaning = replace(usual, points=usual.points + np.float32([8, 0, 0]))
     far = replace(usual, points=usual.points / 2)
     motions = [usual, usual, leaning, far]
-    clips = framed_clips({Chunk(Path(), "", i, i + 20): m for i, m in enumerate(motions)}, build)
+    clips = framed_clips({Chunk(Path(), i, i + 20): m for i, m in enumerate(motions)}, build)
     assert clips[0].framing == clips[2].framing
     assert [astuple(clips[i].framing)[:3] for i in (0, 3)] == [(90, 10, 450), (45, 5, 225)]
     assert sum(len(clip.moments) for clip in clips) == 6

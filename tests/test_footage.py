@@ -10,7 +10,7 @@ import pytest
 from signreenactor.errors import InputError
 from signreenactor.footage import chunks
 from signreenactor.footage.cache import PLATE, Cache
-from signreenactor.footage.chunks import Chunk, track_footage
+from signreenactor.footage.chunks import track_footage
 from signreenactor.footage.framing import Framing, framings, stance
 from signreenactor.footage.plate import background_plate
 from signreenactor.footage.preparation import prepare
@@ -18,10 +18,11 @@ from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion import landmarks as lm
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
+from signreenactor.tracking.chunks import Chunk
 
 
 def chunk(number):
-    return Chunk(Path(f"{number}.mp4"), str(number), 0, 10)
+    return Chunk(Path(f"{number}.mp4"), 0, 10)
 
 
 @pytest.fixture(scope="module")

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signreenactor.footage.chunks import Chunk
 from signreenactor.footage.framing import Framing, framings, moved
-from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.torso import idle_frames, shoulder_centre
+from signreenactor.tracking.chunks import Chunk
+from signreenactor.tracking.orientation import TurnedReader
 
 MOMENTS = 6  # rows of a sheet
 
@@ -31,7 +31,7 @@ class Clip:
     moments: frozenset[int]
 
     def pictures(self, size: int) -> Iterator[np.ndarray]:
-        with VideoReader(self.chunk.path) as video:
+        with TurnedReader(self.chunk.path, self.chunk.turns) as video:
             for _, whole in video.frames(self.chunk.start, self.chunk.stop):
                 yield self.framing.picture(whole, size)
 

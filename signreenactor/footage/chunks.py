@@ -1,18 +1,16 @@
-"""Footage as chunks: runs of at most 500 frames, each tracked once and then remembered."""
+"""Footage in chunks of at most 500 frames, each tracked once and then cached."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
 from safetensors.numpy import load_file, save
 
-from signreenactor.cores import cores
 from signreenactor.errors import InputError
 from signreenactor.footage.cache import motion_arrays, motion_from
 from signreenactor.footage.storage import cache_home
@@ -22,30 +20,12 @@ from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
 from signreenactor.media.video.container import survey
 from signreenactor.motion.clip import Motion
 from signreenactor.progress import Progress
-
-Made = TypeVar("Made")
+from signreenactor.tracking import track_frames
+from signreenactor.tracking.chunks import Chunk, map_chunks
+from signreenactor.tracking.orientation import is_upright, upright_turns
 
 LONGEST_CHUNK = 500  # frames
 MOST_FRAMES = 20_000  # of longer footage, chunks spread evenly through it are used
-MOST_WORKERS = 16
-FRAMES_WORTH_A_WORKER = 300
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """Frames `start` to `stop` of a video whose contents have the SHA-256 `digest`."""
-
-    path: Path
-    digest: str
-    start: int
-    stop: int
-
-    def __len__(self) -> int:
-        return self.stop - self.start
-
-    @property
-    def name(self) -> str:
-        return f"{self.digest[:24]}-{self.start}-{self.stop}"
 
 
 @dataclass
@@ -78,12 +58,8 @@ def track_footage(
     """A file that cannot be used is passed over, unless it is missing or none can be used."""
     videos, footage = find_videos(locations), Footage()
     chunks = _spread(_cut_into_chunks(videos, footage), most_frames)
-    untracked = [chunk for chunk in chunks if not _track_file(chunk).exists()]
-    tracked = each_chunk(_track, untracked)
-    footage.problems += dict.fromkeys(filter(None, progress(tracked, "Tracking", len(untracked))))
-    for chunk in chunks:
-        if arrays := tracked_arrays(chunk):
-            footage.motions[chunk] = motion_from(arrays)
+    _track_missing(chunks, footage, progress)
+    _track_missing(_put_upright(chunks, footage), footage, progress)
     for video in {t.path: t for t in chunks}.keys() - {t.path for t in footage.motions}:
         if not any(problem.startswith(f"{video}:") for problem in footage.problems):
             footage.problems.append(f"{video}: shows no signer; film from the head to the hips")
@@ -98,29 +74,28 @@ def tracked_arrays(chunk: Chunk) -> dict[str, np.ndarray]:
     return load_file(_track_file(chunk)) if _track_file(chunk).exists() else {}
 
 
-def each_chunk(
-    work: Callable[[Chunk, VideoReader], Made], chunks: Sequence[Chunk]
-) -> Iterator[Made | str]:
-    """Do the work on every core, in no set order. A damaged video gives its error's text."""
-    worthwhile = sum(map(len, chunks)) // FRAMES_WORTH_A_WORKER
-    workers = max(min(cores(), MOST_WORKERS, worthwhile), 1)
-    runs = []  # each reads its video once, from the start
-    for _, group in groupby(chunks, lambda chunk: chunk.path):
+def _track_missing(chunks: list[Chunk], footage: Footage, progress: Progress) -> None:
+    """Add the chunks' motions to the footage, tracking those that are not cached."""
+    if untracked := [chunk for chunk in chunks if not _track_file(chunk).exists()]:
+        errors = filter(None, map_chunks(_track, untracked, progress, "Tracking"))
+        footage.problems += {*map(str, errors)} - {*footage.problems}
+    for chunk in chunks:
+        if arrays := tracked_arrays(chunk):
+            footage.motions[chunk] = motion_from(arrays)
+
+
+def _put_upright(chunks: list[Chunk], footage: Footage) -> list[Chunk]:
+    """Turned chunks for each video that lies sideways, whose motions are taken from the footage."""
+    turned, motions = [], footage.motions
+    for video, group in groupby(chunks, lambda chunk: chunk.path):
         own = list(group)
-        count = min(len(own), workers * -(-len(own) // (8 * workers)))
-        runs += [[own[i] for i in part] for part in np.array_split(np.arange(len(own)), count)]
-    jobs = (delayed(_follow_run)(work, run) for run in runs)
-    return chain.from_iterable(Parallel(workers, return_as="generator_unordered")(jobs))
-
-
-def _follow_run(work: Callable[[Chunk, VideoReader], Made], run: list[Chunk]) -> list[Made | str]:
-    made: list[Made | str] = []
-    try:
-        with VideoReader(run[0].path) as video:
-            made.extend(work(chunk, video) for chunk in run)
-    except InputError as error:
-        made.append(str(error))
-    return made
+        upright = sum(chunk in motions and is_upright(motions[chunk]) for chunk in own)
+        with suppress(InputError):  # already among the problems
+            if upright <= len(own) / 2 and (turns := upright_turns(video)):
+                turned += [replace(chunk, turns=turns) for chunk in own]
+                for chunk in own:
+                    motions.pop(chunk, None)
+    return turned
 
 
 def _cut_into_chunks(videos: Iterable[Path], footage: Footage) -> list[Chunk]:
@@ -138,7 +113,7 @@ def _cut_into_chunks(videos: Iterable[Path], footage: Footage) -> list[Chunk]:
         if digest not in chunks:
             count = timeline.frame_count
             edges = np.linspace(0, count, -(-count // LONGEST_CHUNK) + 1).astype(int).tolist()
-            chunks[digest] = [Chunk(video, digest, *run) for run in pairwise(edges)]
+            chunks[digest] = [Chunk(video, *run, digest=digest) for run in pairwise(edges)]
             footage.seconds += count * timeline.step
     footage.digest = hashlib.sha256("".join(sorted(chunks)).encode()).hexdigest()
     return list(chain.from_iterable(chunks.values()))
@@ -155,7 +130,6 @@ def _track_file(chunk: Chunk) -> Path:
 
 def _track(chunk: Chunk, video: VideoReader) -> None:
     from signreenactor.repair import repair
-    from signreenactor.tracking import track_frames
 
     motion = track_frames(video.frames(chunk.start, chunk.stop))
     try:

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from signreenactor.footage.cache import SIZE
-from signreenactor.footage.chunks import Chunk
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
 from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
+from signreenactor.tracking.chunks import Chunk
 
 MARGIN = 0.05  # the paper's, on each side
 OUTLIERS = 0.5  # per cent of frames that may reach past each side

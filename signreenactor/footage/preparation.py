@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 from safetensors.numpy import save
 
-from signreenactor.errors import InputError
 from signreenactor.footage.cache import (
     INDEX,
     PLATE,
@@ -19,13 +18,14 @@ from signreenactor.footage.cache import (
     motion_from,
     packed,
 )
-from signreenactor.footage.chunks import Chunk, Footage, each_chunk, tracked_arrays
+from signreenactor.footage.chunks import Footage, tracked_arrays
 from signreenactor.footage.framing import Framing, framings
 from signreenactor.footage.plate import background_plate
 from signreenactor.footage.storage import cache_home
 from signreenactor.media.files import new_file
 from signreenactor.media.video import VideoReader
 from signreenactor.progress import Progress
+from signreenactor.tracking.chunks import Chunk, map_chunks
 from signreenactor.tracking.segmentation import Segmenter
 
 PLATE_VIEWS = 60
@@ -42,9 +42,9 @@ def prepare(footage: Footage, progress: Progress) -> Cache:
     folder = cache_home() / hashlib.sha256(key.encode()).hexdigest()[:24]
     if not (folder / INDEX).exists():
         missing = [chunk for chunk in chunks if not (folder / _file_name(chunk)).exists()]
-        written = each_chunk(partial(_write_chunk, folder, boxes), missing)
-        for problem in filter(None, progress(written, "Cropping", len(missing))):
-            raise InputError(problem)
+        work = partial(_write_chunk, folder, boxes)
+        if errors := list(filter(None, map_chunks(work, missing, progress, "Cropping"))):
+            raise errors[0]
         _write_plate_and_index(folder, footage, chunks, boxes)
     return Cache(folder)
 

@@ -8,8 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from signreenactor.errors import InputError
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion, Part
+from signreenactor.review.report import clock
 from signreenactor.tracking.tracklet import Tracklet
 
 SEVERAL_PEOPLE = "Several people are in the picture; the one who signs most was followed."
@@ -18,15 +20,22 @@ _SAME_PLACE = 0.45  # shoulder widths between two readings of one body
 
 @dataclass
 class TrackedChunk:
-    """Frames count from its own first. It has a tracklet for each person in each shot."""
+    """Frames count from its own first. It has a tracklet for each person in each shot.
+
+    end, damage  as `VideoReader` has them for these frames
+    """
 
     times: list[float] = field(default_factory=list)
     size: tuple[int, int] = (0, 0)
     cuts: list[int] = field(default_factory=list)
     tracklets: list[Tracklet] = field(default_factory=list)
+    end: float = 0.0
+    damage: list[float] = field(default_factory=list)
 
     def extend(self, later: "TrackedChunk") -> None:
         """Go on with a chunk that repeats this one's last frames, changing over half-way."""
+        self.end = max(self.end, later.end)
+        self.damage += [seconds for seconds in later.damage if seconds not in self.damage]
         if not later.times:
             return
         offset = bisect_left(self.times, later.times[0])
@@ -41,6 +50,8 @@ class TrackedChunk:
 
     def signer(self) -> Motion:
         """Whoever signs most in each shot. The tracklets are used up."""
+        if not self.times:
+            raise InputError("the video has no frames; check that it plays")
         whole, crowded = Tracklet(), False
         for shot in pairwise([0, *self.cuts, len(self.times)]):
             tracklets = [tracklet for tracklet in self.tracklets if tracklet.start in range(*shot)]
@@ -50,8 +61,10 @@ class TrackedChunk:
                 crowded |= any(len(_shared(signer, r)) >= 3 for r in tracklets if r is not signer)
                 whole.absorb(signer)
         whole.pad(len(self.times))
-        times, notes = np.array(self.times), (SEVERAL_PEOPLE,) if crowded else ()
-        return Motion(whole.points, whole.evidence, times, self.size, tuple(self.cuts), notes)
+        times, cuts, notes = np.array(self.times), tuple(self.cuts), [SEVERAL_PEOPLE] * crowded
+        if places := ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in self.damage)):
+            notes.append(f"The source is damaged near {places}. Check the signing there.")
+        return Motion(whole.points, whole.evidence, times, self.size, cuts, tuple(notes))
 
     def _take_in(self, newcomers: list[Tracklet], seam: int) -> None:
         def in_seams_shot(tracklets: list[Tracklet]) -> list[Tracklet]:

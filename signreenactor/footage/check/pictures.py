@@ -5,9 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from signreenactor.errors import InputError
 from signreenactor.footage.cache import motion_from
 from signreenactor.footage.check.observations import raised_hands
-from signreenactor.footage.chunks import Chunk, Footage, each_chunk, tracked_arrays
+from signreenactor.footage.chunks import Footage, tracked_arrays
 from signreenactor.footage.framing import Framing
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
@@ -16,6 +17,7 @@ from signreenactor.motion.curves import length
 from signreenactor.progress import Progress
 from signreenactor.retargeting.head import to_template
 from signreenactor.retargeting.torso import shoulder_centre
+from signreenactor.tracking.chunks import Chunk, map_chunks
 
 MOST_CHUNKS, MOST_SAMPLES = 40, 20  # samples are of each chunk
 FACE_HEIGHT = 100  # pixels, about as in a target's picture; blur is measured at this scale
@@ -42,8 +44,9 @@ def sample_pictures(footage: Footage, progress: Progress) -> tuple[list[PictureS
     """Also a line for each video that could not be read to its end."""
     chunks = list(footage.motions)
     spread = np.unique(np.linspace(0, len(chunks) - 1, MOST_CHUNKS).round().astype(int))
-    made = list(progress(each_chunk(_sample, [chunks[i] for i in spread]), "Checking", len(spread)))
-    return [m for m in made if isinstance(m, PictureStats)], [m for m in made if isinstance(m, str)]
+    made = list(map_chunks(_sample, [chunks[i] for i in spread], progress, "Checking"))
+    damaged = [str(error) for error in made if isinstance(error, InputError)]
+    return [stats for stats in made if isinstance(stats, PictureStats)], damaged
 
 
 def edge_blur(patch: np.ndarray) -> float:
