@@ -1,13 +1,15 @@
-"""The model files bundled in the mediapipe wheel, and edits made to them in memory."""
+"""MediaPipe's model files, which setup.py packs, and edits made to them in memory."""
 
 from functools import cache
-from importlib.metadata import distribution
 from pathlib import Path
 
 import flatbuffers.flexbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
+from signreenactor.errors import InputError
+
+FOLDER = Path(__file__).parents[1] / "assets" / "mediapipe"
 _NARROWEST_QUANTISED = 65  # channels
 
 
@@ -17,8 +19,10 @@ def model_file(
 ) -> bytes:
     """A bundled model: whole, or only the part that leads from named tensors to named tensors."""
     if not outputs and not quantised:
-        path = distribution("mediapipe").locate_file(f"mediapipe/modules/{name}.tflite")
-        return Path(str(path)).read_bytes()
+        path = FOLDER / f"{Path(name).name}.tflite"
+        if not path.is_file():
+            raise InputError(f"{path}: is missing; in the clone, run `pip install -e .` again")
+        return path.read_bytes()
     model = _parse(name)
     graph = model.subgraphs[0]
     index = {tensor.name.decode(): number for number, tensor in enumerate(graph.tensors)}
