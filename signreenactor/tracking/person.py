@@ -10,11 +10,13 @@ import numpy as np
 from signreenactor.cores import Helpers, gathered
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Part
+from signreenactor.tracking.appearance import appearance
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop
 from signreenactor.tracking.hand import HandDetection
 from signreenactor.tracking.landmarkers import Landmarkers
 from signreenactor.tracking.search import SIDES, HandSearch
+from signreenactor.tracking.signer_change import SAMPLE_INTERVAL
 from signreenactor.tracking.tracklet import Tracklet
 
 KEPT_PICTURES = 14
@@ -45,7 +47,7 @@ class Person:
         self.last_head = np.zeros(2)
         self._landmarkers, self._helpers = landmarkers, helpers
         self._recent: deque[_Frame] = deque()
-        self._body_time = -math.inf
+        self._body_time = self._sample_time = -math.inf
         self._hands_at_body_time: list[HandDetection | None] = [None, None]
         self._last_search = [-_IDLE_FRAMES, -_IDLE_FRAMES]
 
@@ -183,10 +185,20 @@ class Person:
                         frame.number, Part(side), frame.search.best_points(side), evidence
                     )
             if frame.face is not None:
-                self.tracklet.write(frame.number, Part.FACE, frame.face, Evidence.TRACKED)
+                arrays = self._face_arrays(frame, frame.face)
+                self.tracklet.write(frame.number, Part.FACE, frame.face, Evidence.TRACKED, **arrays)
             self.tracklet.write_torso(
                 frame.number, frame.search.body.torso, frame.search.body_is_fresh
             )
+
+    def _face_arrays(self, frame: _Frame, face: np.ndarray) -> dict[str, np.ndarray]:
+        """This frame's rows of `tracklet.FACE_ARRAYS`."""
+        arrays, search = {}, frame.search
+        if frame.seconds - self._sample_time >= SAMPLE_INTERVAL:
+            self._sample_time = frame.seconds
+            hands = [hand.points for hand in search.hands if hand]
+            arrays["appearance"] = appearance(search.picture, face, search.body.torso, hands)
+        return arrays
 
 
 def _guess_back(hands: list[HandDetection | None], index: int) -> np.ndarray:

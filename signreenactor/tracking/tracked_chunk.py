@@ -12,9 +12,11 @@ from signreenactor.errors import InputError
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.review.report import clock
+from signreenactor.tracking.signer_change import signer_changes
 from signreenactor.tracking.tracklet import Tracklet
 
 SEVERAL_PEOPLE = "Several people are in the picture; the one who signs most was followed."
+SIGNER_CHANGES = "The signer changes at {}, to judge by their looks. The result does not show it."
 _SAME_PLACE = 0.45  # shoulder widths between two readings of one body
 
 
@@ -62,6 +64,8 @@ class TrackedChunk:
                 whole.absorb(signer)
         whole.pad(len(self.times))
         times, cuts, notes = np.array(self.times), tuple(self.cuts), [SEVERAL_PEOPLE] * crowded
+        if changes := signer_changes(whole.array("appearance"), cuts):
+            notes.append(SIGNER_CHANGES.format(", ".join(map(clock, times[changes]))))
         if places := ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in self.damage)):
             notes.append(f"The source is damaged near {places}. Check the signing there.")
         return Motion(whole.points, whole.evidence, times, self.size, cuts, tuple(notes))

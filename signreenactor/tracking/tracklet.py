@@ -1,11 +1,18 @@
-"""One person's landmarks, frame after frame, in a buffer that grows without being copied."""
+"""One person's landmarks, frame after frame, in buffers that grow without being copied."""
 
 import numpy as np
 
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import PART_POINTS, Evidence, Part
+from signreenactor.tracking.appearance import REGIONS
 
-_EMPTY_FRAME = np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32).tobytes()
+# What else is read with a face, as the row of a frame in which it was not.
+FACE_ARRAYS = {"appearance": np.full((len(REGIONS), 3), np.nan, np.float16)}
+_EMPTY_ROWS: dict[str, np.ndarray] = {
+    "points": np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32),
+    "evidence": np.zeros(len(Part), np.uint8),
+    **FACE_ARRAYS,
+}
 
 
 class Tracklet:
@@ -13,23 +20,25 @@ class Tracklet:
 
     def __init__(self, start: int = 0):
         self.start = start
-        self._points = bytearray()
-        self._evidence = bytearray()
+        self._buffers = {name: bytearray() for name in _EMPTY_ROWS}
         self._last_torso: int | None = None
+
+    def array(self, name: str) -> np.ndarray:
+        """A row for each frame: a view, to be let go of before the tracklet grows."""
+        row = _EMPTY_ROWS[name]
+        return np.frombuffer(self._buffers[name], row.dtype).reshape(-1, *row.shape)
 
     @property
     def points(self) -> np.ndarray:
-        """(frames, 529, 3): a view, to be let go of before the tracklet grows."""
-        return np.frombuffer(self._points, np.float32).reshape(-1, landmarks.POINT_COUNT, 3)
+        return self.array("points")
 
     @property
     def evidence(self) -> np.ndarray:
-        """(frames, 4), likewise."""
-        return np.frombuffer(self._evidence, np.uint8).reshape(-1, len(Part))
+        return self.array("evidence")
 
     @property
     def stop(self) -> int:
-        return self.start + len(self._evidence) // len(Part)
+        return self.start + len(self._buffers["evidence"]) // len(Part)
 
     def seen(self) -> np.ndarray:
         """The numbers of the frames that show the body."""
@@ -42,13 +51,18 @@ class Tracklet:
     def pad(self, stop: int) -> None:
         """Add empty frames up to `stop`."""
         for _ in range(self.stop, stop):
-            self._points += _EMPTY_FRAME
-            self._evidence += bytes(len(Part))
+            for name, buffer in self._buffers.items():
+                buffer += _EMPTY_ROWS[name].tobytes()
 
-    def write(self, number: int, part: Part, points: np.ndarray, evidence: Evidence) -> None:
+    def write(
+        self, number: int, part: Part, points: np.ndarray, evidence: Evidence, **arrays: np.ndarray
+    ) -> None:
+        """A face may come with rows of `FACE_ARRAYS`."""
         self.pad(number + 1)
         self.points[number - self.start, PART_POINTS[part]] = points
         self.evidence[number - self.start, part] = evidence
+        for name, row in arrays.items():
+            self.array(name)[number - self.start] = row
 
     def write_torso(self, number: int, torso: np.ndarray, fresh: bool) -> None:
         """The body is not read every frame: a fresh torso is eased into the ones held before it."""
@@ -65,12 +79,13 @@ class Tracklet:
     def absorb(self, later: "Tracklet") -> None:
         """Append a tracklet that starts where this one ends, or after."""
         self.pad(later.start)
-        if len(later._points) > len(self._points):
-            later._points[:0] = self._points
-            self._points = later._points
-        else:
-            self._points += later._points
-        self._evidence += later._evidence
+        for name, ours in self._buffers.items():
+            theirs = later._buffers[name]
+            if len(theirs) > len(ours):
+                theirs[:0] = ours
+                self._buffers[name] = theirs
+            else:
+                ours += theirs
 
     def hand_over(self, later: "Tracklet", seam: int) -> None:
         """Go on as `later` from `seam`. Where they overlap, each supplies what the other missed."""
@@ -80,7 +95,9 @@ class Tracklet:
             for part in Part:
                 if not kept.evidence[number - kept.start, part]:
                     points = spare.points[row, PART_POINTS[part]].copy()
-                    kept.write(number, part, points, spare.evidence[row, part])
+                    names = FACE_ARRAYS if part == Part.FACE else {}
+                    arrays = {name: spare.array(name)[row].copy() for name in names}
+                    kept.write(number, part, points, spare.evidence[row, part], **arrays)
         seam = min(max(seam, later.start), max(self.stop, later.start))
         later.drop_before(seam)
         self.drop_from(seam)
@@ -88,9 +105,10 @@ class Tracklet:
 
     def drop_before(self, number: int) -> None:
         count = max(number - self.start, 0)
-        del self._points[: count * len(_EMPTY_FRAME)], self._evidence[: count * len(Part)]
+        for name, buffer in self._buffers.items():
+            del buffer[: count * _EMPTY_ROWS[name].nbytes]
         self.start += count
 
     def drop_from(self, number: int) -> None:
-        count = number - self.start
-        del self._points[count * len(_EMPTY_FRAME) :], self._evidence[count * len(Part) :]
+        for name, buffer in self._buffers.items():
+            del buffer[(number - self.start) * _EMPTY_ROWS[name].nbytes :]
