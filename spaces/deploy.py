@@ -7,24 +7,60 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from huggingface_hub import HfApi, SpaceHardware, get_token
+from huggingface_hub import SpaceHardware, get_token
 
 from signreenactor.cli.terminal import complain, say
 from signreenactor.errors import InputError
+from signreenactor.target.contents import CONFIG, LIMITS
+from signreenactor.target.hub_client import hub_client
 from signreenactor.target.hub_errors import LOG_IN, explained
 from signreenactor.target.hub_id import parse_hub_id
+from signreenactor.target.publishing import publishable_consent
 
 HERE = Path(__file__).resolve().parent
 PACKAGE = "signreenactor"
 OWN_FILES = "README.md", "app.py", "packages.txt", "requirements.txt"
-LEFT_OUT = shutil.ignore_patterns("__pycache__", ".*", "*.reenacted.*")
+TARGETS = Path("assets", "targets")
+# What else in the package is sent. Pictures, videos and weights may be of a real person.
+SOURCE_SUFFIXES = {".py", ".typed"}
+ASSET_SUFFIXES = {".css", ".js", ".md", ".npy", ".npz", ".tflite", ".txt"}
+EXAMPLE = Path("assets", "example.mp4")
+
+
+def package_files(package: Path) -> list[Path]:
+    """Relative to `package`: its code and assets, and its targets as `publish` would send them."""
+    targets = [config.parent for config in package.rglob(CONFIG)]
+    private = {*targets, package / TARGETS, *package.rglob("*.training"), *package.rglob(".*")}
+    files = [EXAMPLE]
+    for path in package.rglob("*"):
+        name = path.relative_to(package)
+        suffixes = ASSET_SUFFIXES if name.parts[0] == "assets" else SOURCE_SUFFIXES
+        if path.is_file() and path.suffix in suffixes and private.isdisjoint([path, *path.parents]):
+            files.append(name)
+    for target in targets:
+        if target.parent == package / TARGETS:
+            _check_open(target)
+            files += [TARGETS / target.name / n for n in LIMITS if (target / n).exists()]
+    return files
+
+
+def _check_open(target: Path) -> None:
+    """A Space has no gate: every visitor can use its targets, and download them."""
+    try:
+        if (access := publishable_consent(target).access) != "anyone":
+            raise InputError(f"{target}: may be downloaded only '{access}'; a Space has no gate")
+    except InputError as error:
+        cause = str(error).partition(";")[0]
+        raise InputError(f"{cause}; move it out of the package, and deploy again") from error
 
 
 def gather(folder: Path) -> None:
     """The package goes as source, since a Space installs its requirements before its files."""
     for name in OWN_FILES:
         shutil.copy(HERE / name, folder)
-    shutil.copytree(HERE.parent / PACKAGE, folder / PACKAGE, ignore=LEFT_OUT)
+    for path in package_files(HERE.parent / PACKAGE):
+        (folder / PACKAGE / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(HERE.parent / PACKAGE / path, folder / PACKAGE / path)
     project = tomllib.loads((HERE.parent / "pyproject.toml").read_text("utf-8"))["project"]
     with (folder / "requirements.txt").open("a", encoding="utf-8") as requirements:
         requirements.writelines(f"{line}\n" for line in project["dependencies"])
@@ -33,7 +69,7 @@ def gather(folder: Path) -> None:
 def upload(folder: Path, repo: str, hardware: str | None, private: bool, overwrite: bool) -> str:
     if not get_token():
         raise InputError(f"{repo}: deploying needs a token that may write; {LOG_IN}")
-    api, machine = HfApi(), SpaceHardware(hardware) if hardware else None
+    api, machine = hub_client(), SpaceHardware(hardware) if hardware else None
     with explained(repo):
         exists = api.repo_exists(repo, repo_type="space")
         if exists and not overwrite:

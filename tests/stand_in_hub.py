@@ -17,6 +17,7 @@ import huggingface_hub
 import pytest
 from huggingface_hub import constants
 from huggingface_hub.repocard import RepoCard
+from huggingface_hub.utils.sha import git_hash
 
 LARGE = (".safetensors", ".png", ".mp4", ".whl")
 API = r"/api/(?P<kind>model|space)s/(?P<id>[^/]+/[^/]+)"
@@ -30,6 +31,8 @@ ROUTES = [
     ("GET", API + "(?:/revision/(?P<revision>[^/]+))?", "info"),
     ("GET", API + "/auth-check", "admit"),
     ("GET", API + "/tree/(?P<revision>[^/]+)", "tree"),
+    ("GET", API + "/user-access-request/accepted", "accepted"),
+    ("POST", API + "/user-access-request/handle", "handle_request"),
     ("PUT", API + "/settings", "settings"),
     ("POST", API + "/(?:hardware|variables)", "configure"),
     ("POST", API + "/preupload/main", "preupload"),
@@ -41,7 +44,10 @@ ROUTES = [
 
 @dataclass
 class Repo:
-    """`settings` holds what it was created and configured with; `readers` may pass its gate."""
+    """`settings` holds what it was created and configured with; `readers` may pass its gate.
+
+    As on the Hub, the readers outlive any change of the gate.
+    """
 
     id: str
     private: bool = False
@@ -73,7 +79,10 @@ class Refusal(Exception):
 
 
 class StandInHub(ThreadingHTTPServer):
-    """`requests` logs (method, path, user). Set `outage` to a status to answer only with that."""
+    """`requests` logs (method, path, user). `organisations` lists each one's members.
+
+    Set `outage` to a status to answer only with that. Clear `answering` to make every call hang.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -82,7 +91,10 @@ class StandInHub(ThreadingHTTPServer):
         self.spaces: dict[str, Repo] = {}
         self.blobs: dict[str, bytes] = {}
         self.requests: list[tuple[str, str, str | None]] = []
+        self.organisations: dict[str, set[str]] = {}
         self.outage: int | None = None
+        self.answering = threading.Event()
+        self.answering.set()
 
     def add(self, repo_id: str, files: dict[str, bytes], kind: str = "model", **options) -> Repo:
         repo = getattr(self, f"{kind}s")[repo_id] = Repo(repo_id, **options)
@@ -90,6 +102,7 @@ class StandInHub(ThreadingHTTPServer):
         return repo
 
     def stop(self) -> None:
+        self.answering.set()
         self.shutdown()
         self.server_close()
 
@@ -103,6 +116,7 @@ class Handler(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.user = self.headers.get("Authorization", "").partition("hf_")[2] or None
         self.server.requests.append((self.command, address.path, self.user))
+        self.server.answering.wait(120)
         self.extra = {}
         try:
             status, reply = 200, self.route(address.path)
@@ -138,14 +152,17 @@ class Handler(BaseHTTPRequestHandler):
     def find(self, kind, repo_id):
         """Like the Hub, it does not tell a private repository from a missing one."""
         repo = getattr(self.server, f"{kind}s").get(repo_id)
-        if repo is None or (repo.private and self.user != repo.owner):
+        if repo is None or (repo.private and not self.belongs_to(repo.owner)):
             raise Refusal(404 if self.user else 401, "RepoNotFound")
         if self.command in ("POST", "PUT"):
             self.require(repo.owner)
         return repo
 
+    def belongs_to(self, owner):
+        return self.user in self.server.organisations.get(owner, {owner})
+
     def require(self, owner):
-        if self.user != owner:
+        if not self.belongs_to(owner):
             raise Refusal(403 if self.user else 401, "NoRightToWrite")
 
     def commit_of(self, repo, revision):
@@ -169,14 +186,15 @@ class Handler(BaseHTTPRequestHandler):
         return {}
 
     def whoami(self):
-        return {"name": self.user, "type": "user", "orgs": []}
+        orgs = [{"name": name} for name in self.server.organisations if self.belongs_to(name)]
+        return {"name": self.user, "type": "user", "orgs": orgs}
 
     def search(self):
         found = []
         for repo in self.server.models.values():
             card = RepoCard(repo.files.get("README.md", b"---\ntags: []\n---\n").decode()).data
             tagged = set(self.query.get("filter", [])) <= set(card.get("tags") or [])
-            if tagged and (not repo.private or self.user == repo.owner):
+            if tagged and (not repo.private or self.belongs_to(repo.owner)):
                 found.append({"id": repo.id, "gated": repo.gated, "cardData": card.to_dict()})
         return found
 
@@ -184,15 +202,27 @@ class Handler(BaseHTTPRequestHandler):
         sha, siblings = self.commit_of(repo, revision), []
         for path, content in repo.commits[sha].items():
             size = repo.claimed_sizes.get(path, len(content))
-            siblings.append({"rfilename": path, "size": size})
+            siblings.append({"rfilename": path, "size": size, "blobId": git_hash(content)})
             if path.endswith(LARGE):
                 siblings[-1]["lfs"] = {"size": size, "sha256": _oid(content), "pointerSize": 130}
         state = {"private": repo.private, "gated": repo.gated}
         return {"id": repo.id, "sha": sha, "siblings": siblings, **state}
 
     def admit(self, repo):
-        if repo.gated and self.user not in {repo.owner, *repo.readers}:
+        """An organisation's members pass its gate unasked."""
+        if repo.gated and not (self.user in repo.readers or self.belongs_to(repo.owner)):
             raise Refusal(403 if self.user else 401, "GatedRepo")
+        return {}
+
+    def accepted(self, repo):
+        self.require(repo.owner)
+        state = {"status": "accepted", "timestamp": "2026-01-01T00:00:00.000Z"}
+        return [{"user": {"user": user}, "requestId": user, **state} for user in repo.readers]
+
+    def handle_request(self, repo):
+        asked = json.loads(self.body)
+        change = repo.readers.add if asked["status"] == "accepted" else repo.readers.discard
+        change(asked.get("user") or asked["requestId"])
         return {}
 
     def tree(self, repo, revision):

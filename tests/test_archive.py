@@ -30,3 +30,18 @@ def test_a_cut_file_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(InputError, match="a.zip: not a zip file, or damaged"):
         unpack(path, tmp_path / "in", 1)
+
+
+def test_names_are_as_they_were_typed(tmp_path):
+    names = {
+        "a\\": "",
+        "a\\Ana\\1.trc": "",
+        "a/Zo###/1.trc": "",
+        "a/Jos~/1.trc": "",
+        "a/李/1.trc": "",
+    }
+    path = packed(tmp_path / "a.zip", names)
+    unflagged = path.read_bytes().replace(b"Zo###", "Zoe\u0308".encode())  # as Finder writes it
+    path.write_bytes(unflagged.replace(b"Jos~", "José".encode("cp437")))
+    unpack(path, tmp_path / "in", 1)
+    assert {p.parent.name for p in tmp_path.glob("in/a/*/1.trc")} == {"Ana", "Zoë", "José", "李"}

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -78,10 +79,34 @@ def test_a_form_reads_the_same_however_it_was_typed(saved, text):
     assert read_form(saved(text)) == CONSENT
 
 
-def test_empty_choices_give_the_strictest_terms():
-    consent = consent_from(ANSWERS | {"access": "", "licence": "", "date": "2025-01-02"})
-    assert (consent.access, consent.licence) == ("on request", "Only the stated uses")
-    assert consent.date == "2025-01-02"
+def test_an_empty_licence_allows_only_the_stated_uses():
+    consent = consent_from(ANSWERS | {"licence": "", "date": "2025-01-02"})
+    assert (consent.licence, consent.date) == ("Only the stated uses", "2025-01-02")
+
+
+@pytest.mark.parametrize("answer", ["", "anyone"])
+@pytest.mark.parametrize(
+    "line", ["# X {}", "#x{}", "X {}", "# [x] {}", "# ✓ {}", "#   {} <-- this", "-> #   {}"]
+)
+def test_a_mark_beside_a_choice_is_never_overruled(saved, line, answer):
+    choice = "nobody      It does not go online."
+    text = form_text(ANSWERS | {"access": answer}).replace(f"#   {choice}", line.format(choice))
+    with pytest.raises(InputError, match="a mark beside 'nobody'"):
+        read_form(saved(text))
+    agreeing = text.replace(f"download: {answer}", "download: Nobody")
+    assert read_form(saved(agreeing)) == replace(CONSENT, access="nobody")
+
+
+def test_a_record_of_an_earlier_release_opens_whole(trained):
+    (trained / "consent.json").write_text(
+        '{"kind": "person", "name": "Zoë", "date": "2025-03-25", "uses": "Teaching", "licence": '
+        '"Only the stated uses", "withdraw": "Ask", "access": "on request", "footage_sha256": '
+        f'"{DIGEST}"}}',
+        "utf-8",
+    )
+    assert read_consent(trained) == PersonConsent(
+        "Zoë", "2025-03-25", "Teaching", "Only the stated uses", "Ask", "on request", DIGEST
+    )
 
 
 @pytest.mark.parametrize(
@@ -89,6 +114,8 @@ def test_empty_choices_give_the_strictest_terms():
     [
         (form_text(), "'Name' has no answer"),
         (form_text(ANSWERS | {"agree": ""}), "'I agree' has no answer"),
+        (form_text(ANSWERS | {"access": ""}), "'Who may download' has no answer"),
+        (json.dumps({"kind": "person"} | vars(CONSENT) | {"access": ""}), "has no answer"),
         (form_text(ANSWERS | {"agree": "no"}), "only the actor's yes"),
         (form_text(ANSWERS | {"agree": "yes, but not online"}), "only the actor's yes"),
         (form_text(ANSWERS | {"date": "01/02/2025"}), "'01/02/2025' is not clear"),
@@ -179,7 +206,7 @@ def test_what_people_type_stays_text_in_the_card(trained):
     config = json.loads((trained / "config.json").read_text()) | {"description": typed}
     (trained / "config.json").write_text(json.dumps(config))
     card, flat = ModelCard(card_text(trained)), " ".join(typed.split())
-    assert card.data.to_dict().keys() == plain.data.to_dict().keys()
+    assert card.data.to_dict().keys() == plain.data.to_dict().keys() | {"license_name"}
     assert (card.data.description, card.data.license) == (flat, "other")
     assert Shown(card.text).tags == Shown(plain.text).tags
     assert Shown(card.text).texts.count(flat) == 5

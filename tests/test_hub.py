@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import HfApi, constants
 from test_consent import CONSENT, DIGEST
 
 import signreenactor
@@ -17,6 +17,7 @@ from signreenactor import InputError, publish, targets
 from signreenactor.cli import main
 from signreenactor.media.pose import write_pose
 from signreenactor.media.video import VideoReader
+from signreenactor.target import hub_client, listing
 from signreenactor.target.consent import write_consent
 from signreenactor.target.folder import WEIGHTS
 from signreenactor.target.store import BUILT_IN, find_target, open_target
@@ -96,6 +97,59 @@ def test_a_repository_is_replaced_only_when_asked_and_keeps_its_gate(hub, folder
     again = publish("navy", ID, overwrite=True)
     assert b"synthetic" in hub.models[ID].files["consent.json"]
     assert (hub.models[ID].gated, again.access, again.private) == ("manual", "on request", True)
+
+
+@pytest.mark.parametrize("access", ["on request", "with terms"])
+def test_a_gated_target_is_not_put_under_an_organisation(hub, folder, log_in, access):
+    hub.organisations["lab"] = {"zoe", "max"}
+    write_consent(folder, replace(CONSENT, access=access), DIGEST, overwrite=True)
+    with pytest.raises(InputError, match="members could download it unasked.*zoe/NAME"):
+        publish(folder, "lab/signer")
+    assert not hub.models
+    publish("sky", "lab/sky")
+    hub.models["lab/sky"].gated = "manual"
+    log_in("max")
+    assert find_target("lab/sky").exists()  # which is why
+
+
+@pytest.mark.parametrize(
+    ("change", "admitted"),
+    [({}, {"max"}), ({"access": "on request"}, set()), ({"uses": "Only research"}, set())],
+)
+def test_those_admitted_on_other_terms_must_ask_again(hub, folder, change, admitted):
+    write_consent(folder, CONSENT, DIGEST, overwrite=True)
+    publish(folder, ID)
+    hub.models[ID].readers.add("max")
+    write_consent(folder, replace(CONSENT, **change), DIGEST, overwrite=True)
+    again = publish(folder, ID, overwrite=True)
+    assert hub.models[ID].readers == admitted
+    assert ("must ask again: 1" in again.text()) == (not admitted)
+
+
+def test_only_what_a_dry_run_showed_is_sent(hub, folder):
+    shown = publish(folder, ID, dry_run=True).fingerprint
+    write_consent(folder, replace(CONSENT, access="anyone"), DIGEST, overwrite=True)
+    with pytest.raises(InputError, match="changed since it was shown"):
+        publish(folder, ID, fingerprint=shown)
+    assert not hub.requests
+
+
+def test_a_failed_xet_download_is_a_message(repo, monkeypatch):
+    def fail(*_, **__):
+        raise RuntimeError("Data processing error: CAS service error")
+
+    monkeypatch.setattr(HfApi, "hf_hub_download", fail)
+    with pytest.raises(InputError, match=f"{ID}: the transfer failed .Data processing"):
+        find_target(ID)
+
+
+def test_a_silent_hub_is_given_up(hub, monkeypatch):
+    monkeypatch.setattr(hub_client, "SILENT_SECONDS", 0.1)
+    monkeypatch.setattr(listing, "ANSWER_SECONDS", 0.1)
+    hub.answering.clear()
+    for call in (lambda: targets(hub=True), lambda: publish("sky", ID)):
+        with pytest.raises(InputError, match="the Hub cannot be reached"):
+            call()
 
 
 def test_a_dry_run_shows_what_would_go_and_changes_nothing(hub, folder, log_in, capsys):

@@ -3,11 +3,11 @@
 import os
 import pickle
 import runpy
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
 from importlib.metadata import requires
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,16 +16,21 @@ from gradio_client import Client, handle_file
 from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 from serving import files_of, pictures, serving
+from test_consent import CONSENT, DIGEST
 
-from signreenactor import reenact
+from signreenactor import InputError, reenact
 from signreenactor.media.pose import write_pose
 from signreenactor.rendering.head2head.generator import SIZE, Generator, Layout
 from signreenactor.rendering.head2head.model import Head2Head
-from signreenactor.target.store import open_target
+from signreenactor.target.consent import write_consent
+from signreenactor.target.contents import LIMITS
+from signreenactor.target.store import BUILT_IN, open_target
 from signreenactor.ui.hosting import PUBLIC
 
 pytest_plugins = ["stand_in_hub"]
-deploy = runpy.run_path(str(Path(__file__).parents[1] / "spaces" / "deploy.py"))["main"]
+PACKAGE = BUILT_IN.parents[1]
+script = runpy.run_path(str(PACKAGE.parent / "spaces" / "deploy.py"))
+deploy, package_files = script["main"], script["package_files"]
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +67,28 @@ def test_a_space_is_replaced_only_when_asked(hub, capsys):
     assert "app.py" not in space.files
     assert deploy(["zoe/page", "--overwrite"]) == 0
     assert "app.py" in space.files and "signreenactor/old.py" not in space.files
+
+
+def test_all_of_the_package_is_deployed():
+    ours = {path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts}
+    left_out = ours - {PACKAGE / name for name in package_files(PACKAGE)}
+    assert {path.name for path in left_out} == {"README.md"}  # the targets' cards
+
+
+def test_no_likeness_is_deployed_unless_anyone_may_have_it(tmp_path):
+    target = shutil.copytree(BUILT_IN / "sky", tmp_path / "assets/targets/zoe")
+    for name in ("zoe/take.mp4", "zoe.training/examples.npy", "../face.png", "../../z/config.json"):
+        (target.parent / name).parent.mkdir(exist_ok=True)
+        (target.parent / name).touch()
+    (target / "consent.json").unlink()
+    with pytest.raises(InputError, match="zoe: has no consent record.*move it out"):
+        package_files(tmp_path)
+    for access in ("nobody", "on request", "with terms"):
+        write_consent(target, replace(CONSENT, access=access), DIGEST, overwrite=True)
+        with pytest.raises(InputError, match=f"zoe: .*{access}.*move it out"):
+            package_files(tmp_path)
+    write_consent(target, replace(CONSENT, access="anyone"), DIGEST, overwrite=True)
+    assert {path.name for path in package_files(tmp_path)} == {"example.mp4", *LIMITS}
 
 
 def test_only_drawing_is_a_gpu_call_and_not_for_a_built_in(hub, waving, tmp_path):

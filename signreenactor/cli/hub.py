@@ -43,7 +43,7 @@ def _targets(args: argparse.Namespace) -> None:
 
 
 def _consent(args: argparse.Namespace) -> None:
-    from signreenactor.target.paperwork import add_consent, write_blank_form
+    from signreenactor.target.consent_commands import add_consent, write_blank_form
 
     if args.blank and not args.folder:
         write_blank_form(args.blank, args.overwrite)

@@ -74,6 +74,8 @@ def _metadata(description: str, consent: Consent | None) -> dict[str, Any]:
         return metadata
     known = {words(licence): licence for licence in LICENCES}
     metadata["license"] = known.get(words(consent.licence), "other")
+    if metadata["license"] == "other":
+        metadata["license_name"] = "see-consent-record"
     metadata["tags"].append(consent.kind)
     if isinstance(consent, PersonConsent) and consent.access != "anyone":
         metadata["extra_gated_prompt"] = (

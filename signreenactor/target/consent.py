@@ -12,7 +12,6 @@ from signreenactor.errors import InputError
 from signreenactor.media.files import Location, naming, new_file, open_input
 from signreenactor.target.form import (
     ACCESS,
-    DEFAULT_ACCESS,
     QUESTIONS,
     one_line,
     parse_answers,
@@ -41,7 +40,7 @@ class PersonConsent:
     uses: str
     licence: str
     withdraw: str
-    access: str = DEFAULT_ACCESS
+    access: str
     footage_sha256: str = ""
 
 
@@ -53,7 +52,7 @@ class SyntheticConsent:
     statement: str
     licence: str
     assets: list[dict[str, str]]
-    access: str = DEFAULT_ACCESS
+    access: str = "on request"
 
 
 Consent = PersonConsent | SyntheticConsent
@@ -72,10 +71,10 @@ def read_form(path: Location) -> Consent:
 
 
 def consent_from(answers: Mapping[str, str]) -> PersonConsent:
-    """Check answers that are keyed as `form.QUESTIONS` is."""
+    """Check answers that are keyed as `form.QUESTIONS` is. An empty answer never allows more."""
     given = {key: one_line(answers.get(key) or "") for key in QUESTIONS}
     given["licence"] = given["licence"] or NO_LICENCE
-    given["access"] = words(given["access"] or DEFAULT_ACCESS)
+    given["access"] = words(given["access"])
     for key, answer in given.items():
         _check_answer(QUESTIONS[key].label, answer)
     if words(agreement := given.pop("agree")) not in ("yes", "y", "yes i agree"):

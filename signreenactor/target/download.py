@@ -12,10 +12,9 @@ from signreenactor.errors import InputError
 from signreenactor.target.consent import RECORD, read_consent
 from signreenactor.target.contents import CONFIG, LIMITS, PORTRAIT, check_sizes
 from signreenactor.target.folder import WEIGHTS, read_config
+from signreenactor.target.hub_client import ANSWER_SECONDS, hub_client
 from signreenactor.target.hub_errors import Unreachable, explained
 from signreenactor.target.hub_id import HubId, named_as
-
-TIMEOUT = 10  # seconds to wait for the Hub before using the cache
 
 
 def fetch_target(hub_id: HubId, public: bool = False, cache_dir: Path | None = None) -> Path:
@@ -25,10 +24,9 @@ def fetch_target(hub_id: HubId, public: bool = False, cache_dir: Path | None = N
     answer is the cache used alone. With `public` no token is sent and the cache is never used
     alone, since it may hold what a token fetched.
     """
-    api = HfApi(token=False if public else None, library_name="signreenactor")
     try:
         with explained(hub_id, public):
-            return _download(api, hub_id, cache_dir)
+            return _download(hub_client(public), hub_id, cache_dir)
     except Unreachable as error:
         if public:
             raise
@@ -40,7 +38,7 @@ def fetch_target(hub_id: HubId, public: bool = False, cache_dir: Path | None = N
 def _download(api: HfApi, hub_id: HubId, cache_dir: Path | None) -> Path:
     """The small files come first, so that a target that will be refused costs no large download."""
     info = api.model_info(
-        hub_id.repo, revision=hub_id.revision, files_metadata=True, timeout=TIMEOUT
+        hub_id.repo, revision=hub_id.revision, files_metadata=True, timeout=ANSWER_SECONDS
     )
     if info.gated:  # its listing is public, and its files may be in the cache
         api.auth_check(hub_id.repo)

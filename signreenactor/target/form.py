@@ -26,7 +26,6 @@ ACCESS = {
     "with terms": "Each person must log in and accept your rules.",
     "anyone": "No log-in, and no questions.",
 }
-DEFAULT_ACCESS = "on request"
 
 
 class Question(NamedTuple):
@@ -57,7 +56,7 @@ QUESTIONS = {
     ),
     "access": Question(
         "Who may download",
-        f"Choose one. Empty means: {DEFAULT_ACCESS}.",
+        "Write one of these after the colon.",
         ("who can download", "access"),
     ),
     "agree": Question(
@@ -91,26 +90,43 @@ def parse_answers(text: str) -> dict[str, str]:
     """An answer runs on until the next label.
 
     Every label must be there, or a mistyped one would pass for part of the answer before it.
+    A mark in the list of choices is not an answer, but it must not say otherwise.
     """
     answers: dict[str, str] = {}
+    marked: list[str] = []
     key = None
     for number, line in enumerate(text.splitlines(), 1):
-        if _COMMENT.match(line):
-            continue
-        labelled = _LABELLED.match(line)
+        labelled = None if _COMMENT.match(line) else _LABELLED.match(line)
         if labelled and words(labelled[1]) in _KEYS:
             key = _KEYS[words(labelled[1])]
             if key in answers:
                 raise InputError(f"line {number} answers {QUESTIONS[key].label!r} again; keep one")
             answers[key] = labelled[2]
-        elif key:
+        elif choice := _listed_choice(line):
+            marked += [choice] * _is_marked(line, choice)
+        elif key and not _COMMENT.match(line):
             answers[key] += f" {line}"
     if not answers:
         raise InputError("not a consent form; get one with `signreenactor consent --blank FILE`")
     for key, question in QUESTIONS.items():
         if key not in answers:
             raise InputError(f"no line starts with '{question.label}:'; add it, with its answer")
+    if marked and marked != [words(answers["access"])]:
+        raise InputError(
+            f"there is a mark beside {' and '.join(map(repr, marked))}; take it out, and write "
+            f"your choice after '{QUESTIONS['access'].label}:'"
+        )
     return {key: one_line(answer) for key, answer in answers.items()}
+
+
+def _listed_choice(line: str) -> str | None:
+    """The choice of access that a line of the form's own list explains."""
+    listed = (c for c, about in ACCESS.items() if c in words(line) and words(about) in words(line))
+    return next(listed, None)
+
+
+def _is_marked(line: str, choice: str) -> bool:
+    return one_line(line).lstrip("# ") != f"{choice} {ACCESS[choice]}"
 
 
 def parse_date(text: str) -> datetime.date:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from httpx2 import TransportError
+from httpx2 import RequestError
 from huggingface_hub import errors
 
 from signreenactor.errors import InputError
 
 LOG_IN = "log in with `hf auth login`"
-_NO_CONNECTION = (TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError)
+_NO_CONNECTION = (RequestError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError)
 
 
 class Unreachable(InputError):
@@ -30,6 +30,9 @@ def explained(name: object, public: bool = False) -> Iterator[None]:
         offline = isinstance(error, errors.OfflineModeIsEnabled)
         advice = "unset HF_HUB_OFFLINE" if offline else "check the connection and try again"
         raise Unreachable(f"{name}: the Hub cannot be reached; {advice}") from error
+    except RuntimeError as error:  # all that a failed Xet transfer or a failed upload raises
+        reason = " ".join(str(error).split())[:200]
+        raise Unreachable(f"{name}: the transfer failed ({reason}); try again") from error
 
 
 def _refusal(error: errors.HfHubHTTPError, public: bool) -> str:

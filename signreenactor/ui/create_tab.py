@@ -14,8 +14,8 @@ from signreenactor.errors import InputError
 from signreenactor.footage.check.report import MOST_NAMED, SUMMARIES, FootageReport
 from signreenactor.progress import Progress
 from signreenactor.target.consent import consent_from
-from signreenactor.target.form import ACCESS, DEFAULT_ACCESS, EXPLANATION, QUESTIONS, form_text
-from signreenactor.target.paperwork import add_consent
+from signreenactor.target.consent_commands import add_consent
+from signreenactor.target.form import ACCESS, EXPLANATION, QUESTIONS, form_text
 from signreenactor.training.choices import RENDERERS
 from signreenactor.ui import messages, storage
 from signreenactor.ui.job import PRIVATE, Job, Updates
@@ -236,6 +236,6 @@ def _field(key: str) -> gr.components.Component:
         return gr.Checkbox(label=label, info=about.replace("Write yes", "Tick this"))
     if key == "access":
         choices = [(f"{access.capitalize()}. {what}", access) for access, what in ACCESS.items()]
-        return gr.Radio(choices, value=DEFAULT_ACCESS, label=label, elem_id="access")
+        return gr.Radio(choices, value="on request", label=label, elem_id="access")
     today = (lambda: datetime.date.today().isoformat()) if key == "date" else ""
     return gr.Textbox(today, label=label, info=about)

@@ -1,4 +1,4 @@
-"""Hand out a blank consent form, and add a filled one to a trained target."""
+"""The functions behind `consent`: write a blank form, and change a trained target's record."""
 
 from pathlib import Path
 
@@ -37,3 +37,9 @@ def add_consent(folder: Location, form: Location | Consent, overwrite: bool = Fa
     write_consent(path, consent, digest, overwrite)
     write_card(path)
     return consent
+
+
+def remove_consent(folder: Path) -> None:
+    """The target still works here, but can no longer be published."""
+    (folder / RECORD).unlink(missing_ok=True)
+    write_card(folder)
