@@ -19,7 +19,7 @@ from signreenactor.target.publishing import publishable_consent
 
 HERE = Path(__file__).resolve().parent
 PACKAGE = "signreenactor"
-OWN_FILES = "README.md", "app.py", "packages.txt", "requirements.txt"
+OWN_FILES = "README.md", "app.py", "requirements.txt"
 TARGETS = Path("assets", "targets")
 # What else in the package is sent. Pictures, videos and weights may be of a real person.
 SOURCE_SUFFIXES = {".py", ".typed"}

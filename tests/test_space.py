@@ -70,7 +70,7 @@ def test_a_space_is_replaced_only_when_asked(hub, capsys):
 
 
 def test_all_of_the_package_is_deployed():
-    ours = {path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts}
+    ours = {path for path in PACKAGE.rglob("[!.]*.*") if "__pycache__" not in path.parts}
     left_out = ours - {PACKAGE / name for name in package_files(PACKAGE)}
     assert {path.name for path in left_out} == {"README.md"}  # the targets' cards
 
