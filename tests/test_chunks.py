@@ -195,6 +195,15 @@ def pair(waving) -> tuple[Motion, Motion]:
     return signer, other
 
 
+def test_what_comes_with_a_face_stays_with_it_across_a_join():
+    earlier, later, face = Tracklet(0), Tracklet(2), np.zeros((478, 3))
+    for tracklet, numbers in ((earlier, [0, 2, 4]), (later, [3, 5])):
+        for number in numbers:
+            tracklet.write(number, Part.FACE, face, Evidence.TRACKED, appearance=number)
+    earlier.hand_over(later, 4)
+    np.testing.assert_array_equal(earlier.array("appearance")[:, 0, 0], [0, np.nan, 2, 3, 4, 5])
+
+
 def test_a_signer_who_rests_for_a_whole_chunk_is_kept(pair, waving):
     signer, other = pair
     signer.points[60:] = signer.points[60]

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import weakref
 from importlib.resources import files
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -47,18 +48,11 @@ def hand_gap(motion: Motion, plain: Motion, scale: float = 1, shift=(0, 0)) -> f
     return float(np.median(np.linalg.norm(hands - plain.hands[:, RIGHT, :, :2], axis=-1).mean(1)))
 
 
-def test_landmarks_agree_with_holistic(spelling, plain):
-    from mediapipe.python.solutions.holistic import Holistic
-
-    with Holistic(refine_face_landmarks=True) as holistic:
-        found = [holistic.process(picture) for picture in spelling[:8]][-1]
-    pairs = (
-        (found.face_landmarks, landmarks.FACE, 0.5),
-        (found.right_hand_landmarks, landmarks.RIGHT_HAND, 4),
-    )
-    for theirs, ours, pixels in pairs:
-        expected = np.array([(point.x, point.y) for point in theirs.landmark]) * plain.size
-        assert np.linalg.norm(plain.points[7, ours, :2] - expected, axis=-1).mean() < pixels
+def test_landmarks_agree_with_holistic(plain):
+    """As MediaPipe Holistic 0.10.21 reads the eighth frame: the face, then the right hand."""
+    theirs = np.load(Path(__file__).parent / "data" / "holistic.npy")
+    gaps = np.linalg.norm(np.vstack([plain.face[7], plain.hands[7, RIGHT]])[:, :2] - theirs, axis=1)
+    assert gaps[landmarks.FACE].mean() < 0.5 and gaps[-21:].mean() < 4
     assert plain.seen[:, [RIGHT, Part.FACE, Part.TORSO]].all()
     assert plain.points.dtype == np.float32 and not plain.cuts and not plain.notes
 

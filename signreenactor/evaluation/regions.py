@@ -12,8 +12,8 @@ SMALLEST = 32  # pixels
 
 def in_view(motion: Motion) -> np.ndarray:
     """(frames, 4) bool: the parts that were really seen, and lie wholly in the picture."""
-    inside = ((motion.points[..., :2] >= 0) & (motion.points[..., :2] < motion.size)).all(-1)
-    return motion.seen & np.column_stack([inside[:, part].all(1) for part in PART_POINTS])
+    inside = (motion.points[..., :2] >= 0) & (motion.points[..., :2] < motion.size)
+    return motion.seen & np.column_stack([inside[:, part].all((1, 2)) for part in PART_POINTS])
 
 
 def square_around(points: np.ndarray, size: int) -> tuple[slice, slice]:

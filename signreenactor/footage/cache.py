@@ -57,7 +57,7 @@ class Frames:
 
     def matte(self, frame: int) -> np.ndarray:
         """float32 (512, 512): 1 on the actor and 0 off them, with edges a few pixels uncertain."""
-        small = cv2.imdecode(self._bytes("mattes", frame), cv2.IMREAD_GRAYSCALE)
+        small = np.asarray(cv2.imdecode(self._bytes("mattes", frame), cv2.IMREAD_GRAYSCALE))
         return cv2.resize(small * np.float32(1 / 255), (SIZE, SIZE))
 
     def _bytes(self, kind: str, frame: int) -> np.ndarray:
@@ -98,4 +98,4 @@ def packed(kind: str, encoded: list[np.ndarray]) -> dict[str, np.ndarray]:
 
 
 def _decoded(data: np.ndarray) -> np.ndarray:
-    return cv2.cvtColor(cv2.imdecode(data, cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB)
+    return cv2.cvtColor(cv2.imdecode(data, cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB)  # type: ignore[arg-type]

@@ -19,9 +19,8 @@ _SIZE, _BLUR = 256, 4  # pixels across all the places, and across each
 _HIDDEN_WITHIN = 0.12  # shoulder widths of a hand's or a forearm's points
 
 # The region of each place: face, hair, beside the jaw, collar, chest, lap and sleeves.
-REGIONS = np.repeat(
-    range(7), [len(_FACE), 2 * len(_HAIRLINE), *map(len, (_JAW, _COLLAR, _CHEST, _LAP)), 8]
-)
+_COUNTS = [len(_FACE), 2 * len(_HAIRLINE), len(_JAW), len(_COLLAR), len(_CHEST), len(_LAP)]
+REGIONS = np.arange(7).repeat([*_COUNTS, 2 * len(_FOREARM[_SLEEVE])])
 
 
 def appearance(

@@ -37,9 +37,9 @@ def _changes_within(appearances: np.ndarray, frames: np.ndarray) -> Iterator[int
         return appearances[before], appearances[after]
 
     splits = np.arange(FEWEST_IN_SHOT, len(frames) - FEWEST_IN_SHOT + 1, STRIDE)
-    scores = np.array([_unlikeness(*around(split)) for split in splits])
+    scores = np.array([_unlikeness(*around(split)) for split in splits.tolist()])
     while scores.max(initial=0) > 1:
-        split = splits[scores.argmax()]
+        split = int(splits[scores.argmax()])
         before, after = around(split)
         split += _best_split(before, after) - len(before)
         yield int(frames[split])

@@ -23,6 +23,6 @@ def track_video(
 ) -> tuple[Motion, float]:
     """As `Tracker.track`. Afterwards, the video's sizes are those of the upright picture."""
     motion, end = (tracker or MediaPipeTracker()).track(video, progress)
-    if motion.size != video.size:
+    if motion.size == video.size[::-1]:
         video.size, video.full_size = motion.size, video.full_size[::-1]
     return replace(motion, notes=(*motion.notes, *sideways_notes(motion))), end

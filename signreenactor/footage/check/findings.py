@@ -29,7 +29,7 @@ def all_findings(
     yield _position(footage)
     yield from _sameness(samples)
     yield from _exposure(samples)
-    yield _range("Handshapes", {name: f.any(1) for name, f in shown.hands.items()}, shown)
+    yield _range("Handshapes", {name: f.max(1) for name, f in shown.hands.items()}, shown)
     yield _range("Expressions", expressions(shown), shown)
     yield _pause(shown)
 
