@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from signreenactor import identity
-    from signreenactor.api import reenact, track
+    from signreenactor.api import reenact, render, track
     from signreenactor.errors import InputError
     from signreenactor.evaluation.api import evaluate
     from signreenactor.footage.check import check
@@ -24,6 +24,7 @@ __all__ = [
     "load_target",
     "publish",
     "reenact",
+    "render",
     "targets",
     "track",
     "train",
@@ -36,6 +37,7 @@ _HOMES = {
     "load_target": "target.store",
     "publish": "target.publishing",
     "reenact": "api",
+    "render": "api",
     "targets": "target.store",
     "track": "api",
     "train": "training.api",

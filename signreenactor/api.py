@@ -1,25 +1,34 @@
-"""The functions behind the `reenact` and `track` commands."""
+"""`reenact`, `render` and `track`."""
 
+import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeGuard
+
+import numpy as np
+from pose_format import Pose
 
 from signreenactor.batch.run import Batch
+from signreenactor.batch.single import names_a_folder, open_clip, run_one
 from signreenactor.batch.summary import Summary
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import DEFAULT_STRENGTH
-from signreenactor.media.files import Location, Locations, open_input
-from signreenactor.pipeline.first_pass import Tracking
+from signreenactor.media.files import Location, Locations
+from signreenactor.pipeline.edits import WHOLE, Times, parse_interval, parse_intervals
+from signreenactor.pipeline.first_pass import POSE, Tracking, is_pose
 from signreenactor.pipeline.reenactment import Reenactment
 from signreenactor.pipeline.result import Result
-from signreenactor.pipeline.task import Task, refuse_clashes
+from signreenactor.pipeline.task import Task
 from signreenactor.progress import Progress, chosen
 from signreenactor.rendering.signer import Signer
 from signreenactor.target.store import DEFAULT_TARGET
 
+ONE_SOURCE = "a pose_format.Pose, or the path of a video or a .pose file"
+
 
 def reenact(
-    source: Locations,
+    source: Locations | Pose,
     target: Location | Signer | None = None,
     output: Location | None = None,
     *,
@@ -29,6 +38,8 @@ def reenact(
     disguise: float | None = None,
     retargeting: str = "contact",
     redact_tiers: str | Sequence[str] = (),
+    redact: Times | Sequence[Times] = (),
+    trim: Times | None = None,
     debug: bool = False,
     overwrite: bool = False,
     progress: bool | Progress = True,
@@ -37,32 +48,64 @@ def reenact(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Result | Summary:
-    """Re-perform a video or a .pose file with another signer.
+    """Re-perform a video, a .pose file or a `pose_format.Pose` with another signer.
 
     One file gives a `Result`, or raises `InputError`. A folder or a list gives a `Summary`, which
     lists the clips that failed; calling again resumes.
 
     target         a built-in's name, a folder, a Hub id such as `owner/name` or
                    `owner/name@revision`, or what `load_target` returned
-    output         an .mp4 or a folder; by default `<source>.reenacted.mp4`, beside the source
+    output         an .mp4 or a folder; by default `<source>.reenacted.mp4`, beside the source.
+                   A .pose gets the anonymised movement, and nothing is drawn
     mirror         swap left and right
     keep_audio     keep the source's sound, which may identify someone
     label          show the words "Synthetic signer"; the file is tagged either way
     disguise       from 0 to 3, by default 1: how far to move from the source's own manner
     retargeting    "paper" for the paper's method, which keeps the face's shape and loses contacts
     redact_tiers   ELAN tiers whose spans are blanked in the picture, sound and annotations
+    redact         spans to blank likewise, in the source's time: "0:12-0:14.5" or (12, 14.5)
+    trim           the span to keep, written in the same way
     debug          also write `.shows-source.mp4`: source, skeleton, conditioning and output
     neutral_names  give results random names, and keep the key in this CSV file
     timeout        seconds for each clip of a folder; by default it grows with the clip
     workers        how many clips to do at once; by default one for each core, up to eight
     scheduler      the address of a Dask scheduler to run on instead
     """
-    tiers = (redact_tiers,) if isinstance(redact_tiers, str) else tuple(redact_tiers)
-    signer = DEFAULT_TARGET if target is None else target
-    strength = float(DEFAULT_STRENGTH if disguise is None else disguise)
-    task = Reenactment(signer, mirror, keep_audio, label, strength, retargeting, tiers, debug)
+    task = _reenactment(target, mirror, label, disguise, retargeting, redact_tiers, redact, trim)
+    task.keep_audio, task.debug = keep_audio, debug
+    if _is_path(output) and is_pose(Path(output)) and not names_a_folder(output):
+        task.form = POSE
     batch = Batch(Path(neutral_names) if neutral_names else None, timeout, workers, scheduler)
-    return _run(task, source, output, overwrite, progress, batch)
+    if isinstance(source, Pose) and batch != Batch():
+        raise InputError("the options for folders need files; leave them out for a Pose")
+    accepted = f"{ONE_SOURCE}, a folder, or a list of such paths"
+    inputs = source if isinstance(source, Pose) else _paths(source, accepted)
+    return _run(task, inputs, output, overwrite, progress, batch)
+
+
+def render(
+    source: Location | Pose,
+    target: Location | Signer | None = None,
+    *,
+    mirror: bool = False,
+    label: bool = True,
+    disguise: float | None = None,
+    retargeting: str = "contact",
+    redact_tiers: str | Sequence[str] = (),
+    redact: Times | Sequence[Times] = (),
+    trim: Times | None = None,
+    progress: bool | Progress = True,
+) -> Iterator[np.ndarray]:
+    """The frames that `reenact` would write, as uint8 RGB (height, width, 3). No file is written.
+
+    The source is read by the call, and each frame is drawn when it is asked for.
+    """
+    task = _reenactment(target, mirror, label, disguise, retargeting, redact_tiers, redact, trim)
+    if not isinstance(source, Pose) and not _is_path(source):
+        raise _wrong_type("source", source, ONE_SOURCE)
+    clip, _ = open_clip(task, source if isinstance(source, Pose) else Path(source))
+    task.check([clip])
+    return task.frames(clip, chosen(progress))
 
 
 def track(
@@ -78,46 +121,77 @@ def track(
 ) -> Result | Summary:
     """Write a video's landmarks as a .pose file. The arguments are as for `reenact`."""
     batch = Batch(Path(neutral_names) if neutral_names else None, timeout, workers, scheduler)
-    return _run(Tracking(), source, output, overwrite, progress, batch)
+    inputs = _paths(source, "the path of a video or a folder, or a list of such paths")
+    return _run(Tracking(), inputs, output, overwrite, progress, batch)
+
+
+def _reenactment(
+    target: Location | Signer | None,
+    mirror: bool,
+    label: bool,
+    disguise: float | None,
+    retargeting: str,
+    redact_tiers: str | Sequence[str],
+    redact: Times | Sequence[Times],
+    trim: Times | None,
+) -> Reenactment:
+    if not (target is None or _is_path(target) or hasattr(target, "render")):
+        raise _wrong_type("target", target, "a name, a folder, a Hub id, or load_target's result")
+    return Reenactment(
+        DEFAULT_TARGET if target is None else target,
+        mirror,
+        label,
+        float(DEFAULT_STRENGTH if disguise is None else disguise),
+        retargeting,
+        (redact_tiers,) if isinstance(redact_tiers, str) else tuple(redact_tiers),
+        parse_intervals(redact or (), "--redact"),
+        WHOLE if trim is None else parse_interval(trim, "--trim"),
+    )
 
 
 def _run(
     task: Task,
-    source: Locations,
+    source: Pose | Path | list[Path],
     output: Location | None,
     overwrite: bool,
     progress: bool | Progress,
     batch: Batch,
 ) -> Result | Summary:
-    watcher = chosen(progress)
-    one = isinstance(source, str | os.PathLike)
-    inputs = [Path(source)] if isinstance(source, str | os.PathLike) else list(map(Path, source))
-    if not one or inputs[0].is_dir() or batch != Batch():
-        folder = _default_folder(inputs, task) if output is None else Path(output)
-        return batch.run(task, inputs, folder, overwrite, watcher)
-    open_input(inputs[0]).close()
-    file = _output_file(inputs[0], output, task)
-    task.check(inputs)
-    read, written = task.files(inputs[0], file)
-    refuse_clashes(written, read, overwrite)
-    return task(inputs[0], file, overwrite, watcher)
+    if output is not None and not _is_path(output):
+        raise _wrong_type("output", output, "the path of a file or a folder")
+    if isinstance(source, Path) and (source.is_dir() or batch != Batch()):
+        source = [source]
+    if not isinstance(source, list):
+        return run_one(task, source, output, overwrite, chosen(progress))
+    folder = _default_folder(source, task) if output is None else Path(output)
+    return batch.run(task, source, folder, overwrite, chosen(progress))
 
 
 def _default_folder(inputs: list[Path], task: Task) -> Path:
     if len(inputs) != 1 or not inputs[0].is_dir():
         raise InputError("these files and options need a folder for the results; name one with -o")
     folder = inputs[0] if inputs[0].name not in ("", "..") else inputs[0].resolve()
-    return folder.parent / f"{folder.name}{task.mark or task.suffix + 's'}"
+    return folder.parent / f"{folder.name}{task.mark or task.suffix(folder) + 's'}"
 
 
-def _output_file(source: Path, output: Location | None, task: Task) -> Path:
-    if output is None:
-        return source.with_name(f"{source.stem}{task.mark}{task.suffix}")
-    path = Path(output)
-    if path.is_dir() or not path.suffix or os.fspath(output).endswith(("/", os.sep)):
-        return path / f"{source.stem}{task.suffix}"
-    if path.suffix.lower() != task.suffix:
-        raise InputError(
-            f"{path}: results are {task.suffix} files; end it with {task.suffix}, or / for a folder"
-        )
-    return path
+def _paths(source: object, accepted: str) -> Path | list[Path]:
+    if _is_path(source):
+        return Path(source)
+    if not isinstance(source, Iterable) or isinstance(source, bytes | dict | io.IOBase):
+        raise _wrong_type("source", source, accepted)
+    paths = []
+    for item in source if getattr(source, "ndim", 1) == 1 else [source]:
+        if not _is_path(item):
+            raise _wrong_type("source", source, accepted)
+        paths.append(Path(item))
+    if not paths:
+        raise InputError(f"the list of sources is empty; give {accepted}")
+    return paths
+
+
+def _is_path(value: object) -> TypeGuard[Location]:
+    return isinstance(value, str | os.PathLike)
+
+
+def _wrong_type(argument: str, value: object, accepted: str) -> InputError:
+    return InputError(f"the {argument} cannot be this {type(value).__name__}; give {accepted}")

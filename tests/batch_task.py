@@ -7,31 +7,40 @@ from pathlib import Path
 
 from signreenactor.errors import InputError
 from signreenactor.pipeline.result import Result
+from signreenactor.pipeline.task import Task
 from signreenactor.review.report import Report, Span
 
 
 @dataclass
-class Obeying:
+class Obeying(Task):
     """Appends each source that it starts to the file `log`."""
-
-    accepts = frozenset({".mp4", ".mov"})
-    suffix = ".mp4"
-    mark = ".reenacted"
 
     log: Path
     setting: str = ""
+    isolated: bool = True
+    names: tuple[str, ...] = ()
 
-    def check(self, sources):
-        pass
+    def accepts(self, path):
+        return path.suffix.lower() in (".mp4", ".mov")
+
+    def suffix(self, source):
+        return ".mp4"
+
+    def settings(self, pseudonyms):
+        return self.setting
+
+    def people(self, sources):
+        return self.names
 
     def prepare(self):
         if self.setting == "bad target":
             raise InputError("no such target")
 
-    def files(self, source, output):
-        return [source], [output, output.with_suffix(".txt")]
+    def outputs(self, clip, output):
+        return [output, output.with_suffix(".txt")]
 
-    def __call__(self, source, output, overwrite, progress):
+    def __call__(self, clip, output, overwrite, progress):
+        source = clip.source
         with self.log.open("a") as log:
             print(ascii(source.name), os.getppid(), file=log)
         order = source.read_text()

@@ -28,8 +28,8 @@ class Corpus:
             (self.sources / name).parent.mkdir(parents=True, exist_ok=True)
             (self.sources / name).write_text(order)
 
-    def run(self, setting="", overwrite=False, **batch):
-        task = Obeying(self.log, setting)
+    def run(self, setting="", overwrite=False, isolated=False, names=(), **batch):
+        task = Obeying(self.log, setting, isolated, names)
         return Batch(workers=1, **batch).run(task, [self.sources], self.output, overwrite, silent)
 
     def results(self):
@@ -39,6 +39,10 @@ class Corpus:
     def table(self):
         with (self.output / "summary.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row["source"]: row for row in csv.DictReader(file)}
+
+    def mentions(self, text):
+        paths = self.output.rglob("*")
+        return [p for p in paths if text in p.name or p.is_file() and text in p.read_text("utf-8")]
 
     def started(self):
         return [line.split()[0].strip("'") for line in self.log.read_text().splitlines()]
@@ -55,7 +59,7 @@ def test_no_bad_clip_costs_another(tmp_path):
     orders = ["crash", "hang", "refuse", "bug", "guess"]
     files = {f"{order}.mp4": order for order in orders} | {"z/手話.MOV": "fine", "empty.mp4": ""}
     corpus = Corpus(tmp_path, files | {"._hidden.mp4": "crash", "notes.txt": "crash"})
-    summary = corpus.run(timeout=1)
+    summary = corpus.run(timeout=3, isolated=True)
     assert corpus.results() == {"guess.mp4": "guess", "z/手話.mp4": "fine"}
     assert sorted(path.name for path in corpus.output.rglob("*.txt")) == ["guess.txt", "手話.txt"]
     table = corpus.table()
@@ -63,8 +67,9 @@ def test_no_bad_clip_costs_another(tmp_path):
         "bug.mp4": "stopped by an unexpected KeyError",
         "crash.mp4": "its worker crashed or was killed",
         "empty.mp4": "the file is empty",
-        "hang.mp4": "timed out after 1 s",
+        "hang.mp4": "timed out after 3 s",
         "refuse.mp4": "no person in frame",
+        "*.txt": "not a clip",
     }
     assert table["guess.mp4"]["review"] == "0:00.50 to 0:01.00 face"
     assert str(summary).startswith("2 done, 1 to review, 5 failed")
@@ -72,7 +77,7 @@ def test_no_bad_clip_costs_another(tmp_path):
 
 def test_a_killed_run_resumes_and_leaves_no_worker(tmp_path):
     corpus = Corpus(tmp_path, {"a.mp4": "a", "b.mp4": "wait", "c.mp4": "c"})
-    script = f"from test_batch import *; Corpus(Path({str(tmp_path)!r}), {{}}).run()"
+    script = f"from test_batch import *; Corpus(Path({str(tmp_path)!r}), {{}}).run(isolated=True)"
     with subprocess.Popen([sys.executable, "-c", script], cwd=Path(__file__).parent) as run:
         wait_for(lambda: len(corpus.started()) == 2 and corpus.results())
         with pytest.raises(InputError, match="another run is writing there"):
@@ -102,11 +107,88 @@ def test_results_are_replaced_only_when_asked(tmp_path):
     corpus.output.mkdir()
     (corpus.output / "b.mp4").write_text("the user's own")
     corpus.run()
-    failures = corpus.run("new").failures
-    assert "with other settings" in failures[corpus.sources / "a.mp4"]
+    with pytest.raises(InputError, match="a.mp4 .and 1 more.: .* made with other settings"):
+        corpus.run("new")
     assert corpus.results() == {"a.mp4": "a", "b.mp4": "the user's own"}
-    corpus.run("new", overwrite=True)
-    assert corpus.results() == {"a.mp4": "anew", "b.mp4": "bnew"}
+    failures = corpus.run("new", overwrite=True).failures
+    assert "is not an earlier result" in failures[corpus.sources / "b.mp4"]
+    assert corpus.results() == {"a.mp4": "anew", "b.mp4": "the user's own"}
+
+
+def test_a_rerun_leaves_nothing_of_other_settings_or_names(tmp_path):
+    corpus = Corpus(tmp_path, {"Jane_Doe/a.mp4": "a", "Maria.mp4": "b", "c.mp4": "refuse"})
+    corpus.run()
+    (corpus.sources / "Maria.mp4").rename(corpus.sources / "b.mp4")
+    summary = corpus.run(overwrite=True, names=("Jane Doe",))
+    assert corpus.results() == {"P1/a.mp4": "a", "b.mp4": "b"} and len(summary.removed) == 4
+    assert summary.made[corpus.sources / "b.mp4"].path == corpus.output / "b.mp4"
+    assert not corpus.mentions("Jane") and not corpus.mentions("Maria")
+    assert "P1/a.mp4,Jane_Doe/a.mp4,Jane_Doe/a.mp4,file name" in summary.key.read_text("utf-8")
+    assert summary.key == tmp_path / "out.key.csv" and corpus.run().skipped == 2
+    corpus.run(overwrite=True, neutral_names=tmp_path / "key.csv")
+    assert len(corpus.results()) == 2 and not corpus.mentions("P1")
+
+
+def test_what_the_same_settings_made_of_other_sources_stays_and_is_named(tmp_path):
+    corpus = Corpus(tmp_path, {"a.mp4": "a", "b.mp4": "b"})
+    corpus.run()
+    (corpus.sources / "a.mp4").unlink()
+    assert corpus.run(overwrite=True).stranger == corpus.output / "a.mp4"
+    assert len(corpus.results()) == 2
+
+
+@pytest.mark.parametrize("kept", [None, 0, 100, 5000])
+def test_a_result_that_is_gone_or_cut_short_is_made_again(tmp_path, kept):
+    corpus = Corpus(tmp_path, {"a.mp4": "a" * 9000})
+    result = next(iter(corpus.run().reports))
+    result.unlink() if kept is None else os.truncate(result, kept)
+    assert corpus.run().skipped == 0 and corpus.results() == {"a.mp4": "a" * 9000}
+
+
+def test_a_file_beside_a_result_may_be_edited(tmp_path):
+    corpus = Corpus(tmp_path, {"a.mp4": "a"})
+    corpus.run()
+    (corpus.output / "a.txt").write_text("with a name taken out")
+    assert corpus.run().skipped == 1
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b"{}", b"\xff", b'{"name": "../a.mp4"}'])
+def test_a_damaged_ledger_is_one_line(tmp_path, content):
+    corpus = Corpus(tmp_path, {"a.mp4": "a"})
+    corpus.run()
+    next(corpus.output.glob(".*/done/*.json")).write_bytes(content)
+    with pytest.raises(InputError, match="record of a finished clip is damaged"):
+        corpus.run()
+
+
+def test_a_table_that_is_open_elsewhere_does_not_fail_the_batch(tmp_path, monkeypatch):
+    def replace(old, new):
+        if new.name == "summary.csv":
+            raise PermissionError(13, "Access is denied", str(old))
+        return old.rename(new)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    summary = Corpus(tmp_path, {"a.mp4": "a"}).run()
+    assert str(summary).startswith("1 done") and "could not be updated" in str(summary)
+
+
+def test_linked_folders_are_followed_once_and_other_files_are_named(tmp_path):
+    corpus = Corpus(tmp_path, {"a.mp4": "a", "b.rm": "b", "Maria.pdf": "c", "../far/z.mp4": "z"})
+    for name, target in {"linked": "far", "loop": "in", "up": ".", "twice": "far"}.items():
+        (corpus.sources / name).symlink_to(tmp_path / target)
+    assert "b.rm" in str(summary := corpus.run()) and len(summary.left_out) == 2
+    assert corpus.results() == {"a.mp4": "a", "linked/z.mp4": "z"}
+    assert corpus.table()["b.rm"]["status"] == "left out" and not corpus.mentions("Maria")
+
+
+def test_a_key_of_three_columns_keeps_its_names(tmp_path):
+    corpus, key = Corpus(tmp_path, {"Jane/a.mov": "a"}), tmp_path / "key.csv"
+    rows = "neutral_name,source,usual_name\nclip-0123456789,Jane/a.mov,Jane/a.mp4\n"
+    key.write_text(rows, "utf-8-sig")
+    for _ in range(2):
+        corpus.run(neutral_names=key, names=("'t Jane; =x",))
+        assert corpus.results() == {"clip-0123456789.mp4": "a"}
+        assert len(key.read_text("utf-8").splitlines()) == 3
 
 
 def test_a_source_is_never_replaced(tmp_path):
@@ -123,7 +205,8 @@ def test_what_would_fail_every_clip_stops_the_run(tmp_path):
 
 @given(st.sets(st.from_regex(r"[aA](_mov|_mov_2)?\.(mp4|MP4|mov|MOV)", fullmatch=True), min_size=1))
 def test_no_two_inputs_share_a_result(names):
-    jobs = plan([Path(folder, name) for folder in "xy" for name in names], Path("out"), Obeying)
+    sources = [Path("absent", folder, name) for folder in "xy" for name in names]
+    jobs = plan(sources, Path("out"), Obeying(Path()), Path("absent.csv"), neutral=False).jobs
     assert len({job.name.lower() for job in jobs}) == 2 * len(names)
 
 
@@ -134,8 +217,7 @@ def test_neutral_names_leave_no_trace_of_the_old_ones(tmp_path):
         corpus.run(neutral_names=corpus.output / "key.csv")
     corpus.run(neutral_names=key)
     first, results = key.read_text("utf-8"), corpus.results()
-    for path in corpus.output.rglob("*"):
-        assert "Secret" not in str(path) and (path.is_dir() or b"Secret" not in path.read_bytes())
+    assert not corpus.mentions("Secret")
     assert all(name in first for name in corpus.table()) and "Secret/=Secret.mp4" in first
     assert corpus.run(neutral_names=key).skipped == 1
     assert (key.read_text("utf-8"), corpus.results()) == (first, results)

@@ -1,3 +1,7 @@
+import errno
+import subprocess
+import sys
+
 import pytest
 
 from signreenactor.errors import InputError
@@ -23,3 +27,24 @@ def test_a_place_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot be written"), new_file(tmp_path / "file" / "a"):
         pass
+
+
+def test_a_full_disk_names_the_file_that_was_asked_for(tmp_path):
+    full = pytest.raises(InputError, match="a.mp4: cannot be written .* free some space")
+    with full, new_file(tmp_path / "a.mp4") as video, new_file(tmp_path / "a.html"):
+        raise OSError(errno.ENOSPC, "No space left on device", f"file:{video}")
+    assert not list(tmp_path.iterdir())
+
+
+def test_what_a_kill_left_is_cleared_but_not_what_is_being_written(tmp_path):
+    script = "from signreenactor.media.files import new_file\nwith new_file('a'): input('\\n')"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as writer:
+        writer.stdout.readline()
+        with new_file(tmp_path / "b"):
+            pass
+        assert len(list(tmp_path.iterdir())) == 2
+        writer.kill()
+    with new_file(tmp_path / "c"):
+        pass
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["b", "c"]

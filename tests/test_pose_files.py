@@ -88,6 +88,30 @@ def test_a_sideways_pose_is_turned_upright(tmp_path, waving, turns):
     np.testing.assert_allclose(back.points, waving().points, atol=1e-2)
 
 
+@pytest.mark.parametrize("axes", [(1, -1, 1), (1, -1, -1), (-1, 1, 1)])
+@pytest.mark.parametrize("from_the_edge", [0, 1])
+def test_axes_that_point_the_other_way_are_put_right(tmp_path, waving, axes, from_the_edge):
+    motion = waving()
+    motion.points[:] = motion.points * axes + from_the_edge * np.less(axes, 0) * (640, 480, 0)
+    back, wanted = edited(tmp_path / "a.pose", motion, lambda _: None), waving()
+    for part in (np.s_[..., :2], np.s_[:, landmarks.FACE]):
+        got, right = (m.points[part] - m.points[part].mean((0, 1)) for m in (back, wanted))
+        np.testing.assert_allclose(got / got.std(), right / right.std(), atol=0.3)
+    assert (back.face[..., :2] > 0).all() and (back.face[..., :2] < back.size).all()
+
+
+def test_zeros_are_gaps_and_nonsense_is_refused(tmp_path, waving):
+    motion = waving()
+    motion.points[2] = motion.points[4, landmarks.LEFT_HAND] = 0
+    back = edited(tmp_path / "a.pose", motion, lambda _: None)
+    assert np.flatnonzero(~back.seen).tolist() == [8, 9, 10, 11, 16]
+    noise = np.random.default_rng(0).uniform(0, 400, motion.points.shape)
+    for index, (points, cause) in enumerate([(0, "no frame"), (7, "no frame"), (noise, "jump")]):
+        motion.points[:] = points
+        with pytest.raises(InputError, match=cause):
+            edited(tmp_path / f"{index}.pose", motion, lambda _: None)
+
+
 def test_openpose_follows_the_moving_person_and_drops_unsure_hands(tmp_path):
     header = PoseHeader(VERSION, PoseHeaderDimensions(640, 480), OpenPose_Components)
     points, confidence = np.full((3, 2, 137, 2), 100.0), np.full((3, 2, 137), 0.8)

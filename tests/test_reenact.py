@@ -192,19 +192,19 @@ def test_a_failure_is_one_line_and_leaves_no_file(arguments, cause, tmp_path, mo
 
 def test_a_folder_goes_on_past_a_bad_clip_and_resumes(waving, tmp_path, capfd):
     for name in ("in/story.pose", "in/deep/other.pose"):
-        write_pose(tmp_path / name, waving(3))
+        write_pose(tmp_path / name, waving(6))
     shutil.copy(STORY, tmp_path / "in")
     (tmp_path / "in/story.webm").write_text("Dear diary")
     command = ["reenact", str(tmp_path / "in"), "--redact-tier", "private", "--workers", "1"]
     assert main(command) == 1
     out, err = capfd.readouterr()
-    assert "2 done, 1 to review, 1 failed" in out and "may still name people" in out
-    assert err.count("\n") == 1 and "story.webm: not a video" in err
-    made = {p.relative_to(tmp_path / "in.reenacted") for p in tmp_path.glob("*.reenacted/**/*.*")}
-    assert {Path("deep/other.mp4"), Path("story.mp4"), Path("story.eaf")} < made
-    assert "lacks a tier" in (tmp_path / "in.reenacted/summary.csv").read_text("utf-8")
+    assert "1 done, 0 to review, 2 failed" in out and "may still name people" in out
+    assert "story.webm: not a video" in err and "other.pose: no .eaf file beside it" in err
+    made = {path.name for path in tmp_path.glob("*.reenacted/[!.]*")}
+    assert made == {"story.mp4", "story.eaf", "story.review.html", "summary.csv"}
     (tmp_path / "in/story.webm").unlink()
-    assert main(command) == 0 and "(2 in an earlier run)" in capfd.readouterr().out
+    (tmp_path / "in/deep/other.pose").unlink()
+    assert main(command) == 0 and "(1 in an earlier run)" in capfd.readouterr().out
 
 
 def test_the_example_is_written_into_the_current_folder(tmp_path, monkeypatch):
@@ -236,7 +236,9 @@ def test_a_loaded_model_works_on_a_folder_and_is_told_from_another(pose, tmp_pat
 
     (made,) = run("sky").reports
     assert np.array_equal(frames_of(made), frames_of(reenact(pose, "sky")))
-    assert run("sky").skipped == 1 and "other settings" in run("navy").failures[pose]
+    assert run("sky").skipped == 1
+    with pytest.raises(InputError, match="other settings"):
+        run("navy")
 
 
 def test_any_signer_will_do_at_its_own_size(pose):

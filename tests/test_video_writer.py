@@ -25,7 +25,7 @@ def test_times_and_colours_survive_a_round_trip(tmp_path_factory, start, steps, 
             video.write(seconds, np.full_like(GREY, colour), step)
     with VideoReader(path) as video:
         times, frames = zip(*video, strict=True)
-    np.testing.assert_allclose(times, edges[:-1], atol=1e-5)
+    np.testing.assert_allclose(times, edges[:-1] - start, atol=1e-5)
     assert np.abs(np.array(frames, int) - colour).max() <= 4
     with av.open(path) as container:
         ends = (container.start_time + container.duration) / av.time_base
@@ -52,7 +52,7 @@ def test_sound_keeps_its_place_and_is_silenced_where_asked(tmp_path):
         frame.sample_rate, frame.time_base, frame.pts = 8000, Fraction(1, 8000), 4000
         source.mux(stream.encode(frame) + stream.encode(None))
     assert has_sound(tmp_path / "a.mkv")
-    sound = read_sound(tmp_path / "a.mkv", until=2, silenced=[(1, 1.5)])
+    sound = read_sound(tmp_path / "a.mkv", until=2, silenced=[(1, 1.5)], since=-0.5)
     with VideoWriter(tmp_path / "b.mp4", (48, 32), sound=sound) as video:
         for index in range(50):
             video.write(index / 25, GREY)

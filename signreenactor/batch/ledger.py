@@ -7,66 +7,115 @@ moving its files into place comes after, and is finished by the next run if need
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
 from signreenactor.batch.plan import Job
 from signreenactor.errors import InputError
-from signreenactor.media.files import new_file, open_input
+from signreenactor.media.files import new_file, open_input, remove_partials
 from signreenactor.media.folders import STATE_FOLDER
 from signreenactor.pipeline.result import Result
 from signreenactor.review.report import Report
 
-SAMPLED_BYTES = 1 << 18
+SAMPLED_BYTES = 1 << 18  # of each end of a source
+HEAD_BYTES = 1 << 12  # of a result
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """Hashes that stay when the inputs are only copied or moved. No name goes into any."""
+
+    settings: str
+    source: str
+    carried: str
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A finished job: its label and name, what it was made from, and its scratch folder's name."""
+    """A finished job.
+
+    scratch  the name of the folder in which it was made
+    sizes    of its files, in bytes, by their names
+    head     a hash of the main file's first bytes
+    """
 
     label: str
     name: str
-    fingerprint: str
+    fingerprint: Fingerprint
     scratch: str
+    sizes: dict[str, int]
+    head: str
     report: Report
 
 
 class Ledger:
+    """`unreadable` has each file that is not an entry, and the name of its result if it has one."""
+
     def __init__(self, output: Path) -> None:
-        self._output = output
+        self.output = output
         self._done = output / STATE_FOLDER / "done"
         self.scratch = (output / STATE_FOLDER / "unfinished").absolute()
         self.interrupted = self.scratch.exists()
         self.entries: dict[str, Entry] = {}
-        for path in self._done.glob("[!.]*.json"):
-            fields = json.loads(path.read_bytes())
-            self._settle(Entry(**fields | {"report": Report.from_dict(fields["report"])}))
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.unreadable: dict[Path, str | None] = {}
+        for path in sorted(self._done.glob("[!.]*.json")):
+            if entry := self._read(path):
+                self._settle(entry)
+        self.finish()
+        remove_partials(self._done)
+
+    def begin(self) -> None:
         self.scratch.mkdir(exist_ok=True)
 
-    def commit(self, job: Job, fingerprint: str, result: Result) -> None:
-        entry = Entry(job.label, job.name, fingerprint, result.path.parent.name, result.report)
-        file = self._done / f"{hashlib.sha256(ascii(job.name).encode()).hexdigest()}.json"
-        with new_file(file, overwrite=True) as partial:
+    def commit(self, job: Job, fingerprint: Fingerprint, result: Result) -> None:
+        made = result.path.parent
+        sizes = {path.name: path.stat().st_size for path in made.iterdir()}
+        head = head_hash(result.path)
+        entry = Entry(job.label, job.name, fingerprint, made.name, sizes, head, result.report)
+        with new_file(self._file(job.name), overwrite=True) as partial:
             partial.write_text(json.dumps(asdict(entry)))
         self._settle(entry)
+
+    def forget(self, name: str) -> None:
+        del self.entries[name]
+        self._file(name).unlink(missing_ok=True)
 
     def finish(self) -> None:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
+    def files(self, entry: Entry) -> dict[Path, int]:
+        main = self.output / entry.name
+        return {main.with_name(name): size for name, size in entry.sizes.items()}
+
+    def _file(self, name: str) -> Path:
+        return self._done / f"{digest(name)}.json"
+
+    def _read(self, path: Path) -> Entry | None:
+        self.unreadable[path] = None
+        with suppress(ValueError, TypeError, KeyError, AttributeError):
+            fields = json.loads(path.read_bytes())
+            name = PurePosixPath(fields["name"])
+            if name.name and not name.is_absolute() and ".." not in name.parts:
+                self.unreadable[path] = str(name)
+                fields["fingerprint"] = Fingerprint(**fields["fingerprint"])
+                entry = Entry(**fields | {"report": Report.from_dict(fields["report"])})
+                self.files(entry)  # raises unless they are plain names
+                del self.unreadable[path]
+                return entry
+        return None
+
     def _settle(self, entry: Entry) -> None:
-        """Move its files into place, the main one last. A result that was deleted is not done."""
-        main = self._output / entry.name
-        made = (self.scratch / entry.scratch).glob("*")
+        """Move its files into place, the main one last."""
+        main = self.output / entry.name
+        made = (self.scratch / Path(entry.scratch).name).glob("*")
         for path in sorted(made, key=lambda path: path.name == main.name):
             main.parent.mkdir(parents=True, exist_ok=True)
             path.replace(main.with_name(path.name))
-        if main.exists():
-            self.entries[entry.name] = entry
+        self.entries[entry.name] = entry
 
 
 @contextmanager
@@ -84,14 +133,19 @@ def open_ledger(output: Path) -> Iterator[Ledger]:
         yield Ledger(output)
 
 
-def fingerprint(settings: str, inputs: Iterable[Path]) -> str:
-    """Changes with the settings or the inputs, but not when those are only copied or moved."""
-    digest = hashlib.sha256(ascii(settings).encode())
-    for path in inputs:
-        with open_input(path) as file:
-            size = path.stat().st_size
-            digest.update(str(size).encode() + file.read(SAMPLED_BYTES))
-            if path.suffix.lower() != ".eaf":
-                file.seek(max(size - SAMPLED_BYTES, 0))
-            digest.update(file.read())
-    return digest.hexdigest()
+def digest(content: str | bytes) -> str:
+    data = ascii(content).encode() if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()
+
+
+def source_hash(path: Path) -> str:
+    with open_input(path) as file:
+        size = path.stat().st_size
+        start = file.read(SAMPLED_BYTES)
+        file.seek(max(size - SAMPLED_BYTES, 0))
+        return digest(str(size).encode() + start + file.read())
+
+
+def head_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return digest(file.read(HEAD_BYTES))

@@ -1,21 +1,28 @@
-"""Jobs spread over workers on this machine."""
+"""Jobs in this process, or spread over workers on this machine."""
 
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from queue import SimpleQueue
 
 from signreenactor.batch.plan import Job
-from signreenactor.batch.worker import Orders, Outcome, Worker
+from signreenactor.batch.worker import Outcome, Worker, WorkerConfig, attempt
 from signreenactor.cores import cores
+from signreenactor.progress import silent
 
 MOST_BY_DEFAULT = 8  # each holds about half a gigabyte
 
 
+def run_here(jobs: list[Job], config: WorkerConfig) -> Generator[tuple[Job, Outcome], None, None]:
+    config.task.prepare()
+    for job in jobs:
+        yield job, attempt(job, config, silent)
+
+
 def run_locally(
-    jobs: list[Job], orders: Orders, count: int | None
+    jobs: list[Job], config: WorkerConfig, count: int | None
 ) -> Generator[tuple[Job, Outcome], None, None]:
     count = max(min(count or min(cores(), MOST_BY_DEFAULT), len(jobs)), 1)
-    workers = [Worker(orders, cores() // count) for _ in range(count)]
+    workers = [Worker(config, cores() // count) for _ in range(count)]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)

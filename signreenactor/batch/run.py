@@ -1,22 +1,24 @@
 """A task over many clips, resuming where an earlier run stopped."""
 
 import time
+from collections.abc import Generator
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from signreenactor.batch.cluster import run_on_cluster
-from signreenactor.batch.ledger import Ledger, fingerprint, open_ledger
-from signreenactor.batch.local import run_locally
-from signreenactor.batch.neutral_names import with_neutral_names
-from signreenactor.batch.plan import Job, plan
-from signreenactor.batch.summary import Summary
-from signreenactor.batch.worker import Orders, described
+from signreenactor.batch.key import key_at
+from signreenactor.batch.ledger import Fingerprint, Ledger, digest, open_ledger, source_hash
+from signreenactor.batch.local import run_here, run_locally
+from signreenactor.batch.plan import Job, Plan, plan
+from signreenactor.batch.stale import clear_stale, strangers
+from signreenactor.batch.summary import Summary, is_summary
+from signreenactor.batch.worker import Outcome, WorkerConfig, described
 from signreenactor.errors import InputError
-from signreenactor.media.files import refuse_existing
 from signreenactor.media.folders import STATE_FOLDER
-from signreenactor.pipeline.task import Task, refuse_clashes
+from signreenactor.pipeline.task import Inputs, Task, not_a_result, refuse_clashes
 from signreenactor.progress import Progress
+from signreenactor.pseudonyms import Replacement
 
 TABLE_INTERVAL = 5  # seconds between rewrites of the summary while a batch runs
 
@@ -38,74 +40,133 @@ class Batch:
     def run(
         self, task: Task, inputs: list[Path], output: Path, overwrite: bool, progress: Progress
     ) -> Summary:
-        if output.suffix.lower() == task.suffix and not output.is_dir():
+        planned = plan(inputs, output, task, self._key(output), bool(self.neutral_names))
+        jobs, summary = planned.jobs, Summary(output)
+        if (
+            not output.is_dir()
+            and output.suffix.lower() == task.suffix(jobs[0].source).lower() != ""
+        ):
             raise InputError(
                 f"{output}: names one file, but this run needs a folder; name a folder"
             )
-        jobs, summary = plan(inputs, output, task), Summary(output)
-        task.check([job.source for job in jobs])
-        if not (output / STATE_FOLDER).is_dir():
-            refuse_existing(summary.table, overwrite)
-        if self.neutral_names:
-            jobs = with_neutral_names(jobs, self.neutral_names, output)
+        task.check([job.clip for job in jobs])
+        unmarked = summary.table.exists() and not (output / STATE_FOLDER).is_dir()
+        if unmarked and not is_summary(summary.table):
+            raise not_a_result(summary.table)
+        settings = digest(f"{task.settings(planned.key.pseudonyms)} {planned.neutral}")
+        fingerprints = _fingerprints(task, planned, settings, summary)
+        read = Inputs(path for job in jobs for path in (job.source, *job.clip.annotations))
         with open_ledger(output) as ledger:
+            stale = clear_stale(task, planned, fingerprints, settings, ledger, read, overwrite)
+            due = _due(task, fingerprints, ledger, read, summary, overwrite)
+            summary.key = planned.key.write()
+            if stale:  # the old table may name what is gone, so this write must not fail
+                summary.write(planned, ledger.entries)
+            ledger.begin()
             try:
-                due = _due(task, jobs, ledger, summary, overwrite)
-                self._work(task, jobs, due, ledger, summary, progress)
+                self._work(task, planned, due, ledger, summary, progress)
             finally:
-                summary.write(jobs, ledger.entries)
+                summary.table_is_current = _tabulate(summary, planned, ledger)
             ledger.finish()
-        done = (job.name for job in jobs if job.source not in summary.failures)
-        summary.reports = {output / name: ledger.entries[name].report for name in done}
+        done = [ledger.entries[job.name] for job in jobs if job.source not in summary.failures]
+        summary.reports = {output / entry.name: entry.report for entry in done}
+        summary.removed = [path for path in stale if not path.exists()]
+        made = {path for entry in done for path in ledger.files(entry)}
+        summary.stranger = next(strangers(output, made), None)
         return summary
+
+    def _key(self, output: Path) -> Path:
+        folder = output.resolve() if output.name in ("", "..") else output
+        key = self.neutral_names or key_at(folder.parent / f"{folder.name}.key.csv")
+        if self.neutral_names and key.resolve().is_relative_to(output.resolve()):
+            raise InputError(
+                f"{key}: the key would be shared with the results; put it outside {output}"
+            )
+        return key
 
     def _work(
         self,
         task: Task,
-        jobs: list[Job],
-        due: dict[Job, str],
+        planned: Plan,
+        due: dict[Job, Fingerprint],
         ledger: Ledger,
         summary: Summary,
         progress: Progress,
     ) -> None:
-        orders, written = Orders(task, ledger.scratch, self.timeout, Path.cwd()), 0.0
-        outcomes = (
-            run_on_cluster(list(due), orders, self.scheduler)
-            if self.scheduler
-            else run_locally(list(due), orders, self.workers)
-        )
-        with closing(outcomes):
+        config, written = WorkerConfig(task, ledger.scratch, self.timeout, Path.cwd()), 0.0
+        with closing(self._outcomes(list(due), config)) as outcomes:
             for job, outcome in progress(outcomes, "Clips", len(due)):
                 if isinstance(outcome, str):
                     summary.failures[job.source] = outcome
                 else:
                     ledger.commit(job, due[job], outcome)
+                    path = summary.path / job.name
+                    extras = tuple(path.with_name(extra.name) for extra in outcome.extras)
+                    summary.made[job.source] = replace(outcome, path=path, extras=extras)
                 if time.monotonic() - written > TABLE_INTERVAL:
-                    with suppress(OSError):  # on Windows, a spreadsheet locks what it shows
-                        summary.write(jobs, ledger.entries)
+                    _tabulate(summary, planned, ledger)
                     written = time.monotonic()
+
+    def _outcomes(
+        self, jobs: list[Job], config: WorkerConfig
+    ) -> Generator[tuple[Job, Outcome], None, None]:
+        if self.scheduler:
+            return run_on_cluster(jobs, config, self.scheduler)
+        if config.task.isolated:
+            return run_locally(jobs, config, self.workers)
+        return run_here(jobs, config)
+
+
+def _fingerprints(
+    task: Task, planned: Plan, settings: str, summary: Summary
+) -> dict[Job, Fingerprint]:
+    """Of the jobs that can start. `summary` learns of the rest, and the key what is replaced."""
+    fingerprints, used = {}, set()
+    for job in planned.jobs:
+        renamed = job.name != job.private_name and not planned.neutral
+        replacements = [Replacement(job.private_name, job.name, "file name")] * renamed
+        try:
+            source, carried = source_hash(job.source), task.carried(job.clip)
+            fingerprints[job] = Fingerprint(settings, source, digest(carried.content))
+            replacements += carried.replacements
+            used |= set(carried.files)
+        except (InputError, OSError) as error:
+            summary.failures[job.source] = described(error, job.source)
+            used |= set(job.clip.annotations)
+        planned.key.record(job.private_label, replacements)
+    read = Inputs(used)
+    summary.left_out = [path for path in planned.others if path not in read]
+    return fingerprints
 
 
 def _due(
-    task: Task, jobs: list[Job], ledger: Ledger, summary: Summary, overwrite: bool
-) -> dict[Job, str]:
-    """The jobs to run, with their fingerprints. `summary` learns of the rest."""
-    due, sources = {}, [job.source for job in jobs]
-    for job in jobs:
-        output, entry = summary.path / job.name, ledger.entries.get(job.name)
+    task: Task,
+    fingerprints: dict[Job, Fingerprint],
+    ledger: Ledger,
+    inputs: Inputs,
+    summary: Summary,
+    overwrite: bool,
+) -> dict[Job, Fingerprint]:
+    """The jobs to run, once nothing stale is left. `summary` learns of the rest."""
+    due = {}
+    for job, fingerprint in fingerprints.items():
+        entry = ledger.entries.get(job.name)
+        if entry and (ledger.interrupted or not overwrite):
+            summary.skipped += 1
+            continue
+        recorded = ledger.files(entry) if entry else {}
+        outputs = task.outputs(job.clip, summary.path / job.name)
         try:
-            inputs, outputs = task.files(job.source, output)
-            made_from = fingerprint(repr(task), inputs)
-            if entry and entry.fingerprint == made_from and (ledger.interrupted or not overwrite):
-                summary.skipped += 1
-                continue
-            if entry and not overwrite:
-                raise InputError(
-                    f"{output}: already exists, made from another source or with other settings; "
-                    "choose another folder, or add --overwrite"
-                )
-            refuse_clashes(outputs, inputs if entry else inputs + sources, overwrite)
-            due[job] = made_from
+            refuse_clashes(task, (p for p in outputs if p not in recorded), inputs, overwrite)
+            due[job] = fingerprint
         except (InputError, OSError) as error:
             summary.failures[job.source] = described(error, job.source)
     return due
+
+
+def _tabulate(summary: Summary, planned: Plan, ledger: Ledger) -> bool:
+    """Whether it could be written: on Windows, a spreadsheet locks the file that it shows."""
+    with suppress(InputError, OSError):
+        summary.write(planned, ledger.entries)
+        return True
+    return False

@@ -1,18 +1,20 @@
 """A warm process that does one clip after another, and can crash or be killed without harm."""
 
+import shutil
 import tempfile
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from uuid import UUID, uuid4
 
 from signreenactor.batch.plan import Job
 from signreenactor.errors import InputError
 from signreenactor.pipeline.child import GONE, Child, Parent
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Task
-from signreenactor.progress import Item
+from signreenactor.progress import Item, Progress
 
 # With no time-out given, each pass over a clip gets this long.
 BASE_SECONDS, SECONDS_PER_FRAME = 300, 2
@@ -21,20 +23,21 @@ Outcome = Result | str  # the text is an error, in one line
 
 
 @dataclass(frozen=True)
-class Orders:
+class WorkerConfig:
     """All that a worker needs besides the job. Relative paths start from `directory`."""
 
     task: Task
     scratch: Path
     timeout: float | None
     directory: Path
+    run: UUID = field(default_factory=uuid4)
 
 
 class Worker:
     """Starts its process on first use, and again after a crash or a time-out."""
 
-    def __init__(self, orders: Orders, cores: int = 1) -> None:
-        self.orders, self._cores = orders, cores
+    def __init__(self, config: WorkerConfig, cores: int = 1) -> None:
+        self.config, self._cores = config, cores
         self._child: Child | None = None
         self._timer: threading.Timer | None = None
         self._expired_after: float | None = None
@@ -43,10 +46,10 @@ class Worker:
         """Raises InputError only for what would fail every clip, such as a missing target."""
         child = self._child if self._child and self._child.alive else self._start()
         try:
-            self._allow(self.orders.timeout or BASE_SECONDS)
+            self._allow(self.config.timeout or BASE_SECONDS)
             reply = child.ask(job)
             while isinstance(reply, int):
-                if not self.orders.timeout:
+                if not self.config.timeout:
                     self._allow(BASE_SECONDS + SECONDS_PER_FRAME * reply)
                 reply = child.receive()
             return reply
@@ -65,9 +68,9 @@ class Worker:
     def _start(self) -> Child:
         self.close()
         self._expired_after = None
-        child = self._child = Child(serve, self._cores, self.orders.directory)
+        child = self._child = Child(serve, self._cores, self.config.directory)
         with suppress(*GONE):  # if it died, the job finds out and says so
-            if refusal := child.ask(self.orders):
+            if refusal := child.ask(self.config):
                 raise InputError(refusal)
         return child
 
@@ -92,18 +95,28 @@ def serve(parent: Parent) -> None:
         parent.send(total)
         return items
 
-    orders: Orders = parent.receive()
+    config: WorkerConfig = parent.receive()
     try:
-        orders.task.prepare()
+        config.task.prepare()
         parent.send(None)
     except Exception as error:
         parent.send(described(error, "a worker"))
     while job := parent.receive():
-        try:
-            output = Path(tempfile.mkdtemp(dir=orders.scratch), Path(job.name).name)
-            parent.send(orders.task(job.source, output, False, announce))
-        except Exception as error:
-            parent.send(described(error, job.source))
+        parent.send(attempt(job, config, announce))
+
+
+def attempt(job: Job, config: WorkerConfig, progress: Progress) -> Outcome:
+    """Do a job in a scratch folder, which a failure empties and does not name."""
+    scratch = None
+    try:
+        scratch = tempfile.mkdtemp(dir=config.scratch)
+        return config.task(job.clip, Path(scratch, Path(job.name).name), False, progress)
+    except Exception as error:
+        failure = described(error, job.source)
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
+            failure = failure.replace(scratch, str((config.scratch.parents[1] / job.name).parent))
+        return failure
 
 
 def described(error: Exception, subject: object) -> str:

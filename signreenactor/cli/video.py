@@ -23,7 +23,12 @@ def add_commands(commands: Any) -> None:
     add("inputs", nargs="*", metavar="INPUT", help="a video, a .pose file or a folder")
     add("--example", action="store_true", help="reenact the shipped example into this folder")
     add("-t", "--target", help="a name from `signreenactor targets`, a folder or a Hub id")
-    add("-o", "--output", metavar="FILE|DIR", help="default: INPUT.reenacted.mp4, beside INPUT")
+    add(
+        "-o",
+        "--output",
+        metavar="FILE|DIR",
+        help="default: INPUT.reenacted.mp4, beside INPUT; FILE.pose gets the movement alone",
+    )
     add("--mirror", action="store_true", help="swap left and right")
     add("--keep-audio", action="store_true", help="keep the sound, which may identify someone")
     add("--no-label", dest="label", action="store_false", help="drop the visible synthetic label")
@@ -42,6 +47,14 @@ def add_commands(commands: Any) -> None:
         metavar="TIER",
         help="blank this ELAN tier's spans in picture, sound and annotations; repeatable",
     )
+    add(
+        "--redact",
+        action="append",
+        default=[],
+        metavar="START-END",
+        help="blank this span of the source likewise, as 0:12-0:14.5; repeatable",
+    )
+    add("--trim", metavar="START-END", help="keep only this span of the source, as 0:01-0:30")
     add("--debug", action="store_true", help="also write each stage beside the source's picture")
     _add_shared(reenact)
     reenact.set_defaults(run=_reenact)
@@ -55,7 +68,9 @@ def add_commands(commands: Any) -> None:
 
 
 def _add_shared(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--overwrite", action="store_true", help="replace earlier results")
+    command.add_argument(
+        "--overwrite", action="store_true", help="replace or remove earlier results"
+    )
     add = command.add_argument_group(
         "folders", "Run the same command again to resume."
     ).add_argument
@@ -98,10 +113,14 @@ def _hurry() -> None:
 
 def _show(outcome: Any) -> list[str]:
     """Print a Result or a Summary, and return its failures."""
+    from signreenactor.batch.key import announcement
+
     if Path(outcome).is_dir():
         say(outcome)
         return list(outcome.failures.values())
     for path in (outcome.path, *outcome.extras):
         say(f"Wrote {path}")
     say(outcome.report.text(MOST_SPANS))
+    if outcome.key:
+        say(announcement(outcome.key))
     return []

@@ -1,9 +1,11 @@
 """Opening what the user named, and writing files that are either whole or absent."""
 
+import errno
 import os
 import secrets
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +13,9 @@ from signreenactor.errors import InputError
 
 Location = str | os.PathLike[str]
 Locations = Location | Sequence[Location]
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+PARTIAL = ".partial-"
+_OUR_PARTIAL = PARTIAL + secrets.token_hex(4)
 
 
 def open_input(path: Path) -> BinaryIO:
@@ -46,23 +51,56 @@ def refuse_existing(path: Path, overwrite: bool) -> None:
 def new_file(path: Location, overwrite: bool = False) -> Iterator[Path]:
     """Give a hidden path, which becomes `path` if the block succeeds.
 
-    It has no suffix, so that nothing takes what a kill leaves behind for a result.
+    It has no suffix, so that nothing takes it for a result. If a kill leaves it behind, the next
+    file written into that folder clears it away.
     """
     path = Path(path)
-    partial = path.parent / f".partial-{secrets.token_hex(8)}"
+    partial = path.parent / f"{_OUR_PARTIAL}{secrets.token_hex(4)}"
     try:
         refuse_existing(path, overwrite)
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.touch()
+        remove_partials(path.parent)
+        held = partial.open("xb")
     except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written ({error.strerror}); choose another place"
-        ) from error
+        raise _unwritable(path, error) from error
     try:
-        yield partial
+        with held:
+            with suppress(OSError):  # some network drives have no locks
+                _lock(held)
+            yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         refuse_existing(path, overwrite)
         partial.replace(path)
+    except OSError as error:
+        if partial.name in str(error.filename) or not error.filename and error.errno in NO_ROOM:
+            raise _unwritable(path, error) from error
+        raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partials(folder: Path) -> None:
+    """Those that no running process is writing."""
+    for partial in folder.glob(f"{PARTIAL}*"):
+        if not partial.name.startswith(_OUR_PARTIAL) and partial.is_file():
+            with suppress(OSError):
+                with partial.open("rb+") as file:
+                    _lock(file)
+                partial.unlink()
+
+
+def _lock(file: BinaryIO) -> None:
+    if sys.platform != "win32":  # there, a file that is open cannot be removed
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    advice = "choose another place"
+    if error.errno in NO_ROOM:
+        advice = "free some space"
+    elif isinstance(error, PermissionError) and os.path.lexists(path):
+        advice = "close it wherever it is open"
+    return InputError(f"{path}: cannot be written ({error.strerror}); {advice}")

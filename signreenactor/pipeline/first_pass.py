@@ -1,19 +1,26 @@
 """The first pass: from a video or a .pose file to landmarks, keeping no picture."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from pose_format import Pose
 
 from signreenactor.media.files import naming
 from signreenactor.media.pose import read_pose, write_pose
-from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
+from signreenactor.media.video import VideoReader
+from signreenactor.media.video.container import is_video
 from signreenactor.motion.clip import Motion
+from signreenactor.pipeline.edits import cut
+from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.result import Result
+from signreenactor.pipeline.task import Clip, Task
 from signreenactor.progress import Progress
+from signreenactor.pseudonyms import Pseudonyms
 from signreenactor.repair import repair
 from signreenactor.review.report import Report, guessed_spans
+
+POSE = ".pose"
 
 
 @dataclass
@@ -25,12 +32,12 @@ class Tracked:
     full_size: tuple[int, int]
 
 
-def is_pose(source: Path) -> bool:
-    return source.suffix.lower() == ".pose"
+def is_pose(source: Path | Pose) -> bool:
+    return isinstance(source, Pose) or source.suffix.lower() == POSE
 
 
-def read_motion(source: Path, progress: Progress) -> Tracked:
-    if is_pose(source):
+def read_motion(source: Path | Pose, progress: Progress) -> Tracked:
+    if isinstance(source, Pose) or is_pose(source):
         motion = read_pose(source)
         return Tracked(motion, len(motion) / motion.rate, motion.size)
     with VideoReader(source) as video:
@@ -40,30 +47,28 @@ def read_motion(source: Path, progress: Progress) -> Tracked:
         return Tracked(*track_video(video, progress), video.full_size)
 
 
-@dataclass
-class Tracking:
-    """The task of writing a video's landmarks as they were seen, with nothing filled in."""
+class Tracking(Task):
+    """Writing a video's landmarks as they were seen, with nothing filled in."""
 
-    accepts = VIDEO_SUFFIXES
-    suffix = ".pose"
-    mark = ""
+    def accepts(self, path: Path) -> bool:
+        return is_video(path)
 
-    def check(self, sources: Sequence[Path]) -> None:
-        pass
+    def suffix(self, source: Path) -> str:
+        return POSE
 
-    def prepare(self) -> None:
-        pass
+    def settings(self, pseudonyms: Pseudonyms) -> str:
+        return "track"
 
-    def files(self, source: Path, output: Path) -> tuple[list[Path], list[Path]]:
-        return [source], [output]
+    def is_result(self, path: Path) -> bool:
+        return is_pose(path) and is_own_result(path)
 
-    def __call__(self, source: Path, output: Path, overwrite: bool, progress: Progress) -> Result:
-        tracked = read_motion(source, progress)
-        motion = tracked.motion
+    def __call__(self, clip: Clip, output: Path, overwrite: bool, progress: Progress) -> Result:
+        tracked = read_motion(clip.source, progress)
+        motion, kept = cut(tracked.motion, tracked.end)
         points = motion.points * np.float32(max(tracked.full_size) / max(motion.size))
-        with naming(source):
+        with naming(clip.source):
             repaired = repair(motion)
         write_pose(output, replace(motion, points=points, size=tracked.full_size), overwrite)
         caution = "A .pose file keeps the signer's own face shape, build and movement."
-        spans = guessed_spans(repaired, tracked.end)
-        return Result(output, Report(tracked.end, spans, repaired.notes, (caution,)))
+        spans = guessed_spans(repaired, kept.duration)
+        return Result(output, Report(kept.duration, spans, repaired.notes, (caution,)))

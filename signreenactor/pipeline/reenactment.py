@@ -1,60 +1,77 @@
-"""Reenacting one clip: track, repair, disguise, retarget, draw, and say what to check."""
+"""Reenacting one clip: track, cut, animate the target, draw, and say what to check."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import count, takewhile
 from pathlib import Path
 from urllib.parse import quote
 
 import joblib
+import numpy as np
 
 from signreenactor.cores import Helpers, cores, lone_blas
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import MAX_STRENGTH
-from signreenactor.media.elan import Annotations, find_annotations
+from signreenactor.media.elan import Annotations
 from signreenactor.media.files import Location, naming, new_file
-from signreenactor.media.video import VIDEO_SUFFIXES
+from signreenactor.media.pose.writer import write_drawn_pose
+from signreenactor.media.video.container import has_subtitles, is_video, survey
 from signreenactor.media.video.sound import has_sound, read_sound
-from signreenactor.pipeline.animation import animate
-from signreenactor.pipeline.first_pass import is_pose, read_motion
-from signreenactor.pipeline.prefetch import prefetched
+from signreenactor.pipeline.animation import Animation, animate
+from signreenactor.pipeline.annotating import annotation_path, read_annotations
+from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals, cut
+from signreenactor.pipeline.first_pass import POSE, is_pose, read_motion
+from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.result import Result
-from signreenactor.pipeline.second_pass import Film, warm_up
+from signreenactor.pipeline.second_pass import draw, warm_up, write_debug, write_video
+from signreenactor.pipeline.task import Carried, Clip, Task
 from signreenactor.progress import Item, Progress
+from signreenactor.pseudonyms import Pseudonyms
 from signreenactor.rendering.signer import Signer
 from signreenactor.retargeting import METHODS
 from signreenactor.review import page
 from signreenactor.review.report import Report, guessed_spans
+from signreenactor.target.folder import WEIGHTS
 from signreenactor.target.store import find_target, open_target
 
-VIDEO, REVIEW, ANNOTATIONS, DEBUG = ".mp4", ".review.html", ".eaf", ".shows-source.mp4"
+VIDEO, REVIEW, DEBUG = ".mp4", ".review.html", ".shows-source.mp4"
+KEEPS_SOUND = "The sound is the source's own. A voice or a name in it may identify."
+SUBTITLES_LEFT_OUT = "The source's subtitle track was left out."
 
 
 @dataclass
-class Reenactment:
-    """The task of reenacting, with the settings that `signreenactor.reenact` describes."""
+class Reenactment(Task):
+    """With the settings that `signreenactor.reenact` describes. `form` is `VIDEO` or `POSE`."""
 
-    accepts = VIDEO_SUFFIXES | {".pose"}
-    suffix = VIDEO
     mark = ".reenacted"
 
     target: Location | Signer
     mirror: bool
-    keep_audio: bool
     label: bool
     disguise: float
     retargeting: str
     redact_tiers: tuple[str, ...]
-    debug: bool
+    redact: tuple[Interval, ...]
+    trim: Interval
+    keep_audio: bool = False
+    debug: bool = False
+    form: str = VIDEO
 
-    def __repr__(self) -> str:
+    def accepts(self, path: Path) -> bool:
+        return is_pose(path) or is_video(path)
+
+    def suffix(self, source: Path) -> str:
+        return self.form
+
+    def settings(self, pseudonyms: Pseudonyms) -> str:
         settings = {field.name: getattr(self, field.name) for field in fields(self)}
-        settings["target"] = self._target_name
-        return f"Reenactment({', '.join(f'{name}={value!r}' for name, value in settings.items())})"
+        tiers = sorted(map(pseudonyms.in_label, self.redact_tiers))
+        return repr(settings | {"target": self._target_hash(), "redact_tiers": tiers})
 
-    def check(self, sources: Sequence[Path]) -> None:
+    def check(self, clips: Sequence[Clip]) -> None:
         if isinstance(self.target, str | os.PathLike):
             find_target(self.target)
         if self.retargeting not in METHODS:
@@ -63,66 +80,99 @@ class Reenactment:
             raise InputError(
                 f"{self.disguise}: not a disguise strength; give 0 to {MAX_STRENGTH:g}"
             )
-        for tier in self.redact_tiers:
-            _require_tier(tier, sources)
+        if self.form == POSE and (self.keep_audio or self.debug):
+            raise InputError(
+                "--keep-audio and --debug need a video as the result; end it with .mp4"
+            )
+        for tier in self.redact_tiers if len(clips) > 1 else ():
+            _require_tier(tier, clips)
 
     def prepare(self) -> None:
         _ = self._signer
 
-    def files(self, source: Path, output: Path) -> tuple[list[Path], list[Path]]:
-        eaf = find_annotations(source)
-        return [source, *filter(None, [eaf])], list(self._outputs(output, bool(eaf)).values())
+    def carried(self, clip: Clip) -> Carried:
+        annotated = read_annotations(clip, self.redact_tiers, self.redact)
+        content = [repr(annotated.redacted).encode(), *(f.linked_to("") for f in annotated.files)]
+        return Carried(clip.annotations, b"".join(content), annotated.replacements)
+
+    def outputs(self, clip: Clip, output: Path) -> list[Path]:
+        annotations = [annotation_path(output, index) for index in range(len(clip.annotations))]
+        review = [output.with_suffix(REVIEW)] * (self.form == VIDEO)
+        return [output, *review, *annotations, *[output.with_suffix(DEBUG)] * self.debug]
+
+    def possible_outputs(self, output: Path) -> list[Path]:
+        later = takewhile(Path.exists, (annotation_path(output, index) for index in count(1)))
+        beside = [output.with_suffix(end) for end in (REVIEW, DEBUG) if self.form == VIDEO]
+        return [output, annotation_path(output, 0), *later, *beside]
+
+    def is_result(self, path: Path) -> bool:
+        return (self.form == POSE or not is_pose(path)) and is_own_result(path)
 
     @lone_blas
-    def __call__(self, source: Path, output: Path, overwrite: bool, progress: Progress) -> Result:
-        eaf = find_annotations(source)
-        annotations = Annotations(eaf, source) if eaf else None
-        notes = self._missing_tiers(annotations)
-        blanked = annotations.redact(self.redact_tiers) if annotations else []
-        cautions = _scrub(annotations)
-        audible = self.keep_audio and not is_pose(source) and has_sound(source)
-        if audible:
-            cautions.append("The sound is the source's own. A voice or a name in it may identify.")
-        outputs, signer = self._outputs(output, bool(eaf)), self._signer
-        with ExitStack() as stack:  # closes in reverse, so the video appears last
-            partial = {k: stack.enter_context(new_file(p, overwrite)) for k, p in outputs.items()}
+    def __call__(self, clip: Clip, output: Path, overwrite: bool, progress: Progress) -> Result:
+        annotated = read_annotations(clip, self.redact_tiers, self.redact)
+        video = None if is_pose(clip.pose or clip.source) else clip.source
+        outputs = self.outputs(clip, output)
+        with ExitStack() as stack:  # closes in reverse, so the main file appears last
+            partial = {path: stack.enter_context(new_file(path, overwrite)) for path in outputs}
             helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
-            tracked = read_motion(source, self._warming_up(progress, helpers))
-            settings = self.disguise, self.retargeting, self.mirror, self.debug
-            with naming(source):
-                motion, repaired = animate(tracked.motion, signer.proportions, *settings)
-            end = tracked.end
-            del tracked  # a long clip's landmarks are most of the memory in use
-            spans = guessed_spans(motion, end)
-            film = Film(motion, end, blanked)
-            with prefetched(signer.render(motion)) as drawn:
-                pictures = film.finish(progress(drawn, "Drawing", len(motion)), self.label)
-                sound = read_sound(source, end, blanked) if audible else None
-                film.write(partial[VIDEO], pictures, sound)
-            if repaired is not None:
-                original = None if is_pose(source) else source
-                film.write_debug(partial[DEBUG], original, repaired, partial[VIDEO])
+            animation, kept = self._animate(clip, annotated.redacted, progress, helpers)
+            motion, cautions = animation.motion, annotated.cautions
+            if self.form == POSE:
+                write_drawn_pose(partial[output], motion, kept.hidden(motion.times))
+            else:
+                sound = None
+                if self.keep_audio and video and has_sound(video):
+                    sound = read_sound(video, kept.duration, kept.redacted, kept.start)
+                    cautions.append(KEEPS_SOUND)
+                pictures = draw(self._signer, motion, kept, self.label, progress)
+                write_video(partial[output], motion, kept, pictures, sound)
+            if self.debug:
+                debug = partial[output.with_suffix(DEBUG)]
+                write_debug(debug, video, animation, kept, partial[output])
                 cautions.append(f"The file ending {DEBUG} shows the source. Do not share it.")
-            if annotations:
-                annotations.write(partial[ANNOTATIONS], output.name)
-            report = Report(end, spans, (*motion.notes, *notes), tuple(cautions))
-            link = quote(os.fsencode(output.name))
-            partial[REVIEW].write_text(page.document(report, link), "utf-8")
-        return Result(output, report, tuple(outputs.values())[1:])
+            if clip.pseudonyms.in_label(output.stem) != output.stem:
+                cautions.append("The name that you gave the result names a listed person.")
+            cautions += annotated.fit_to(kept, self.trim != WHOLE)
+            for index, file in enumerate(annotated.files):
+                partial[annotation_path(output, index)].write_bytes(file.linked_to(output.name))
+            notes = [*motion.notes, *[SUBTITLES_LEFT_OUT] * bool(video and has_subtitles(video))]
+            spans = guessed_spans(motion, kept.duration)
+            report = Report(kept.duration, spans, tuple(notes), tuple(cautions))
+            if self.form == VIDEO:
+                document = page.document(report, quote(os.fsencode(output.name)))
+                partial[output.with_suffix(REVIEW)].write_text(document, "utf-8")
+        return Result(output, report, tuple(outputs[1:]))
 
-    def _outputs(self, output: Path, annotated: bool) -> dict[str, Path]:
-        wanted = {REVIEW: True, ANNOTATIONS: annotated, DEBUG: self.debug}
-        return {VIDEO: output} | {end: output.with_suffix(end) for end in wanted if wanted[end]}
+    @lone_blas
+    def frames(self, clip: Clip, progress: Progress) -> Iterator[np.ndarray]:
+        """The video's pictures. All but the drawing is done before this returns."""
+        redacted = read_annotations(clip, self.redact_tiers, self.redact).redacted
+        with Helpers(min(cores() - 1, 1)) as helpers:
+            animation, kept = self._animate(clip, redacted, progress, helpers)
+        return draw(self._signer, animation.motion, kept, self.label, progress)
 
-    def _warming_up(self, progress: Progress, helpers: Helpers) -> Progress:
-        """The drawing code loads, or compiles, from the moment that tracking begins."""
-
-        def begun(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
-            if self._signer is not self.target:  # a caller's own may pay for each rendering
-                helpers.start(warm_up, self._signer)
+    def _animate(
+        self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers
+    ) -> tuple[Animation, Cut]:
+        def warming_up(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
+            """The drawing code loads, or compiles, from the moment that tracking begins."""
+            # A caller's own signer may pay for each rendering.
+            if self.form == VIDEO and signer is not self.target:
+                helpers.start(warm_up, signer)
             return progress(items, stage, total)
 
-        return begun
+        signer, source = self._signer, clip.pose or clip.source
+        if not is_pose(source) and (redacted or self.trim != WHOLE):  # before the long wait
+            shown = 0, survey(clip.source).end
+            with naming(clip.source):
+                check_intervals(self.trim, redacted, shown)
+        tracked = read_motion(source, warming_up)
+        with naming(clip.source):
+            motion, kept = cut(tracked.motion, tracked.end, self.trim, redacted)
+            del tracked  # a long clip's landmarks are most of the memory in use
+            settings = self.disguise, self.retargeting, self.mirror, self.debug
+            return animate(motion, signer.proportions, *settings), kept
 
     @cached_property
     def _signer(self) -> Signer:
@@ -130,37 +180,23 @@ class Reenactment:
             open_target(self.target) if isinstance(self.target, str | os.PathLike) else self.target
         )
 
-    @cached_property
-    def _target_name(self) -> Location:
-        """A loaded signer goes by its contents: two torch models of one class print alike."""
+    def _target_hash(self) -> str:
+        """Of its contents: a folder may be trained again, and two torch models print alike."""
         if isinstance(self.target, str | os.PathLike):
-            return self.target
+            files = (find_target(self.target) / name for name in ("config.json", WEIGHTS))
+            return joblib.hash([file.read_bytes() for file in files if file.is_file()])
         if not hasattr(self.target, "state_dict"):
             return joblib.hash(self.target)
         weights = self.target.state_dict().items()
         return joblib.hash({name: tensor.cpu().float().numpy() for name, tensor in weights})
 
-    def _missing_tiers(self, annotations: Annotations | None) -> list[str]:
-        if all(annotations and annotations.has_tier(tier) for tier in self.redact_tiers):
-            return []
-        return ["This clip lacks a tier that was to be redacted. Check that it names nobody."]
 
-
-def _scrub(annotations: Annotations | None) -> list[str]:
-    if annotations is None:
-        return []
-    cautions = ["Annotation text may still name people. Read the .eaf file before you share it."]
-    if changed := annotations.scrub():
-        cautions.append(f"Annotations in which a listed name or a path was replaced: {changed}.")
-    return cautions
-
-
-def _require_tier(tier: str, sources: Sequence[Path]) -> None:
-    """A mistyped tier must not quietly redact nothing. In a folder, one clip with it is enough."""
-    for source in sources:
-        with suppress(InputError) if len(sources) > 1 else ExitStack():
-            eaf = find_annotations(source)
-            if eaf and Annotations(eaf, source).has_tier(tier):
+def _require_tier(tier: str, clips: Sequence[Clip]) -> None:
+    """A tier that no clip has is a typing mistake, and must not cost the earlier results."""
+    for clip in clips:
+        with suppress(InputError):
+            if any(Annotations(eaf, clip.source).has_tier(tier) for eaf in clip.annotations):
                 return
-    where = f"{sources[0]}: no .eaf file beside it" if len(sources) == 1 else "no clip's .eaf file"
-    raise InputError(f"{where} has a tier named {tier!r} to redact; check the name in ELAN")
+    raise InputError(
+        f"no clip's .eaf file has a tier named {tier!r} to redact; check the name in ELAN"
+    )

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from dataclasses import dataclass
+from os import fsencode
 from os.path import relpath
 from pathlib import Path
 from urllib.parse import quote
@@ -14,11 +15,12 @@ LARGEST_EMBEDDED = 30e6  # bytes; a notebook links to a larger video
 
 @dataclass(frozen=True)
 class Result:
-    """The file written, what to check in it, and the files written beside it."""
+    """The file written, what to check in it, the files beside it, and the private key, if any."""
 
     path: Path
     report: Report
     extras: tuple[Path, ...] = ()
+    key: Path | None = None
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -27,6 +29,6 @@ class Result:
         if self.path.suffix.lower() != ".mp4":
             return None
         if self.path.stat().st_size > LARGEST_EMBEDDED:
-            return page.fragment(self.report, quote(relpath(self.path)))
+            return page.fragment(self.report, quote(fsencode(relpath(self.path))))
         video = b64encode(self.path.read_bytes()).decode()
         return page.fragment(self.report, f"data:video/mp4;base64,{video}")

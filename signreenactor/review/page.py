@@ -5,6 +5,7 @@ from html import escape
 from signreenactor.review.report import PART_NAMES, Report, Span, clock
 
 LEAD_IN = 0.5  # seconds played on either side of a span
+TITLE = "<title>Check before you share</title>"
 
 STYLE = """
 .review { font: 16px/1.45 system-ui, sans-serif; max-width: 512px }
@@ -48,10 +49,14 @@ def document(report: Report, video_url: str) -> str:
     return (
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        '<meta name="color-scheme" content="light dark"><title>Check before you share</title>'
+        f'<meta name="color-scheme" content="light dark">{TITLE}'
         '<body style="max-width: 512px; margin: 1em auto; padding: 0 1em">'
         f"{fragment(report, video_url)}</body></html>\n"
     )
+
+
+def is_document(head: bytes) -> bool:
+    return TITLE.encode() in head
 
 
 def _timeline(report: Report, part: str) -> str:

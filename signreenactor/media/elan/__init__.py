@@ -1,5 +1,6 @@
-"""ELAN `.eaf` annotations: finding them, blanking spans, and removing what names people."""
+"""ELAN `.eaf` annotations: finding them, cutting and blanking them, and replacing names."""
 
-from signreenactor.media.elan.document import Annotations, find_annotations
+from signreenactor.media.elan.document import Annotations, is_carried_over
+from signreenactor.media.elan.index import AnnotationIndex
 
-__all__ = ["Annotations", "find_annotations"]
+__all__ = ["AnnotationIndex", "Annotations", "is_carried_over"]

@@ -1,37 +1,32 @@
 """An `.eaf` file edited as XML, so that whatever we do not touch stays exactly as it was."""
 
-import unicodedata
-from collections.abc import Iterable
-from pathlib import Path, PureWindowsPath
-from urllib.parse import unquote
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from signreenactor.errors import InputError
 from signreenactor.media import limits
-from signreenactor.media.elan.redaction import blank, tier_spans
-from signreenactor.media.elan.scrubbing import scrub
+from signreenactor.media.elan import timing
+from signreenactor.media.elan.index import links_of
+from signreenactor.media.elan.scrubbing import NO_DATE, scrub
 from signreenactor.media.files import open_input
+from signreenactor.media.folders import folded
+from signreenactor.pseudonyms import Pseudonyms, Replacement
 
 UNREADABLE = (ElementTree.ParseError, ValueError, LookupError)
 
 
-def find_annotations(video: Path) -> Path | None:
-    """The `.eaf` beside `video` that shares its name, or else the one that links to it."""
-    if (usual := video.with_suffix(".eaf")).is_file():  # spares listing a large folder
-        return usual
-    beside = sorted(p for p in video.parent.glob("*.[eE][aA][fF]") if not p.name.startswith("._"))
-    for stem in (video.name, video.stem):
-        if named := [path for path in beside if _folded(path.stem) == _folded(stem)]:
-            return named[0]
-    linked = [path for path in beside if _links_to(path, video)]
-    if len(linked) > 1:
-        raise InputError(f"{video}: several .eaf files link to it; give one the video's own name")
-    return linked[0] if linked else None
+def is_carried_over(head: bytes) -> bool:
+    """Whether the first bytes of an `.eaf` are those of one that `Annotations` wrote."""
+    return f'DATE="{NO_DATE}"'.encode() in head and b'MEDIA_URL="file:///' in head
 
 
 class Annotations:
-    """The annotations of one video."""
+    """The annotations of one video. Times are in seconds of that video."""
 
     def __init__(self, path: Path, video: Path) -> None:
         self.path = path
@@ -50,41 +45,68 @@ class Annotations:
     def has_tier(self, name: str) -> bool:
         return bool(self._tiers(name))
 
-    def redact(self, names: Iterable[str]) -> list[tuple[float, float]]:
-        """Blank all text that overlaps these tiers' annotations; their spans in video seconds."""
-        tiers = [tier for name in names for tier in self._tiers(name)]
-        try:
-            spans = tier_spans(self._root, tiers)
-            blank(self._root, spans)
-        except (KeyError, ValueError) as error:
-            raise self._not_elan("an annotation's time cannot be worked out") from error
+    def marked(self, tiers: Iterable[str]) -> list[tuple[float, float]]:
+        """When these tiers' annotations start and end."""
+        with self._timing():
+            found = timing.tier_intervals(self._root, [t for n in tiers for t in self._tiers(n)])
         return [
-            ((start + self._origin) / 1000, (end + self._origin) / 1000) for start, end in spans
+            ((start + self._origin) / 1000, (end + self._origin) / 1000) for start, end in found
         ]
 
-    def scrub(self) -> int:
-        """Remove links, dates, paths and the people named; how many annotations that changed."""
-        return scrub(self._root)
+    def redact(self, intervals: Iterable[tuple[float, float]]) -> None:
+        """Blank all text that overlaps them."""
+        with self._timing():
+            timing.blank(self._root, [(self._clock(a), self._clock(b)) for a, b in intervals])
 
-    def write(self, path: Path, video_name: str) -> None:
-        """Write to `path`, linked to an MP4 of that name in the same folder."""
-        link = Element("MEDIA_DESCRIPTOR", MEDIA_URL=f"file:///{video_name}", MIME_TYPE="video/mp4")
-        link.set("RELATIVE_MEDIA_URL", f"./{video_name}")
+    def cut(self, start: float, end: float, trimmed: bool) -> int:
+        """Fit the part of the video from `start` to `end`; how many annotations lie outside it.
+
+        Times stay wherever the media offset can take the shift, and the video was not `trimmed`.
+        """
+        first, last = self._clock(start), self._clock(end)
+        with self._timing():
+            dropped = timing.drop_outside(self._root, first, last)
+            self._origin, moved = max(-first, 0), max(first, 0)
+            timing.shift(self._root, -moved, max(last - moved, 0) if trimmed else timing.LATEST)
+        return dropped
+
+    def scrub(self, pseudonyms: Pseudonyms) -> list[Replacement]:
+        """Remove links, dates, paths and the people listed."""
+        return scrub(self._root, pseudonyms)
+
+    def linked_to(self, name: str) -> bytes:
+        """The file's content, for a video or a .pose file of that name in the same folder."""
+        name = "".join(c if c.isprintable() else quote(os.fsencode(c)) for c in name)
+        kind = "video/mp4" if name.lower().endswith(".mp4") else "unknown"
+        link = Element("MEDIA_DESCRIPTOR", MEDIA_URL=f"file:///{name}", MIME_TYPE=kind)
+        link.set("RELATIVE_MEDIA_URL", f"./{name}")
         if self._origin:
             link.set("TIME_ORIGIN", str(self._origin))
         self._header.insert(0, link)
         ElementTree.indent(self._root, "    ")
-        ElementTree.ElementTree(self._root).write(path, "UTF-8", xml_declaration=True)
+        content = ElementTree.tostring(self._root, "UTF-8", xml_declaration=True)
         self._header.remove(link)
+        return content.replace(b"\r", b"&#13;")
+
+    def _clock(self, seconds: float) -> int:
+        return round(min(seconds * 1000, timing.LATEST)) - self._origin
+
+    @contextmanager
+    def _timing(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyError, ValueError) as error:
+            raise self._not_elan("an annotation's time cannot be worked out") from error
 
     def _tiers(self, name: str) -> list[Element]:
         tiers = self._root.iter("TIER")
-        return [tier for tier in tiers if _folded(tier.get("TIER_ID", "")) == _folded(name)]
+        return [tier for tier in tiers if folded(tier.get("TIER_ID", "")) == folded(name)]
 
     def _time_origin(self, video: Path) -> int:
         """The millisecond of the video at which the annotations' clock reads zero."""
         links = self._header.findall("MEDIA_DESCRIPTOR")
-        own = [link for link in links if _is_link_to(link, video)]
+        stem = folded(video.stem)  # corpora are often converted after they are annotated
+        own = [link for link in links if any(folded(p.stem) == stem for p in links_of(link.attrib))]
         videos = [link for link in links if not link.get("MIME_TYPE", "").startswith("audio")]
         try:
             origins = {int(link.get("TIME_ORIGIN") or 0) for link in own or videos} or {0}
@@ -101,24 +123,3 @@ class Annotations:
         return InputError(
             f"{self.path}: not a readable ELAN file ({why}); save it again in ELAN, or move it away"
         )
-
-
-def _links_to(path: Path, video: Path) -> bool:
-    """Reads only the header, since a folder may hold hundreds."""
-    try:
-        with open_input(path) as file:
-            header = next(e for _, e in ElementTree.iterparse(file) if e.tag == "HEADER")
-    except (StopIteration, *UNREADABLE):
-        return False
-    return any(_is_link_to(link, video) for link in header.iter("MEDIA_DESCRIPTOR"))
-
-
-def _is_link_to(link: Element, video: Path) -> bool:
-    """By stem, since corpora are often converted to another format after they are annotated."""
-    urls = link.get("MEDIA_URL", ""), link.get("RELATIVE_MEDIA_URL", "")
-    stems = {_folded(PureWindowsPath(form).stem) for url in urls for form in (url, unquote(url))}
-    return _folded(video.stem) in stems and not link.get("MIME_TYPE", "").startswith("audio")
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().strip()

@@ -1,32 +1,55 @@
 """Removing links, dates, paths and the names of participants, annotators and authors."""
 
 import re
-import unicodedata
+from collections.abc import Callable, Iterator
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
+from signreenactor.pseudonyms import Pseudonyms, Replacement
+
 NO_DATE = "1970-01-01T00:00:00+00:00"  # the schema requires one
-PEOPLE = {"PARTICIPANT": "P", "ANNOTATOR": "annotator", "AUTHOR": "author"}
-_DESCRIPTIONS = """signer participant informant speaker annotator interviewer moderator teacher
-unknown unspecified deaf hearing male female child adult mother father left right and the for van
-von der den sign language university institute centre center corpus project lab team"""
-NOT_NAMES = set(_DESCRIPTIONS.split())  # stand where names do, but are also ordinary glosses
-FREE_TEXT = ("DESCRIPTION", "VALUE", "URL", "NAME", "LEXICON_NAME", "LICENSE_URL", "GROUP_NAME")
-# Each kind of name, and the attributes that give it or refer to it.
-IDENTIFIERS = [
+# Each kind of identifier, and the attributes that give it or refer to it.
+LABELS = [
     ("TIER_ID", "PARENT_REF"),
     ("LINGUISTIC_TYPE_ID", "LINGUISTIC_TYPE_REF"),
-    ("CV_ID", "CONTROLLED_VOCABULARY_REF"),
+    ("CV_ID", "CONTROLLED_VOCABULARY_REF", "CV_REF"),
 ]
+KEYS = [
+    ("CVE_ID", "CVE_REF"),
+    ("LANG_ID", "LANG_REF"),
+    ("EXT_REF_ID", "EXT_REF"),
+    ("LEX_REF_ID", "LEXICON_REF"),
+    ("LINK_SET_ID",),
+    ("TIME_SLOT_ID", "TIME_SLOT_REF1", "TIME_SLOT_REF2"),
+    (
+        "ANNOTATION_ID",
+        "ANNOTATION_REF",
+        "PREVIOUS_ANNOTATION",
+        "REF_LINK_ID",
+        "REF1",
+        "REF2",
+        "REFS",
+    ),
+]
+LISTS = ("EXT_REF", "REFS")  # of keys, with spaces between
+GENERATED_KEY = re.compile(r"[a-z]{1,5}\d+|[a-z]{2,3}")  # as ts12, or a language's code
+_FIXED = """CONSTRAINTS COUNTRY_CODE DEFAULT_LOCALE DIRECTIONALITY FORMAT GRAPHIC_REFERENCES
+LANGUAGE_CODE PARTICIPANT STEREOTYPE TIME_ALIGNABLE TIME_VALUE"""
+NOT_TEXT = {*_FIXED.split(), *(key for keys in LABELS + KEYS for key in keys)}
+ADDRESSES = ("VALUE", "URL", "LEXICON_ID", "LANG_DEF", "LICENSE_URL")
+# A folder's name may hold spaces, but a file's suffix or the end of a clause ends the path.
 FOLDERS = re.compile(
-    r"(?:file:|\b[A-Za-z]:[\\/]|\\\\\w|(?<![\w/.:])(?:~|/(?:Users|home|Volumes|mnt|media))/)"
-    r"(?:[^\n]*[\\/])?"
+    r"(?:(?<![^\W_])(?:file:/+(?:[A-Za-z]:)?|[A-Za-z]:(?=\\\w|/\w[\w .-]*/))"
+    r"|\\\\(?=\w[\w.-]*\\)|(?<![\w/.:])(?:~(?=/\w)|(?=/(?:Users|home|Volumes|mnt|media)/)))"
+    r"(?:(?:(?!\.\w{2,4}\s|[,;:.] )[^\\/\n])*[\\/])*"
+    r"(?:(?:(?<=Users[\\/])|(?<=home/))[\w.-]+)?"
 )
-LETTERS = r"[^\W\d_]"
+ACCOUNTS = re.compile(r"(?<=://)[^/\s]*@|(?<=\w/)~[\w.-]+/")  # in a web address
+OWN_FOLDERS = re.compile(r"^(?:\.{0,2}[\\/]).*[\\/]")
 
 
-def scrub(root: Element) -> int:
-    """Returns how many annotations had a name or a path taken out of their text."""
-    names = _Names(root)
+def scrub(root: Element, pseudonyms: Pseudonyms) -> list[Replacement]:
+    """A licence keeps its credit, unless that names a participant."""
     root.attrib.update(AUTHOR="", DATE=NO_DATE)
     for header in root.iter("HEADER"):
         header.attrib = {"MEDIA_FILE": "", "TIME_UNITS": header.get("TIME_UNITS", "milliseconds")}
@@ -34,81 +57,74 @@ def scrub(root: Element) -> int:
     for tier in root.iter("TIER"):
         tier.attrib.pop("ANNOTATOR", None)
         if participant := tier.get("PARTICIPANT", "").strip():
-            tier.set("PARTICIPANT", names.stand_in(participant))
-    for attributes in IDENTIFIERS:
-        _rename(root, attributes, names)
-    changed = 0
-    for element in root.iter():
-        for attribute in element.attrib.keys() & FREE_TEXT:
-            element.set(attribute, names.out_of_text(element.attrib[attribute]))
-        if element.text and (text := names.out_of_text(element.text)) != element.text:
-            element.text = text
-            changed += element.tag == "ANNOTATION_VALUE"
-    return changed
+            tier.set("PARTICIPANT", pseudonyms.of(participant))
+    replaced: list[Replacement] = []
+    for part in root:
+        if part.tag == "LICENSE":
+            replaced += _scrub_text(part, pseudonyms.of_participants())
+        elif part.tag not in ("HEADER", "TIME_ORDER", "CONSTRAINT"):
+            replaced += _scrub_text(part, pseudonyms)
+    for attributes in LABELS:
+        replaced += _rename(root, attributes, lambda old: pseudonyms.in_label(_unfiled(old)))
+    for attributes in KEYS:
+        replaced += _rename(root, attributes, lambda old: _scrubbed_key(old, pseudonyms))
+    return replaced
 
 
-class _Names:
-    """The people whom a file lists, whole and by each part of their names, with stand-ins."""
-
-    def __init__(self, root: Element) -> None:
-        self._stand_ins: dict[str, str] = {}
-        for attribute, role in PEOPLE.items():
-            listed = (_composed(element.get(attribute, "")).strip() for element in root.iter())
-            people = dict.fromkeys(person.lower() for person in listed if person)
-            for number, person in enumerate(people, 1):
-                self._stand_ins.setdefault(person, f"{role}{number}")
-        for person, stand_in in list(self._stand_ins.items()):
-            for part in re.split(r"[\s\d_.,;&/@()-]+", person):
-                if len(part) >= 3 or _is_unspaced(part):
-                    self._stand_ins.setdefault(part, stand_in)
-        names = sorted(self._stand_ins.keys() - NOT_NAMES, key=len, reverse=True)
-        # Initials and codes such as "B" would match glosses, so text keeps them.
-        self._in_text = _any_of([n for n in names if len(n) >= 3 or _is_unspaced(n)])
-        self._in_identifier = _any_of([n for n in names if len(n) >= 2], joined_from=4)
-
-    def stand_in(self, name: str) -> str:
-        return self._stand_ins.get(_composed(name).lower(), "someone")
-
-    def out_of_text(self, text: str) -> str:
-        return self._replaced(self._in_text, text)
-
-    def out_of_identifier(self, text: str) -> str:
-        return self._replaced(self._in_identifier, text)
-
-    def _replaced(self, names: re.Pattern[str], text: str) -> str:
-        composed = _composed(text)
-        scrubbed = names.sub(lambda name: self.stand_in(name[0]), FOLDERS.sub("", composed))
-        return text if scrubbed == composed else scrubbed
+def _scrub_text(part: Element, pseudonyms: Pseudonyms) -> Iterator[Replacement]:
+    place = f"tier {part.get('TIER_ID')}" if part.tag == "TIER" else part.tag
+    where = place
+    for element in part.iter():
+        if number := element.get("ANNOTATION_ID"):
+            where = f"{place}, annotation {number}"
+        for key, old in element.items():
+            scrubbed = _scrubbed_address if key in ADDRESSES else _scrubbed
+            if key not in NOT_TEXT and (new := scrubbed(old, pseudonyms)) != old:
+                element.set(key, new)
+                yield Replacement(old, new, f"{where}, {key}")
+        if (old := element.text or "").strip() and (new := _scrubbed(old, pseudonyms)) != old:
+            element.text = new
+            yield Replacement(old, new, where)
 
 
-def _rename(root: Element, attributes: tuple[str, ...], names: _Names) -> None:
+def _rename(
+    root: Element, attributes: tuple[str, ...], scrubbed: Callable[[str], str]
+) -> Iterator[Replacement]:
     """Take names out of one kind of identifier, keeping each distinct and references intact."""
-    uses = [(e, key) for e in root.iter() for key in attributes if key in e.attrib]
-    renamed = {element.attrib[key]: element.attrib[key] for element, key in uses}
-    for old in renamed:
-        new = names.out_of_identifier(old)
-        while new != old and new in renamed.values():
-            new += "_"
-        renamed[old] = new
-    for element, key in uses:
-        element.set(key, renamed[element.attrib[key]])
-
-
-def _any_of(names: list[str], joined_from: float = float("inf")) -> re.Pattern[str]:
-    """Matches names as whole words, and long ones also where they are joined to other letters."""
-    patterns = [
-        re.escape(name)
-        if len(name) >= joined_from or _is_unspaced(name)
-        else rf"(?<!{LETTERS}){re.escape(name)}(?!{LETTERS})"
-        for name in names
+    uses = [
+        (element, key, value.split(" ") if key in LISTS else [value])
+        for element in root.iter()
+        for key, value in element.items()
+        if key in attributes
     ]
-    return re.compile("|".join(patterns) or r"(?!)", re.IGNORECASE)
+    renamed = {name: name for _, _, names in uses for name in names}
+    taken = set(renamed)
+    for old in renamed:
+        if (new := scrubbed(old)) != old:
+            while new in taken:
+                new += "_"
+            taken.add(new)
+            renamed[old] = new
+            yield Replacement(old, new, attributes[0])
+    for element, key, names in uses:
+        element.set(key, " ".join(renamed[name] for name in names))
 
 
-def _is_unspaced(name: str) -> bool:
-    """Whether it is a name in Chinese, Japanese or Korean, which no space sets off."""
-    return len(name) >= 2 and all(unicodedata.east_asian_width(letter) == "W" for letter in name)
+def _unfiled(text: str) -> str:
+    return ACCOUNTS.sub("", FOLDERS.sub("", text))
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def _scrubbed(text: str, pseudonyms: Pseudonyms) -> str:
+    if "://" in text:  # an address may spell a name as Jos%C3%A9
+        decoded = unquote(text)
+        if pseudonyms.in_text(decoded) != decoded:
+            text = decoded
+    return pseudonyms.in_text(_unfiled(text))
+
+
+def _scrubbed_address(address: str, pseudonyms: Pseudonyms) -> str:
+    return _scrubbed(OWN_FOLDERS.sub("", address), pseudonyms)
+
+
+def _scrubbed_key(key: str, pseudonyms: Pseudonyms) -> str:
+    return key if GENERATED_KEY.fullmatch(key) else _scrubbed(key, pseudonyms)

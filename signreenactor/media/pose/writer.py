@@ -1,5 +1,8 @@
 """A Motion in the layout that pose-format gives Holistic, so that its own tools read it."""
 
+from io import BytesIO
+from pathlib import Path
+
 import numpy as np
 from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
@@ -13,11 +16,29 @@ from signreenactor.motion.face_lines import FACE_LINES
 
 
 def write_pose(path: Location, motion: Motion, overwrite: bool = False) -> None:
-    """Parts that were not seen, and the 24 body points that we do not track, get confidence 0."""
-    rate, frames = _steady(motion)
+    """Parts that were not seen get confidence 0."""
     known = np.isfinite(motion.points).all(-1)
     for part, where in enumerate(PART_POINTS):
         known[~motion.seen[:, part], where] = False
+    with new_file(path, overwrite) as partial:
+        _write(partial, motion, known)
+
+
+def write_drawn_pose(path: Path, motion: Motion, hidden: np.ndarray) -> None:
+    """Every point of a target's motion has confidence 1, except in the `hidden` frames."""
+    _write(path, motion, np.isfinite(motion.points).all(-1) & ~hidden[:, None])
+
+
+def has_our_header(head: bytes) -> bool:
+    """Other tools draw other limbs between the body's points."""
+    body = BytesIO()
+    _components()[0].write(body)
+    return body.getvalue() in head
+
+
+def _write(path: Path, motion: Motion, known: np.ndarray) -> None:
+    """Points not `known` (frames, 529), and the 24 of the body that we lack, are all zero."""
+    rate, frames = _steady(motion)
     components = _components()
     places = np.array([HOLISTIC[c.name].get(name, -1) for c in components for name in c.points])
     confidence = known[np.ix_(frames, places)] & (places >= 0)
@@ -26,7 +47,7 @@ def write_pose(path: Location, motion: Motion, overwrite: bool = False) -> None:
     points[~confidence] = 0
     header = PoseHeader(VERSION, PoseHeaderDimensions(*motion.size), components)
     body = NumPyPoseBody(rate, points[:, None], confidence[:, None].astype(np.float32))
-    with new_file(path, overwrite) as partial, partial.open("wb") as file:
+    with path.open("wb") as file:
         Pose(header, body).write(file)
 
 

@@ -25,6 +25,8 @@ SELF_CONTAINED_ONLY = {
     "format_whitelist": "mov,matroska,avi,gif,mpeg,mpegts,mpegvideo,asf,flv,ogg,mxf,dv,h264,hevc",
     "max_pixels": str(limits.MAX_PIXELS),
 }
+ENCODER_DELAY = 0.1  # seconds of sound that may come before zero, and that players skip
+MOST_HELD = 10  # seconds for which a last frame may show
 MOST_REORDERED = 16  # frames, as in H.264
 
 
@@ -42,6 +44,11 @@ class Timeline:
     stamps: np.ndarray
     key_frames: list[int]
     pixel_aspect: float
+
+    @property
+    def end(self) -> float:
+        """No frame shows later than this, on the player's clock."""
+        return self.stamps[-1] - self.origin + MOST_HELD if self.stamps.size else math.inf
 
 
 @contextmanager
@@ -75,14 +82,16 @@ def survey(path: Path) -> Timeline:
     with open_container(path) as container:
         stream = picture_stream(path, container)
         limits.check_pixels(path, stream.width, stream.height)
-        declared = (container.duration or 0) / av.time_base
+        origin, declared = clock_origin(container), (container.duration or 0) / av.time_base
+        if declared > origin > 0:  # some formats state the time of their end
+            declared -= origin
         limits.check_length(path, declared, stream.frames)
         if lacks_bytes(path, container):
             raise truncated(path)
         times, keys, end = _measure(path, container, stream)
         count, known = len(times), times[np.isfinite(times)]
         span = float(np.ptp(known)) if known.size else 0
-        if not count or lacks_time(container, declared, end):
+        if not count or lacks_time(container, declared, end - origin):
             raise truncated(path)
         step = span / (count - 1) if count > 1 and span else 1 / float(stream.guessed_rate or 25)
         limits.check_length(path, span, count)
@@ -90,12 +99,34 @@ def survey(path: Path) -> Timeline:
         stamps = np.sort(times) if _orderly(times, container) else times[:0]
         key_frames = np.flatnonzero(np.isin(stamps, keys)).tolist()
         aspect = float(stream.sample_aspect_ratio or 1)
-        return Timeline(count, step, clock_origin(container), stamps, key_frames, aspect)
+        return Timeline(count, step, origin, stamps, key_frames, aspect)
 
 
 def clock_origin(container: InputContainer) -> float:
-    """Broadcast formats start anywhere, even at the time of day."""
-    return (container.start_time or 0) / av.time_base if "mpeg" in container.format.name else 0
+    """A file's clock may start anywhere, even at the time of day."""
+    start = (container.start_time or 0) / av.time_base
+    return 0 if -ENCODER_DELAY < start < 0 else start
+
+
+def is_video(path: Path) -> bool:
+    """By its suffix, or else by its content."""
+    if path.suffix.lower() in VIDEO_SUFFIXES:
+        return True
+    try:
+        with open_container(path) as container:
+            return picture_stream(path, container).width > 0 and not _is_photo(container)
+    except InputError:
+        return False
+
+
+def has_subtitles(path: Path) -> bool:
+    with open_container(path) as container:
+        return bool(container.streams.subtitles)
+
+
+def _is_photo(container: InputContainer) -> bool:
+    """HEIC and AVIF are MP4 files of single frames."""
+    return all(stream.frames == 1 for stream in container.streams.video)
 
 
 def _orderly(times: np.ndarray, container: InputContainer) -> bool:

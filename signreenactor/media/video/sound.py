@@ -20,11 +20,11 @@ def has_sound(path: Path) -> bool:
 
 
 def read_sound(
-    path: Path, until: float, silenced: Sequence[tuple[float, float]] = ()
+    path: Path, until: float, silenced: Sequence[tuple[float, float]] = (), since: float = 0
 ) -> Iterator[av.AudioFrame]:
-    """Gapless stereo frames on the picture's clock, from zero to at most `until` seconds."""
+    """Gapless stereo frames, to at most `until` seconds on a clock that starts at `since`."""
     position = 0
-    for samples in _gapless(path):
+    for samples in _gapless(path, since):
         samples = samples[:, : round(until * SOUND_RATE) - position].copy()
         if not samples.size:
             return
@@ -38,10 +38,10 @@ def read_sound(
         yield frame
 
 
-def _gapless(path: Path) -> Iterator[np.ndarray]:
+def _gapless(path: Path, since: float) -> Iterator[np.ndarray]:
     """(2, samples) blocks, with silence where the source has none and overlaps dropped."""
     position = 0
-    for start, samples in _decoded(path):
+    for start, samples in _decoded(path, since):
         gap = 0 if start is None else start - position
         if abs(gap) > TOLERATED_DRIFT or not position:
             for filled in range(0, gap, SOUND_RATE):
@@ -53,9 +53,9 @@ def _gapless(path: Path) -> Iterator[np.ndarray]:
             yield samples
 
 
-def _decoded(path: Path) -> Iterator[tuple[int | None, np.ndarray]]:
+def _decoded(path: Path, since: float) -> Iterator[tuple[int | None, np.ndarray]]:
     with open_container(path) as container:
-        origin = clock_origin(container)
+        origin = clock_origin(container) + since
         resampler = av.AudioResampler("fltp", "stereo", SOUND_RATE)
         try:
             for decoded in container.decode(audio=0):

@@ -1,0 +1,96 @@
+"""Which part of a source is kept, and which intervals in it are redacted."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from signreenactor.errors import InputError
+from signreenactor.motion.clip import Motion
+from signreenactor.review.report import clock
+
+Interval = tuple[float, float]  # seconds
+Times = str | Sequence[float | str | None]  # "0:01-0:30", or a start and an end
+WHOLE = 0.0, math.inf
+TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]?\d(?!\d)))?(\d*[.,]?\d+)s?")
+ROUNDING = 1e-3  # seconds, to which files round their times
+
+
+def parse_interval(times: object, option: str) -> Interval:
+    """A start or an end that is left out is the source's."""
+    ends = re.split("[-–—]", times) if isinstance(times, str) else times
+    if isinstance(ends, Sequence) and len(ends) == 2:
+        start, end = map(_seconds, ends, WHOLE)
+        if 0 <= start < end and any(value not in ("", None) for value in ends):
+            return start, end
+    raise InputError(f"{option} {times}: not a start and a later end; write it as 0:12-0:14.5")
+
+
+def parse_intervals(times: object, option: str) -> tuple[Interval, ...]:
+    """One, or a sequence of them."""
+    several = isinstance(times, Sequence) and not isinstance(times, str)
+    if several and all(map(_is_interval, times)):  # type: ignore[call-overload]
+        return tuple(parse_interval(one, option) for one in times)  # type: ignore[attr-defined]
+    return (parse_interval(times, option),)
+
+
+def check_intervals(trim: Interval, redacted: Sequence[Interval], shown: Interval) -> None:
+    """Refuse any that covers no frame of a source whose frames are `shown` in that time."""
+    for what, intervals in (("trim to", [trim]), ("redact", redacted)):
+        for start, end in intervals:
+            if min(end, shown[1]) - max(start, shown[0]) < ROUNDING / 2:
+                raise InputError(
+                    f"the span to {what} at {clock(max(start, 0))} covers no frame of this clip, "
+                    f"which ends at {clock(shown[1])}; correct the span's times, or remove it"
+                )
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The result's clock reads zero at the source's `start`. `redacted` is on the result's."""
+
+    start: float
+    duration: float
+    redacted: list[Interval]
+
+    def hidden(self, times: np.ndarray) -> np.ndarray:
+        """(frames,) bool: those that show during any part of a redacted interval."""
+        ends, hidden = np.append(times[1:], self.duration), np.zeros(len(times), bool)
+        for start, end in self.redacted:
+            hidden |= (times < end - 1e-6) & (ends > start + 1e-6)
+        return hidden
+
+
+def cut(
+    motion: Motion, end: float, trim: Interval = WHOLE, redacted: Sequence[Interval] = ()
+) -> tuple[Motion, Cut]:
+    """The frames that start within `trim`, the first at zero. The last stops showing at `end`."""
+    check_intervals(trim, redacted, (motion.times[0], end))
+    first, stop = motion.times.searchsorted(np.subtract(trim, ROUNDING)).tolist()
+    if first == stop:
+        raise InputError("no frame starts within the span to trim to; make it longer")
+    start, end = float(motion.times[first]), float(np.append(motion.times, end)[stop])
+    kept, notes = motion[first:stop], motion.notes
+    if first:
+        notes = tuple(re.sub(r"\d+:\d\d\.\d\d", r"\g<0> of the source", note) for note in notes)
+    shifted = [(a - start, min(b, end) - start) for a, b in redacted if a < end]
+    return replace(kept, times=kept.times - start, notes=notes), Cut(start, end - start, shifted)
+
+
+def _is_interval(value: object) -> bool:
+    return (
+        bool(re.search("[-–—]", value)) if isinstance(value, str) else isinstance(value, Sequence)
+    )
+
+
+def _seconds(value: object, default: float) -> float:
+    """NaN for what is not a time."""
+    text = "" if value is None else str(value).strip()
+    if not text or value == default:
+        return default
+    if not (found := TIME.fullmatch(text)):
+        return math.nan
+    hours, minutes, seconds = found.groups("0")
+    return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
