@@ -40,6 +40,7 @@ def reenact(
     redact_tiers: str | Sequence[str] = (),
     redact: Times | Sequence[Times] = (),
     trim: Times | None = None,
+    subtitles: Location | None = None,
     debug: bool = False,
     overwrite: bool = False,
     progress: bool | Progress = True,
@@ -65,13 +66,16 @@ def reenact(
     redact_tiers   ELAN tiers whose spans are blanked in the picture, sound and annotations
     redact         spans to blank likewise, in the source's time: "0:12-0:14.5" or (12, 14.5)
     trim           the span to keep, written in the same way
+    subtitles      an SRT or WebVTT file in the source's time, or a video with a track, to draw in
     debug          also write `.shows-source.mp4`: source, skeleton, conditioning and output
     neutral_names  give results random names, and keep the key in this CSV file
     timeout        seconds for each clip of a folder; by default it grows with the clip
     workers        how many clips to do at once; by default one for each core, up to eight
     scheduler      the address of a Dask scheduler to run on instead
     """
-    task = _reenactment(target, mirror, label, disguise, retargeting, redact_tiers, redact, trim)
+    task = _reenactment(
+        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles
+    )
     task.keep_audio, task.debug = keep_audio, debug
     if _is_path(output) and is_pose(Path(output)) and not names_a_folder(output):
         task.form = POSE
@@ -94,13 +98,16 @@ def render(
     redact_tiers: str | Sequence[str] = (),
     redact: Times | Sequence[Times] = (),
     trim: Times | None = None,
+    subtitles: Location | None = None,
     progress: bool | Progress = True,
 ) -> Iterator[np.ndarray]:
     """The frames that `reenact` would write, as uint8 RGB (height, width, 3). No file is written.
 
     The source is read by the call, and each frame is drawn when it is asked for.
     """
-    task = _reenactment(target, mirror, label, disguise, retargeting, redact_tiers, redact, trim)
+    task = _reenactment(
+        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles
+    )
     if not isinstance(source, Pose) and not _is_path(source):
         raise _wrong_type("source", source, ONE_SOURCE)
     clip, _ = open_clip(task, source if isinstance(source, Pose) else Path(source))
@@ -134,9 +141,12 @@ def _reenactment(
     redact_tiers: str | Sequence[str],
     redact: Times | Sequence[Times],
     trim: Times | None,
+    subtitles: Location | None,
 ) -> Reenactment:
     if not (target is None or _is_path(target) or hasattr(target, "render")):
         raise _wrong_type("target", target, "a name, a folder, a Hub id, or load_target's result")
+    if subtitles is not None and not _is_path(subtitles):
+        raise _wrong_type("subtitles", subtitles, "the path of an SRT or WebVTT file")
     return Reenactment(
         DEFAULT_TARGET if target is None else target,
         mirror,
@@ -146,6 +156,7 @@ def _reenactment(
         (redact_tiers,) if isinstance(redact_tiers, str) else tuple(redact_tiers),
         parse_intervals(redact or (), "--redact"),
         WHOLE if trim is None else parse_interval(trim, "--trim"),
+        None if subtitles is None else Path(subtitles),
     )
 
 

@@ -131,6 +131,14 @@ def test_only_paths_lose_their_folders(tmp_path, text, wanted):
     assert values(path)[0] == (wanted or text)
 
 
+def test_a_name_with_one_annotation_for_each_letter_goes(tmp_path):
+    text = STORY.read_text("utf-8")
+    for gloss, letter in {"HELLO": "Z", "NS:HIDDENTOWN": "O", "SAMPLER &amp; 手話": "E"}.items():
+        text = text.replace(f">{gloss}<", f">{letter}<")
+    (tmp_path / "in.eaf").write_text(text, "utf-8")
+    assert values(carried(tmp_path / "in.eaf", tmp_path)[0])[:3] == ["P1"] * 3
+
+
 def test_identifiers_lose_names_and_keep_their_references(tmp_path):
     text = STORY.read_text("utf-8").replace('"e1"', '"Zoe_Sample"').replace('"und"', '"zoe-sign"')
     more = """<LEXICON_REF LEX_REF_ID="lr1" LEXICON_ID="/srv/tq/Zoe.lift"/>

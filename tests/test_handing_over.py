@@ -26,6 +26,9 @@ from signreenactor.target.store import BUILT_IN, open_target
 
 STORY = Path(__file__).parent / "data" / "story.eaf"
 GREY = np.full((12, 48, 64, 3), 120, np.uint8)
+SRT = (
+    "1\n00:00:00,040 --> 00:00:00,200\nHello <i>Zoë</i>\n\n2\n00:00:00,320 --> 00:00:00,440\nBye\n"
+)
 
 
 class Plain:
@@ -170,6 +173,63 @@ def test_a_listed_name_is_in_no_path_or_file_of_the_output(story, source):
     assert not holding("out", "Zoe") + holding("out", "Sample") and holding("out", "P1_1.mp4")
     assert not key.resolve().is_relative_to(Path("out").resolve())
     assert 'ZOË","Zoe_1.eaf: tier translation, annotation a4' in key.read_text("utf-8")
+
+
+def test_single_files_never_come_to_share_a_name(story):
+    sources = [story("a/Zoe"), story("a/Sample"), story("b/Ida")]
+    Path("b/Ida.eaf").write_text(
+        Path("b/Ida.eaf").read_text("utf-8").replace("Zoë", "Ida"), "utf-8"
+    )
+    names = [reenact(source, output="out/", overwrite=True).path.name for source in sources]
+    assert names == ["P1_2.mp4", "P1.mp4", "P2.mp4"]
+
+
+def subtitled(frames):
+    return [index for index, rgb in enumerate(frames) if rgb[400:490].max() > 240]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "text"),
+    [
+        ("a.srt", "utf-8-sig", SRT.replace("\n", "\r\n")),
+        ("a.txt", "utf-16", SRT),
+        ("a.vtt", "utf-8", "WEBVTT\n\n" + SRT.replace(",", ".").replace("00:00:", "00:")),
+    ],
+)
+def test_subtitles_keep_in_step_and_lose_names(story, name, encoding, text):
+    Path(name).write_bytes(text.encode(encoding))
+    Path("plain.srt").write_text(SRT.replace("<i>Zoë</i>", "P1"), "utf-8")
+    frames = list(render(story(), subtitles=name, trim="0.08-", redact="0.36-0.4"))
+    assert subtitled(frames) == [0, 1, 2]
+    assert np.array_equal(frames[0], list(render("c/story.pose", subtitles="plain.srt"))[2])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (SRT.encode("latin-1"), "saved as UTF-8"),
+        (b"Dear diary", "no readable subtitles"),
+        (SRT.replace("00:00:00,320", "soon").encode(), "times in or near"),
+        (SRT.replace("Hello", "\U000f1234").encode(), "no one font"),
+    ],
+)
+def test_bad_subtitles_are_refused(story, content, cause):
+    Path("a.srt").write_bytes(content)
+    with pytest.raises(InputError, match=f"a.srt: .*{cause}"):
+        render(story(), subtitles="a.srt")
+
+
+def test_a_subtitle_track_is_named_as_left_out_or_drawn():
+    Path("a.srt").write_text(SRT, "utf-8")
+    encode(Path("a.mp4"), GREY)
+    with av.open("b.mkv", "w") as both, av.open("a.mp4") as video, av.open("a.srt") as cues:
+        streams = {file: both.add_stream_from_template(file.streams[0]) for file in (video, cues)}
+        for file, stream in streams.items():
+            for packet in filter(lambda packet: packet.size, file.demux()):
+                packet.stream = stream
+                both.mux(packet)
+    assert "subtitles were left out" in str(reenact("b.mkv").report)
+    assert subtitled(render("b.mkv", subtitles="b.mkv")) == [1, 2, 3, 4, 8, 9, 10]
 
 
 def test_track_replaces_names_too():

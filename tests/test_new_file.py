@@ -48,3 +48,13 @@ def test_what_a_kill_left_is_cleared_but_not_what_is_being_written(tmp_path):
     with new_file(tmp_path / "c"):
         pass
     assert sorted(path.name for path in tmp_path.iterdir()) == ["b", "c"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs O_TMPFILE")
+def test_an_unnamed_file_leaves_nothing_for_a_kill_to_find(tmp_path):
+    with new_file(tmp_path / "a", unnamed=True) as partial:
+        partial.write_text("whole")
+        if partial.parent == tmp_path:
+            pytest.skip("this file system has no unnamed files")
+        assert not list(tmp_path.iterdir())
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]

@@ -62,7 +62,12 @@ class Key:
         return self.path if rows else None
 
 
-def key_at(usual: Path) -> Path:
+def key_beside(output: Path) -> Path:
+    folder = output.resolve() if output.name in ("", "..") else output
+    return folder.parent / f"{folder.name}.key.csv"
+
+
+def writable(usual: Path) -> Path:
     """That path or, if its folder cannot be written, one among the user's own data."""
     folder = next(parent for parent in usual.absolute().parents if parent.exists())
     if os.access(folder, os.W_OK):

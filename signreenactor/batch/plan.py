@@ -10,6 +10,7 @@ from signreenactor.batch.key import Key
 from signreenactor.errors import InputError
 from signreenactor.media.elan import AnnotationIndex
 from signreenactor.media.folders import STATE_FOLDER, files_under, folded
+from signreenactor.media.video import VIDEO_SUFFIXES
 from signreenactor.pipeline.task import Clip, Task
 from signreenactor.pseudonyms import Person, Pseudonyms
 
@@ -66,7 +67,10 @@ def plan(inputs: Sequence[Path], output: Path, task: Task, key_path: Path, neutr
 
 
 def hide_names(label: str, pseudonyms: Pseudonyms) -> str:
+    """Someone may be called Avi."""
     suffix = PurePosixPath(label).suffix
+    if suffix.lower() not in VIDEO_SUFFIXES:
+        return pseudonyms.in_label(label)
     return pseudonyms.in_label(label.removesuffix(suffix)) + suffix
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from signreenactor.batch.cluster import run_on_cluster
-from signreenactor.batch.key import key_at
+from signreenactor.batch.key import key_beside, writable
 from signreenactor.batch.ledger import Fingerprint, Ledger, digest, open_ledger, source_hash
 from signreenactor.batch.local import run_here, run_locally
 from signreenactor.batch.plan import Job, Plan, plan
@@ -76,8 +76,7 @@ class Batch:
         return summary
 
     def _key(self, output: Path) -> Path:
-        folder = output.resolve() if output.name in ("", "..") else output
-        key = self.neutral_names or key_at(folder.parent / f"{folder.name}.key.csv")
+        key = self.neutral_names or writable(key_beside(output))
         if self.neutral_names and key.resolve().is_relative_to(output.resolve()):
             raise InputError(
                 f"{key}: the key would be shared with the results; put it outside {output}"
@@ -154,7 +153,8 @@ def _due(
         if entry and (ledger.interrupted or not overwrite):
             summary.skipped += 1
             continue
-        recorded = ledger.files(entry) if entry else {}
+        sizes = ledger.files(entry) if entry else {}
+        recorded = [path for path in sizes if path.is_file() and path.stat().st_size == sizes[path]]
         outputs = task.outputs(job.clip, summary.path / job.name)
         try:
             refuse_clashes(task, (p for p in outputs if p not in recorded), inputs, overwrite)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pose_format import Pose
 
-from signreenactor.batch.key import Key, key_at
+from signreenactor.batch.key import Key, key_beside, writable
 from signreenactor.errors import InputError
 from signreenactor.media.elan import AnnotationIndex
 from signreenactor.media.files import Location, open_input
@@ -15,19 +15,23 @@ from signreenactor.pipeline.task import Clip, Inputs, Task, refuse_clashes
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Person, Replacement
 
-KEY = "names.key.csv"  # one for each folder of sources, so that its people stay apart
+KEY = "names.key.csv"  # beside the sources
 
 
 def run_one(
     task: Task, source: Path | Pose, output: Location | None, overwrite: bool, progress: Progress
 ) -> Result:
     """`output` is a file, which is named as given, or a folder; by default, the source's."""
-    clip, key = open_clip(task, source)
+    clip, key = open_clip(task, source, output)
     usual = _output_file(task, clip.source, clip.source.stem, output)
-    file = _output_file(task, clip.source, clip.pseudonyms.in_label(clip.source.stem), output)
+    # With neither a mark nor a place of its own, a result is a working file beside its source.
+    file = (
+        _output_file(task, clip.source, _stem(task, clip), output) if output or task.mark else usual
+    )
     task.check([clip])
-    replacements, written = list(task.carried(clip).replacements), task.outputs(clip, file)
-    read = Inputs([clip.source, *clip.annotations])
+    carried, written = task.carried(clip), task.outputs(clip, file)
+    replacements = list(carried.replacements)
+    read = Inputs([clip.source, *clip.annotations, *carried.files])
     refuse_clashes(task, written, read, overwrite)
     stale = [p for p in task.earlier_results({file, usual}) if p not in written and p not in read]
     if stale and not overwrite:
@@ -42,23 +46,38 @@ def run_one(
         replacements.insert(0, Replacement(usual.name, file.name, "file name"))
     if not key or not (replacements or clip.annotations):
         return result
-    key.record(clip.source.name, replacements)
+    key.record(str(clip.source), replacements)
     return replace(result, key=key.write())
 
 
-def open_clip(task: Task, source: Path | Pose) -> tuple[Clip, Key | None]:
+def open_clip(
+    task: Task, source: Path | Pose, output: Location | None = None
+) -> tuple[Clip, Key | None]:
+    """An output folder has one key for all of its sources, so that their people stay apart."""
     if isinstance(source, Pose):
         return Clip(Path("pose"), pose=source), None
     open_input(source).close()
-    index = AnnotationIndex([source])
-    people = [*index.people, *map(Person, task.people([source]))]
-    key = Key(key_at(source.with_name(KEY)), people)
+    index, place = AnnotationIndex([source]), source.with_name(KEY)
+    if output and names_a_folder(output) and Path(output).resolve() != source.parent.resolve():
+        place = key_beside(Path(output))
+    key = Key(writable(place), [*index.people, *map(Person, task.people([source]))])
     return Clip(source, index.of(source), key.pseudonyms), key
 
 
 def names_a_folder(output: Location) -> bool:
     path = Path(output)
     return path.is_dir() or not path.suffix or os.fspath(output).endswith(("/", os.sep))
+
+
+def _stem(task: Task, clip: Clip) -> str:
+    """Doe.mp4 and Jane.mp4 in one folder give P1 and P1_2."""
+    hide, own = clip.pseudonyms.in_label, clip.source.stem
+    if (stem := hide(own)) == own:
+        return own
+    beside = (path for path in clip.source.parent.iterdir() if hide(path.stem) == stem)
+    stems = {path.stem for path in beside if task.accepts(path)} | {own}
+    alike = sorted(stems, key=lambda other: (other != stem, other))
+    return f"{stem}_{alike.index(own) + 1}" if alike.index(own) else stem
 
 
 def _output_file(task: Task, source: Path, stem: str, output: Location | None) -> Path:

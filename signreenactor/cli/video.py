@@ -55,6 +55,7 @@ def add_commands(commands: Any) -> None:
         help="blank this span of the source likewise, as 0:12-0:14.5; repeatable",
     )
     add("--trim", metavar="START-END", help="keep only this span of the source, as 0:01-0:30")
+    add("--subtitles", metavar="FILE", help="draw in this SRT or WebVTT file, timed as the source")
     add("--debug", action="store_true", help="also write each stage beside the source's picture")
     _add_shared(reenact)
     reenact.set_defaults(run=_reenact)

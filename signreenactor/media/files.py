@@ -14,6 +14,7 @@ from signreenactor.errors import InputError
 Location = str | os.PathLike[str]
 Locations = Location | Sequence[Location]
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+OPEN_FILES = Path("/proc/self/fd")
 PARTIAL = ".partial-"
 _OUR_PARTIAL = PARTIAL + secrets.token_hex(4)
 
@@ -48,19 +49,20 @@ def refuse_existing(path: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def new_file(path: Location, overwrite: bool = False) -> Iterator[Path]:
+def new_file(path: Location, overwrite: bool = False, unnamed: bool = False) -> Iterator[Path]:
     """Give a hidden path, which becomes `path` if the block succeeds.
 
     It has no suffix, so that nothing takes it for a result. If a kill leaves it behind, the next
-    file written into that folder clears it away.
+    file written into that folder clears it away. On Linux an `unnamed` one cannot be left at all,
+    but must be written in place, by this process.
     """
     path = Path(path)
-    partial = path.parent / f"{_OUR_PARTIAL}{secrets.token_hex(4)}"
+    hidden = path.parent / f"{_OUR_PARTIAL}{secrets.token_hex(4)}"
     try:
         refuse_existing(path, overwrite)
         path.parent.mkdir(parents=True, exist_ok=True)
         remove_partials(path.parent)
-        held = partial.open("xb")
+        held, partial = unnamed and _open_unnamed(path.parent) or (hidden.open("xb"), hidden)
     except OSError as error:
         raise _unwritable(path, error) from error
     try:
@@ -68,16 +70,19 @@ def new_file(path: Location, overwrite: bool = False) -> Iterator[Path]:
             with suppress(OSError):  # some network drives have no locks
                 _lock(held)
             yield partial
-        with partial.open("rb+") as written:
+            if partial != hidden:  # only with a descriptor does `link` follow a symbolic link
+                os.link(partial, hidden.absolute(), src_dir_fd=held.fileno())
+        with hidden.open("rb+") as written:
             os.fsync(written.fileno())
         refuse_existing(path, overwrite)
-        partial.replace(path)
+        hidden.replace(path)
     except OSError as error:
-        if partial.name in str(error.filename) or not error.filename and error.errno in NO_ROOM:
+        ours = str(error.filename).endswith((str(partial), hidden.name))
+        if ours or not error.filename and error.errno in NO_ROOM:
             raise _unwritable(path, error) from error
         raise
     finally:
-        partial.unlink(missing_ok=True)
+        hidden.unlink(missing_ok=True)
 
 
 def remove_partials(folder: Path) -> None:
@@ -88,6 +93,14 @@ def remove_partials(folder: Path) -> None:
                 with partial.open("rb+") as file:
                     _lock(file)
                 partial.unlink()
+
+
+def _open_unnamed(folder: Path) -> tuple[BinaryIO, Path] | None:
+    if sys.platform == "linux" and OPEN_FILES.is_dir():
+        with suppress(OSError):  # not every file system has them
+            number = os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666)
+            return os.fdopen(number, "wb"), OPEN_FILES / str(number)
+    return None
 
 
 def _lock(file: BinaryIO) -> None:

@@ -14,13 +14,14 @@ from signreenactor.review.report import clock
 Interval = tuple[float, float]  # seconds
 Times = str | Sequence[float | str | None]  # "0:01-0:30", or a start and an end
 WHOLE = 0.0, math.inf
+DASH = re.compile("[-–—]")
 TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]?\d(?!\d)))?(\d*[.,]?\d+)s?")
 ROUNDING = 1e-3  # seconds, to which files round their times
 
 
 def parse_interval(times: object, option: str) -> Interval:
     """A start or an end that is left out is the source's."""
-    ends = re.split("[-–—]", times) if isinstance(times, str) else times
+    ends = DASH.split(times) if isinstance(times, str) else times
     if isinstance(ends, Sequence) and len(ends) == 2:
         start, end = map(_seconds, ends, WHOLE)
         if 0 <= start < end and any(value not in ("", None) for value in ends):
@@ -29,10 +30,11 @@ def parse_interval(times: object, option: str) -> Interval:
 
 
 def parse_intervals(times: object, option: str) -> tuple[Interval, ...]:
-    """One, or a sequence of them."""
-    several = isinstance(times, Sequence) and not isinstance(times, str)
-    if several and all(map(_is_interval, times)):  # type: ignore[call-overload]
-        return tuple(parse_interval(one, option) for one in times)  # type: ignore[attr-defined]
+    """One, or a sequence of them. In a list, as the command line gives, each text is one."""
+    if isinstance(times, Sequence) and not isinstance(times, str):
+        texts = isinstance(times, list) and all(isinstance(one, str) for one in times)
+        if texts or all(map(_is_interval, times)):
+            return tuple(parse_interval(one, option) for one in times)
     return (parse_interval(times, option),)
 
 
@@ -80,9 +82,7 @@ def cut(
 
 
 def _is_interval(value: object) -> bool:
-    return (
-        bool(re.search("[-–—]", value)) if isinstance(value, str) else isinstance(value, Sequence)
-    )
+    return bool(DASH.search(value)) if isinstance(value, str) else isinstance(value, Sequence)
 
 
 def _seconds(value: object, default: float) -> float:

@@ -18,16 +18,16 @@ from signreenactor.identity.disguise import MAX_STRENGTH
 from signreenactor.media.elan import Annotations
 from signreenactor.media.files import Location, naming, new_file
 from signreenactor.media.pose.writer import write_drawn_pose
-from signreenactor.media.video.container import has_subtitles, is_video, survey
+from signreenactor.media.video.container import is_video, survey
 from signreenactor.media.video.sound import has_sound, read_sound
 from signreenactor.pipeline.animation import Animation, animate
-from signreenactor.pipeline.annotating import annotation_path, read_annotations
 from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals, cut
 from signreenactor.pipeline.first_pass import POSE, is_pose, read_motion
 from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.second_pass import draw, warm_up, write_debug, write_video
 from signreenactor.pipeline.task import Carried, Clip, Task
+from signreenactor.pipeline.texts import Texts, annotation_path, has_subtitles, read_texts
 from signreenactor.progress import Item, Progress
 from signreenactor.pseudonyms import Pseudonyms
 from signreenactor.rendering.signer import Signer
@@ -39,7 +39,7 @@ from signreenactor.target.store import find_target, open_target
 
 VIDEO, REVIEW, DEBUG = ".mp4", ".review.html", ".shows-source.mp4"
 KEEPS_SOUND = "The sound is the source's own. A voice or a name in it may identify."
-SUBTITLES_LEFT_OUT = "The source's subtitle track was left out."
+SUBTITLES_LEFT_OUT = "The source's subtitles were left out. To show them, use --subtitles."
 
 
 @dataclass
@@ -56,6 +56,7 @@ class Reenactment(Task):
     redact_tiers: tuple[str, ...]
     redact: tuple[Interval, ...]
     trim: Interval
+    subtitles: Path | None
     keep_audio: bool = False
     debug: bool = False
     form: str = VIDEO
@@ -69,7 +70,8 @@ class Reenactment(Task):
     def settings(self, pseudonyms: Pseudonyms) -> str:
         settings = {field.name: getattr(self, field.name) for field in fields(self)}
         tiers = sorted(map(pseudonyms.in_label, self.redact_tiers))
-        return repr(settings | {"target": self._target_hash(), "redact_tiers": tiers})
+        subtitled = {"subtitles": bool(self.subtitles)}
+        return repr(settings | {"target": self._target_hash(), "redact_tiers": tiers, **subtitled})
 
     def check(self, clips: Sequence[Clip]) -> None:
         if isinstance(self.target, str | os.PathLike):
@@ -80,10 +82,12 @@ class Reenactment(Task):
             raise InputError(
                 f"{self.disguise}: not a disguise strength; give 0 to {MAX_STRENGTH:g}"
             )
-        if self.form == POSE and (self.keep_audio or self.debug):
+        if self.form == POSE and (self.keep_audio or self.debug or self.subtitles):
             raise InputError(
-                "--keep-audio and --debug need a video as the result; end it with .mp4"
+                "--keep-audio, --debug and --subtitles need a video; end the output with .mp4"
             )
+        if self.subtitles and len(clips) > 1:
+            raise InputError(f"{self.subtitles}: subtitles belong to one clip; give one source")
         for tier in self.redact_tiers if len(clips) > 1 else ():
             _require_tier(tier, clips)
 
@@ -91,9 +95,11 @@ class Reenactment(Task):
         _ = self._signer
 
     def carried(self, clip: Clip) -> Carried:
-        annotated = read_annotations(clip, self.redact_tiers, self.redact)
-        content = [repr(annotated.redacted).encode(), *(f.linked_to("") for f in annotated.files)]
-        return Carried(clip.annotations, b"".join(content), annotated.replacements)
+        texts = self._texts(clip)
+        content = repr((texts.redacted, texts.cues)).encode()
+        content += b"".join(file.linked_to("") for file in texts.annotations)
+        files = [*clip.annotations, *filter(None, [self.subtitles])]
+        return Carried(files, content, texts.replacements)
 
     def outputs(self, clip: Clip, output: Path) -> list[Path]:
         annotations = [annotation_path(output, index) for index in range(len(clip.annotations))]
@@ -110,14 +116,17 @@ class Reenactment(Task):
 
     @lone_blas
     def __call__(self, clip: Clip, output: Path, overwrite: bool, progress: Progress) -> Result:
-        annotated = read_annotations(clip, self.redact_tiers, self.redact)
+        texts = self._texts(clip)
         video = None if is_pose(clip.pose or clip.source) else clip.source
         outputs = self.outputs(clip, output)
         with ExitStack() as stack:  # closes in reverse, so the main file appears last
-            partial = {path: stack.enter_context(new_file(path, overwrite)) for path in outputs}
+            partial = {
+                path: stack.enter_context(new_file(path, overwrite, unnamed=True))
+                for path in outputs
+            }
             helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
-            animation, kept = self._animate(clip, annotated.redacted, progress, helpers)
-            motion, cautions = animation.motion, annotated.cautions
+            animation, kept = self._animate(clip, texts.redacted, progress, helpers)
+            motion, cautions = animation.motion, texts.cautions
             if self.form == POSE:
                 write_drawn_pose(partial[output], motion, kept.hidden(motion.times))
             else:
@@ -125,7 +134,7 @@ class Reenactment(Task):
                 if self.keep_audio and video and has_sound(video):
                     sound = read_sound(video, kept.duration, kept.redacted, kept.start)
                     cautions.append(KEEPS_SOUND)
-                pictures = draw(self._signer, motion, kept, self.label, progress)
+                pictures = draw(self._signer, motion, kept, self.label, texts.cues, progress)
                 write_video(partial[output], motion, kept, pictures, sound)
             if self.debug:
                 debug = partial[output.with_suffix(DEBUG)]
@@ -133,10 +142,12 @@ class Reenactment(Task):
                 cautions.append(f"The file ending {DEBUG} shows the source. Do not share it.")
             if clip.pseudonyms.in_label(output.stem) != output.stem:
                 cautions.append("The name that you gave the result names a listed person.")
-            cautions += annotated.fit_to(kept, self.trim != WHOLE)
-            for index, file in enumerate(annotated.files):
+            cautions += texts.fit_to(kept, self.trim != WHOLE)
+            for index, file in enumerate(texts.annotations):
                 partial[annotation_path(output, index)].write_bytes(file.linked_to(output.name))
-            notes = [*motion.notes, *[SUBTITLES_LEFT_OUT] * bool(video and has_subtitles(video))]
+            notes = list(motion.notes)
+            if not self.subtitles and has_subtitles(clip):
+                notes.append(SUBTITLES_LEFT_OUT)
             spans = guessed_spans(motion, kept.duration)
             report = Report(kept.duration, spans, tuple(notes), tuple(cautions))
             if self.form == VIDEO:
@@ -147,10 +158,13 @@ class Reenactment(Task):
     @lone_blas
     def frames(self, clip: Clip, progress: Progress) -> Iterator[np.ndarray]:
         """The video's pictures. All but the drawing is done before this returns."""
-        redacted = read_annotations(clip, self.redact_tiers, self.redact).redacted
+        texts = self._texts(clip)
         with Helpers(min(cores() - 1, 1)) as helpers:
-            animation, kept = self._animate(clip, redacted, progress, helpers)
-        return draw(self._signer, animation.motion, kept, self.label, progress)
+            animation, kept = self._animate(clip, texts.redacted, progress, helpers)
+        return draw(self._signer, animation.motion, kept, self.label, texts.cues, progress)
+
+    def _texts(self, clip: Clip) -> Texts:
+        return read_texts(clip, self.redact_tiers, self.redact, self.subtitles)
 
     def _animate(
         self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers

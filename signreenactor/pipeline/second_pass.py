@@ -1,18 +1,20 @@
 """The second pass: drawing and encoding, a few frames at a time."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 import av
 import numpy as np
 
+from signreenactor.media.subtitles import Cue
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.pipeline.animation import Animation
 from signreenactor.pipeline.edits import ROUNDING, Cut
 from signreenactor.pipeline.own_results import SHOWS_SOURCE, SYNTHETIC
 from signreenactor.pipeline.prefetch import prefetched
+from signreenactor.pipeline.subtitling import Subtitles
 from signreenactor.progress import Progress
 from signreenactor.rendering.debug import PANELS, side_by_side
 from signreenactor.rendering.label import Label, card
@@ -28,16 +30,26 @@ def warm_up(signer: Signer) -> None:
     next(signer.render(Motion(points, evidence, np.zeros(1), (width, height))))
 
 
-def draw(signer: Signer, motion: Motion, cut: Cut, labelled: bool, progress: Progress) -> Pictures:
+def draw(
+    signer: Signer,
+    motion: Motion,
+    cut: Cut,
+    labelled: bool,
+    cues: Sequence[Cue],
+    progress: Progress,
+) -> Pictures:
     """The result's frames, uint8 RGB."""
     label = Label(motion) if labelled else None
+    subtitles = Subtitles(cues, motion.size) if cues else None
     hidden, redacted = cut.hidden(motion.times), card("Redacted", motion.size)
     with prefetched(signer.render(motion)) as drawn:
         for frame, picture in enumerate(progress(drawn, "Drawing", len(motion))):
             if hidden[frame]:
                 yield redacted.copy()  # with no label, whose place would tell where the hands are
-            else:
-                yield label.draw(picture, frame) if label else picture
+                continue
+            if subtitles:
+                picture = subtitles.draw(picture, cut.start + motion.times[frame])
+            yield label.draw(picture, frame) if label else picture
 
 
 def write_video(

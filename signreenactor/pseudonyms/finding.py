@@ -51,7 +51,7 @@ class Finder:
                 self._learn(name, pseudonym)
 
     def mentions(self, text: str, label: bool) -> Iterator[tuple[int, int, str]]:
-        """Start, end and pseudonym, in order. A `label` is the name of a tier or of a file."""
+        """In order. A `label` is the name of a tier or of a file."""
         text = spelling.readable(text)
         found = [
             *self._names(text, label),

@@ -58,9 +58,13 @@ class Pseudonyms:
         """For a path, or the name of a tier or a marker, in which case tells nothing."""
         return self._replaced(label, label=True)
 
+    def mentions(self, text: str, label: bool = False) -> Iterable[tuple[int, int, str]]:
+        """Where each name starts and ends, and its pseudonym."""
+        return self._finder.mentions(text, label) if self.given else ()
+
     def _replaced(self, text: str, label: bool) -> str:
         pieces, reached = [], 0
-        for start, end, pseudonym in self._finder.mentions(text, label) if self.given else ():
+        for start, end, pseudonym in self.mentions(text, label):
             pieces += [text[reached:start], pseudonym]
             reached = end
         return "".join([*pieces, text[reached:]])

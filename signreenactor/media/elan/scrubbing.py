@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
@@ -64,6 +65,8 @@ def scrub(root: Element, pseudonyms: Pseudonyms) -> list[Replacement]:
             replaced += _scrub_text(part, pseudonyms.of_participants())
         elif part.tag not in ("HEADER", "TIME_ORDER", "CONSTRAINT"):
             replaced += _scrub_text(part, pseudonyms)
+    for tier in root.iter("TIER"):
+        replaced += _scrub_letters(tier, pseudonyms)
     for attributes in LABELS:
         replaced += _rename(root, attributes, lambda old: pseudonyms.in_label(_unfiled(old)))
     for attributes in KEYS:
@@ -85,6 +88,19 @@ def _scrub_text(part: Element, pseudonyms: Pseudonyms) -> Iterator[Replacement]:
         if (old := element.text or "").strip() and (new := _scrubbed(old, pseudonyms)) != old:
             element.text = new
             yield Replacement(old, new, where)
+
+
+def _scrub_letters(tier: Element, pseudonyms: Pseudonyms) -> Iterator[Replacement]:
+    """Fingerspelling with one annotation for each letter. Those of a name all get its pseudonym."""
+    values = tier.iter("ANNOTATION_VALUE")
+    for spelt, run in groupby(values, lambda value: len(value.text or "") == 1):
+        letters = list(run)
+        text = "-".join(letter.text or "" for letter in letters) if spelt else ""
+        for start, end, pseudonym in pseudonyms.mentions(text):
+            if end - start > len("A-B"):  # two are as likely handshapes
+                for letter in letters[start // 2 : end // 2 + 1]:
+                    letter.text = pseudonym
+                yield Replacement(text[start:end], pseudonym, f"tier {tier.get('TIER_ID')}")
 
 
 def _rename(

@@ -20,7 +20,7 @@ def write_pose(path: Location, motion: Motion, overwrite: bool = False) -> None:
     known = np.isfinite(motion.points).all(-1)
     for part, where in enumerate(PART_POINTS):
         known[~motion.seen[:, part], where] = False
-    with new_file(path, overwrite) as partial:
+    with new_file(path, overwrite, unnamed=True) as partial:
         _write(partial, motion, known)
 
 

@@ -26,7 +26,6 @@ SELF_CONTAINED_ONLY = {
     "max_pixels": str(limits.MAX_PIXELS),
 }
 ENCODER_DELAY = 0.1  # seconds of sound that may come before zero, and that players skip
-MOST_HELD = 10  # seconds for which a last frame may show
 MOST_REORDERED = 16  # frames, as in H.264
 
 
@@ -36,6 +35,7 @@ class Timeline:
 
     stamps      each frame's own time, in order; empty unless every frame has one to be known by
     key_frames  the numbers of those at which decoding can begin
+    end         no frame shows later than this on the player's clock; infinite without `stamps`
     """
 
     frame_count: int
@@ -44,11 +44,7 @@ class Timeline:
     stamps: np.ndarray
     key_frames: list[int]
     pixel_aspect: float
-
-    @property
-    def end(self) -> float:
-        """No frame shows later than this, on the player's clock."""
-        return self.stamps[-1] - self.origin + MOST_HELD if self.stamps.size else math.inf
+    end: float
 
 
 @contextmanager
@@ -99,7 +95,8 @@ def survey(path: Path) -> Timeline:
         stamps = np.sort(times) if _orderly(times, container) else times[:0]
         key_frames = np.flatnonzero(np.isin(stamps, keys)).tolist()
         aspect = float(stream.sample_aspect_ratio or 1)
-        return Timeline(count, step, origin, stamps, key_frames, aspect)
+        ends = max(end, stamps[-1] + step) - origin if stamps.size else math.inf
+        return Timeline(count, step, origin, stamps, key_frames, aspect, ends)
 
 
 def clock_origin(container: InputContainer) -> float:
@@ -117,11 +114,6 @@ def is_video(path: Path) -> bool:
             return picture_stream(path, container).width > 0 and not _is_photo(container)
     except InputError:
         return False
-
-
-def has_subtitles(path: Path) -> bool:
-    with open_container(path) as container:
-        return bool(container.streams.subtitles)
 
 
 def _is_photo(container: InputContainer) -> bool:

@@ -1,4 +1,4 @@
-"""A clip's `.eaf` files on their way to its result."""
+"""A clip's annotations and subtitles on their way to its result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,11 @@ from pathlib import Path
 
 from signreenactor.errors import InputError
 from signreenactor.media.elan import Annotations
+from signreenactor.media.subtitles import SUBTITLE_SUFFIXES, Cue
+from signreenactor.media.video.container import open_container
 from signreenactor.pipeline.edits import Cut, Interval
+from signreenactor.pipeline.first_pass import is_pose
+from signreenactor.pipeline.subtitling import read_cues
 from signreenactor.pipeline.task import Clip
 from signreenactor.pseudonyms import Replacement
 
@@ -14,10 +18,11 @@ MAY_NAME = "Annotation text may still name people. Read the .eaf file before you
 
 
 @dataclass
-class Annotated:
-    """The files, redacted and scrubbed, and all that is to be redacted, in the source's time."""
+class Texts:
+    """Redacted and without listed names, in the source's time, with all that is to be redacted."""
 
-    files: list[Annotations]
+    annotations: list[Annotations]
+    cues: list[Cue]
     redacted: list[Interval]
     replacements: list[Replacement]
 
@@ -25,16 +30,20 @@ class Annotated:
     def cautions(self) -> list[str]:
         count = len(self.replacements)
         replaced = [f"Texts in which a listed name or a path was replaced: {count}."] * bool(count)
-        return [MAY_NAME, *replaced] if self.files else []
+        return [MAY_NAME] * bool(self.annotations) + replaced
 
     def fit_to(self, cut: Cut, trimmed: bool) -> list[str]:
-        """Returns a caution if annotations lie outside the result."""
+        """Returns cautions about what lies outside the result."""
         end = cut.start + cut.duration
-        dropped = sum(file.cut(cut.start, end, trimmed) for file in self.files)
-        return [f"Annotations left out, as they lie outside the clip: {dropped}."] * bool(dropped)
+        dropped = sum(file.cut(cut.start, end, trimmed) for file in self.annotations)
+        unseen = sum(cue.end <= cut.start or cue.start >= end for cue in self.cues)
+        counts = {"Annotations": dropped, "Subtitles": unseen}.items()
+        return [f"{what} left out, as they lie outside the clip: {n}." for what, n in counts if n]
 
 
-def read_annotations(clip: Clip, tiers: Sequence[str], redact: Sequence[Interval]) -> Annotated:
+def read_texts(
+    clip: Clip, tiers: Sequence[str], redact: Sequence[Interval], subtitles: Path | None
+) -> Texts:
     """What one file marks is redacted in all. A clip that lacks one of the tiers is refused."""
     files = [Annotations(path, clip.source) for path in clip.annotations]
     for tier in tiers:
@@ -44,12 +53,24 @@ def read_annotations(clip: Clip, tiers: Sequence[str], redact: Sequence[Interval
                 "check the name in ELAN, or add the tier, empty if there is nothing to hide"
             )
     redacted = sorted({*redact, *(interval for file in files for interval in file.marked(tiers))})
-    replacements = []
+    cues, replacements = read_cues(subtitles, clip.pseudonyms, redacted) if subtitles else ([], [])
     for file in files:
         file.redact(redacted)
         found = file.scrub(clip.pseudonyms)
         replacements += [each._replace(where=f"{file.path.name}: {each.where}") for each in found]
-    return Annotated(files, redacted, replacements)
+    return Texts(files, cues, redacted, replacements)
+
+
+def has_subtitles(clip: Clip) -> bool:
+    """In a track of its own, or in a file of its name."""
+    if clip.pose:
+        return False
+    if any(clip.source.with_suffix(suffix).is_file() for suffix in SUBTITLE_SUFFIXES):
+        return True
+    if is_pose(clip.source):
+        return False
+    with open_container(clip.source) as container:
+        return bool(container.streams.subtitles)
 
 
 def annotation_path(output: Path, index: int) -> Path:
