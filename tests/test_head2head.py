@@ -67,6 +67,15 @@ def test_a_picture_is_normalised_alike_alone_and_in_a_batch():
     torch.testing.assert_close(InstanceNorm()(features[1:]), InstanceNorm()(features)[1:])
 
 
+def test_a_plate_of_one_colour_gives_the_same_picture_in_any_precision():
+    torch.manual_seed(0)
+    generator, conditions = Generator(TINY), torch.randn(1, 18, 64, 64)
+    plate = torch.rand(1, 6, 1, 1).repeat(1, 1, 64, 64)
+    single = generator(conditions, plate)
+    double = generator.double()(conditions.double(), plate.double())
+    torch.testing.assert_close(single, double.float(), atol=1e-3, rtol=0)
+
+
 def test_rendering_remembers_its_own_frames_but_nothing_across_a_cut(model, motion):
     whole, later = list(model.render(motion)), list(model.render(motion[2:]))
     assert {(picture.shape, picture.dtype.name) for picture in whole} == {((256, 256, 3), "uint8")}

@@ -35,10 +35,10 @@ def last_picture(signer, hand_shifts=(5, 5, 5)):
 
 
 def damped_picture(signer):
-    """The archive's own picture is mostly rounding error, which differs between processors:
-    normalising its flat plate magnifies it, and random weights double it at every frame.
+    """The archive's own picture is mostly rounding error, which differs between processors and
+    which random weights double at every frame. With less feedback, it dies away.
     """
-    signer.plate[::3] = signer.plate[:, ::5] = 200
+    signer.plate[::3] = signer.plate[:, ::5] = 200  # that release blew up errors on a flat one
     signer.generator.previous.register_forward_hook(lambda _, __, features: FEEDBACK * features)
     return last_picture(signer, (25, 15, 5))
 

@@ -32,7 +32,9 @@ class Generator(nn.Module):
 
     def forward(self, conditions: torch.Tensor, previous: torch.Tensor) -> torch.Tensor:
         """(n, 3, 256, 256) from 18 and 6 channels, oldest first. All run from -1 to 1."""
-        return self.decoder(self.conditions(conditions) + self.previous(previous))
+        # A plate of one colour has no features, but normalising would blow up its rounding errors.
+        varied = (previous != previous[..., :1, :1]).flatten(1).any(1)[:, None, None, None]
+        return self.decoder(self.conditions(conditions) + varied * self.previous(previous))
 
 
 class Residual(nn.Sequential):
