@@ -14,3 +14,4 @@ def test_the_notebook_runs_and_shows_a_video_by_each_signer(tmp_path):
     shown = [output.get("data", {}).get("text/html", "") for output in outputs]
     assert len({html for html in shown if '<video src="data:video/mp4' in html}) == 2
     assert len(list(tmp_path.glob("*.reenacted.mp4"))) == 2
+    assert "image/png" in outputs[-1]["data"] and (tmp_path / "anonymised.pose").is_file()

@@ -13,7 +13,7 @@ def listed(*listings):
 @pytest.mark.parametrize(
     ("listing", "text", "wanted"),
     [
-        ("José Müller", "fs-JOSE MUELLER; Muller", "fs-P1; P1"),
+        ("José Müller", "fs-JOSE MUELLER; Muller; Мюллер", "fs-P1; P1; P1"),
         ("José Müller", "Josés Bruder, Müllers Haus, JOSÉ'S", "P1 Bruder, P1 Haus, P1'S"),
         ("José Müller", "J-O-S-É and j.o.s.e", "P1 and P1"),
         ("José Müller", unicodedata.normalize("NFD", "café José"), "cafe\u0301 P1"),
@@ -43,6 +43,9 @@ def listed(*listings):
         ("Mark Hand", "Mr Hand and Mark's hand", "Mr P1 and P1's hand"),
         ("Matti Virtanen", "Annoin sen Mattille", "Annoin sen P1"),
         ("Ben Visser", "BEN; ik ben er", "P1; ik ben er"),
+        ("Anna Kowalska", "dom Anny i pani Kowalskiej", "dom P1 i pani P1"),
+        ("שרה כהן", "ושרה; Sarah Cohen", "P1; P1"),
+        ("Al Du", "Al met Du", "P1 met P1"),
         ("S001", "S001 and S0012", "P1 and S0012"),
     ],
 )
@@ -67,6 +70,8 @@ def test_a_name_goes_in_any_spelling(listing, text, wanted):
         ("Tom Vera", "в том доме. Very tomato"),
         ("Ben Tran", "Translation: bend, been, bent"),
         ("王小明", "国王小心 王 明天"),
+        ("Young boy", "Young people and a young boy"),
+        ("Rose Brown", "a brown rose"),
         ("B1", "B1 handshape"),
         ("A", "A a"),
     ],
@@ -79,7 +84,7 @@ def test_text_that_names_nobody_stays(listing, text):
     ("listing", "label", "wanted"),
     [
         ("Jane Doe", "Jane Doe/Jane_Doe_2024-03-05", "P1/P1_2024-03-05"),
-        ("Jane Doe", "janegloss/DOE01/storyJane/JDoe", "P1gloss/P101/storyP1/P1"),
+        ("Jane Doe", "janegloss/DOE01/storyJane/JDoe", "P1gloss/P1_01/storyP1/P1"),
         ("José", "Jos\udce9 caf\udce9", "P1 caf\udce9"),
         ("Mark Hand", "mark_RH Right Hand Handshape markers", "P1_RH Right Hand Handshape markers"),
         ("Li Tran", "li-Translation", "P1-Translation"),

@@ -135,14 +135,14 @@ class Finder:
         latin = spelling.script(word) == "LATIN"
         if kind_of(word) < Kind.NAME:
             return
+        if word[0] in spelling.CLITICS and len(word) > 3:
+            yield from self._matches(word[1:])
         for stem in spelling.stems(word):
-            possessive = plain(word[len(stem) :]) == "s"
-            bases = [stem] if latin else [stem, stem + "а", stem + "я", stem + "й", stem + "ς"]
-            for base in bases:
+            if plain(word[len(stem) :]) == "s" and (len(stem) > 3 or word.istitle()):
+                yield from self._matches(stem)
+            for base in (stem + lost for lost in ["", *("a" if latin else "аяйς")]):
                 for pseudonym, kind in self._matches(base):
-                    if possessive and (len(stem) > 3 or word.istitle()):
-                        yield pseudonym, kind
-                    elif kind == Kind.NAME and len(base) > 3 and not word.islower():
+                    if kind == Kind.NAME and len(base) > 3 and not word.islower():
                         yield pseudonym, Kind.ORDINARY if latin else kind
 
     def _words(self, text: str, label: bool) -> Iterator[Mention]:
@@ -186,7 +186,13 @@ class Finder:
             shared = [p for p in run[0].bearers if all(p in part.bearers for part in run)]
             bearers = {p: max(part.bearers[p] for part in run) for p in shared}
             parts = [part for part in run if max(part.bearers.values()) > Kind.PARTICLE]
-            if len(parts) > 1 or parts and (len(run) > 2 or _is_name(text, parts[0], label)):
+            whole = len(parts) > 1 or len(run) > 2
+            if whole and not label and text[run[0].start : run[-1].end].islower():  # a brown rose
+                plainly = max(bearers.values()) < Kind.NAME
+                whole = not (
+                    plainly and _word_before(text, run[0].start) in {*words.ARTICLES, "to"}
+                )
+            if parts and (whole or _is_name(text, parts[0], label)):
                 yield Mention(run[0].start, run[-1].end, bearers)
 
     def _fingerspelled(self, text: str) -> Iterator[Mention]:
@@ -223,14 +229,18 @@ def _windows(length: int) -> Iterator[tuple[int, int]]:
             yield first, last
 
 
+def _word_before(text: str, start: int) -> str:
+    before = WORD_BEFORE.match(text, 0, start)
+    return plain(before[1]) if before else ""
+
+
 def _is_name(text: str, mention: Mention, label: bool) -> bool:
     """Whether one word, with no other part of the name beside it, names its bearer."""
     start, end, bearers = mention
     kind = max(bearers.values())
     if kind == Kind.NAME and (end - start > 2 or not text[start:end].islower()):
         return True
-    before, after = WORD_BEFORE.match(text, 0, start), WORD_AFTER.match(text, end)
-    previous = plain(before[1]) if before else ""
+    previous, after = _word_before(text, start), WORD_AFTER.match(text, end)
     if MARKED_BEFORE.match(text, 0, start) or previous in words.TITLES:
         return True
     if kind < Kind.ORDINARY or label:

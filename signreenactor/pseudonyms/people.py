@@ -74,17 +74,18 @@ def names_in(listing: str) -> Iterator[list[tuple[str, Kind]]]:
 def _name(field: list[str], capitalised: bool) -> list[tuple[str, Kind]]:
     """Of the descriptions, only one that may be a surname stays, as in "Mark Hand"."""
     place = (index for index, word in enumerate(field) if word in words.PREPOSITIONS)
-    name = [(word, kind_of(word)) for word in field[: next(place, len(field))]]
-    if any(kind == Kind.DESCRIPTION for _, kind in name) and not "".join(field).islower():
-        capitalised = True
-    name = [
-        (word, kind)
-        for index, (word, kind) in enumerate(name)
-        if kind == Kind.PARTICLE
-        or not (
-            capitalised and word.islower() or kind == Kind.DESCRIPTION and index < len(name) - 1
-        )
-    ]
+    field = field[: next(place, len(field))]
+    kinds = list(map(kind_of, field))
+    capitalised |= Kind.DESCRIPTION in kinds and not "".join(field).islower()
+    name: list[tuple[str, Kind]] = []
+    for word, kind in zip(field, kinds, strict=True):
+        last = word is field[-1]
+        if kind == Kind.DESCRIPTION and word.islower():  # "Young boy"
+            name = [part for part in name if part[1] != Kind.ORDINARY]
+        if kind == Kind.PARTICLE:
+            name.append((word, Kind.ORDINARY if last and name and len(word) > 1 else kind))
+        elif not (capitalised and word.islower()) and (last or kind != Kind.DESCRIPTION):
+            name.append((word, kind))
     return name if any(kind >= Kind.ORDINARY for _, kind in name) else []
 
 

@@ -65,6 +65,6 @@ class Pseudonyms:
     def _replaced(self, text: str, label: bool) -> str:
         pieces, reached = [], 0
         for start, end, pseudonym in self.mentions(text, label):
-            pieces += [text[reached:start], pseudonym]
+            pieces += [text[reached:start], pseudonym, "_" * text[end : end + 1].isdigit()]
             reached = end
         return "".join([*pieces, text[reached:]])

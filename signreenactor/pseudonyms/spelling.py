@@ -22,15 +22,16 @@ ROMANISATIONS = [
     ("[cq]", "k"),
     ("w", "v"),
     ("[jy]", "i"),
-    ("ou|oo", "u"),
+    ("ou|oo|(?<=[^aeiou])iu", "u"),
     ("^ie", "e"),
     ("(?<=[dt])er$", "r"),
     (r"(.)\1+", r"\1"),
 ]
 WITHOUT_VOWELS = ("ARABIC", "HEBREW")
+CLITICS = "ובלמשوبلفك"  # "and", "to" and the like, which those scripts join to the next word
 # Possessives and cases in Germanic, Slavic, Finnic and Turkic languages and in Hungarian.
 ENDINGS = regex.compile(
-    "s|e[ns]|ens|y?[aeiuy]|[oe][mijy]u?|[iy]m|o[vw][aeiy]|[eo]go|[eo]mu|i?n|ll[ae]|lta|s[st]a"
+    "s|e[ns]|ens|y?[aeiuy]|iej?|[oe][mijy]u?|[iy]m|o[vw][aeiy]|[eo]go|[eo]mu|i?n|ll[ae]|lta|s[st]a"
     "|n[ae]k|v[ae]l|n[iu]n"
 )
 

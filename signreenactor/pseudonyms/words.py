@@ -28,7 +28,7 @@ signs sister son sorda sordo sourd sourde speaker sprecher story student subject
 taub teacher teilnehmer test tier transcriber translation translator unknown unspecified user
 various vater vgt video vrouw weiblich wife woman year years younger
 """)
-PARTICLES = _words("al bin binti da de del della den der di dos du el ibn la ten ter van von zu")
+PARTICLES = _words("bin binti da de del della den der di dos du el ibn la ten ter van von zu")
 # After these in a listing comes a place, and after these in a sentence comes a noun.
 PREPOSITIONS = _words("at aus born from in of uit")
 ARTICLES = _words("""a an das dem den der des die ein eine einem einen einer el het il la le the un
@@ -44,7 +44,7 @@ viola
 """)
 # Names that are everyday words too, so that only their context shows them to be names.
 ORDINARY = MOSTLY_NAMES | _words("""
-abril aime alegre alma alt amber amor an ange angel apple april archer art ash august autumn bach
+abril aime al alegre alma alt amber amor an ange angel apple april archer art ash august autumn bach
 backer baker bakker ball bank banks bar barber bass bath bauer baum beach bean bear beau beer bell
 belle bello berg berry best bianco bill bird bishop black blanc blanca blanche blanco block blue
 blume boer bois bon bond book booth born bos boucher boulanger braun bravo bridge bridges bright
@@ -62,18 +62,18 @@ hill hoch hold holiday holz home honey hood hook hope horn horse house hung hunt
 jager january jardin jeune job jong joy judge july june jung just justice kaiser key king klein klug
 knight koch kok konig koning kraft kuhn kurz lake lamb land lane lang lange large law le leeuw
 lehrer leone licht lieb light line link lion little lobo lock long lord loup love low luck lucky
-luna luz ma mai main major mann mar march marche mark marks marsh mason master may mayo meister
+luna luz ma mai main major mann many mar march marche mark marks marsh mason master may mayo meister
 melody mercy mesa mile miles mill mills money monk montag monte moon more moreno morgen morning moss
-much my near neu new nice nieves night no noble noel noir noon north nurse ocean olive on page pain
-painter paloma park parks pat patience paz peace pearl penny pepper perla petit piano pick pine
+much my near neu new nice nieves night nine no noble noel noir noon north nurse ocean olive on page
+pain painter paloma park parks pat patience paz peace pearl penny pepper perla petit piano pick pine
 plant play pont pool pope porter post potter pound power powers prado pretty price priest prince
 prudence queen quick rain ray read real recht red reed reich rey reyes rice rich rico ring rio rios
 river rivers rob rock roi rojo root rose rosso rot roth rouge rubio rue rush russo sage salt sand
 sandy santo santos sauer say schnell schon schwarz see sharp shepherd shine shore short sierra
 silver simple sing singer sky small smart snow so sol sole soledad sommer sonntag soon south sparks
 speed spring stack star stark steel stein stern still stone storm story street strong sturm sue
-summer sun sunday sunny swan sweet swift tailor tall tan temple to torre torres tower town tree true
-valle valley van verde violet vis visser vogel vos wait wald walk walker wall ward water waters way
-weaver week weeks weiss well wells west white wild will wille win wind winter wise wit wolf wolle
-wood woods work yard you young zwart
+summer sun sunday sunny swan sweet swift tailor tall tan temple tiny to torre torres tower town tree
+true valle valley van verde very violet vis visser vogel vos wait wald walk walker wall ward water
+waters way weaver week weeks weiss well wells west white wild will wille win wind winter wise wit
+wolf wolle wood woods work yard you young zwart
 """)
