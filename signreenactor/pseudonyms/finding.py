@@ -155,7 +155,7 @@ class Finder:
                 if not bearers and (not label or piece[0].istitle() or piece[0][-1] in "sS"):
                     bearers = self._bearers(piece[0], True)
                 if bearers:
-                    yield Mention(*piece.span(), bearers)
+                    yield Mention(piece.start(), piece.end(), bearers)
                 elif label:
                     yield from self._run_together(text, *piece.span())
 
@@ -220,7 +220,7 @@ class Finder:
         """In annotations, one as short as B1 is more likely a handshape."""
         for code in CODE.finditer(text):
             if (label or len(code[0]) > 2) and (pseudonym := self._literal.get(code[0].lower())):
-                yield Mention(*code.span(), {pseudonym: Kind.NAME})
+                yield Mention(code.start(), code.end(), {pseudonym: Kind.NAME})
 
 
 def _windows(length: int) -> Iterator[tuple[int, int]]:
