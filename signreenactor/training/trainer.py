@@ -21,7 +21,7 @@ from signreenactor.errors import InputError
 from signreenactor.media.files import new_file
 from signreenactor.progress import Progress, silent
 from signreenactor.rendering.device import best_device, has_bfloat16
-from signreenactor.training.module import TrainingModule, total
+from signreenactor.training.module import Terms, TrainingModule, total
 from signreenactor.training.run_directory import CHECKPOINT, LOG, Effort, write_effort
 
 SAVE_SECONDS = 30  # or longer, if saving would take more than a thirtieth of the time
@@ -119,7 +119,7 @@ class _Trainer:
             if terms:
                 self.accelerator.backward(total(terms), inputs=weights, retain_graph=side == 0)
         self._share_gradients()
-        figures = {}
+        figures: Terms = {}
         for name, terms, weights in zip(losses._fields, losses, self.weights, strict=True):
             norm = nn.utils.get_total_norm([w.grad for w in weights if w.grad is not None])
             figures |= {f"{name}/{k}": v for k, v in (terms | {"gradient_norm": norm}).items()}
@@ -143,7 +143,7 @@ class _Trainer:
         for weight, grad in zip(weights, mean.split([w.numel() for w in weights]), strict=True):
             weight.grad = torch.empty_like(weight).copy_(grad.view(weight.shape))
 
-    def _log_and_check(self, figures: dict[str, torch.Tensor]) -> None:
+    def _log_and_check(self, figures: Terms) -> None:
         """If any process has a figure that is not finite, all of them stop."""
         values = torch.stack([value.detach().float().to(self.device) for value in figures.values()])
         row = {name: float(f"{v:.5g}") for name, v in zip(figures, values.tolist(), strict=True)}
