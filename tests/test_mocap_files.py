@@ -7,7 +7,7 @@ from signreenactor.errors import InputError
 from signreenactor.identity.synthetic import synthetic_clip
 from signreenactor.media.mocap import c3d_file, read_mocap, write_mocap
 from signreenactor.media.mocap.labels import anonymous_labels
-from signreenactor.media.pose import read_pose, write_pose
+from signreenactor.media.pose import write_pose
 from signreenactor.motion.markers import Markers
 
 TRC = """PathFileType\t4\t(X/Y/Z)\tC:\\Users\\Secret\\2020-01-02.trc
@@ -65,6 +65,12 @@ Frame Time: 0.0333333
 1 2 3 0 0 0 0 0 0
 1 2 3 90 0 0 0 0 450
 """
+HEADED = QUALISYS[: QUALISYS.index("1.5")] + (
+    "Frame\tTime\tSMPTE\tSecret_A X\tSecret_A Y\tSecret_A Z\tType\t"
+    "Secret_B X\tSecret_B Z\tSecret_B Y\n"
+    "700\t36672.5\t10:11:12:01\t1.5\t2.5\t-3.5\tMeasured\t4.5\t6.5\t5.5\n"
+    "701\t36672.52\t10:11:12:02\t0\t0\t0\tGap\t7.5\t9.5\t8.5\n"
+)
 TEXTS = {"a.trc": TRC, "a.csv": VICON, "a.tsv": QUALISYS}
 POINTS = [[[1.5, 2.5, -3.5], [4.5, 5.5, 6.5]], [[np.nan] * 3, [7.5, 8.5, 9.5]]]
 FORMS = {
@@ -114,6 +120,16 @@ def test_bare_qualisys_stays_bare_and_keeps_its_first_frame(tmp_path):
         ("a.tsv", "1.5\t2\t3\t4\t5\n" * 3, "5 columns"),
         ("a.bvh", BVH[:-5], "8 values for 9 channels"),
         ("a.bvh", BVH.replace("}\nMOTION", "MOTION"), "unclosed brace"),
+        ("a.trc", TRC.replace("60.0\t2", "60.0\t9"), "cut short, with 2 of 9 frames"),
+        ("a.trc", TRC[:-9], "cut short, in line 8"),
+        ("a.csv", VICON[: VICON.index(",8.5")], "cut short, in line 12"),
+        ("a.tsv", QUALISYS.replace("FRAMES\t2", "FRAMES\t9"), "cut short, with 2 of 9 frames"),
+        ("a.bvh", BVH.replace("Frames: 2", "Frames: 9"), "cut short, with 2 of 9 frames"),
+        ("a.tsv", QUALISYS.replace("\t60", "\tEXT"), "FREQUENCY is 'EXT' and it has no times"),
+        ("a.tsv", HEADED.replace("\tSMPTE", ""), "headings in line 8 do not fit"),
+        ("a.tsv", QUALISYS.replace("\t", " "), "spaces between its columns"),
+        ("a.trc", TRC.replace("\t", " "), "spaces cannot show which"),
+        ("a.trc", TRC.replace("\t-3.5", "\t-3.5\t1.5"), "does not fit its 9 columns"),
         ("a.c3d", "hello", "not a C3D"),
         ("a.fbx", "hello", "not a mocap format"),
     ],
@@ -164,8 +180,73 @@ def test_pose_moves_in_the_picture_and_keeps_its_gaps(tmp_path, waving):
     write_pose(tmp_path / "a.pose", waving())
     recording = read_mocap(tmp_path / "a.pose")
     write_mocap(tmp_path / "b.pose", recording, recording.markers.points + [5, 0, 0])
-    before, after = (read_pose(tmp_path / name).points for name in ("a.pose", "b.pose"))
-    np.testing.assert_allclose(after, before + [5, 0, 0], atol=1e-3)
+    after = read_mocap(tmp_path / "b.pose").markers.points
+    np.testing.assert_allclose(after, recording.markers.points + [5, 0, 0], atol=1e-3)
+
+
+def spaced(text):
+    return text.replace("\t", "  ").replace("8  0.2        ", "8 0.2 nan nan nan ")
+
+
+EPOCH = TRC.replace("7\t0.1", "7\t1709629200.1").replace("8\t0.2", "8\t1709629200.2")
+
+
+def with_column(text, separator, first_row, cells):
+    """Another column after the first two, from `first_row` on."""
+    rows = [line.split(separator) for line in text.split("\n")]
+    for row, cell in zip((row for row in rows[first_row:] if len(row) > 2), cells, strict=True):
+        row.insert(2, cell)
+    return "\n".join(map(separator.join, rows))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "clock"),
+    [
+        ("a.trc", EPOCH.encode(), "2\t0.1\t"),
+        ("a.trc", spaced(TRC).encode(), "2\t0.1\t"),
+        ("a.trc", TRC.replace("Users", "Donn\xe9es").encode("latin-1"), "2\t0.1\t"),
+        ("a.trc", with_column(TRC, "\t", 3, ["Timecode", "", "5", "6"]).encode(), "2\t0.1\t"),
+        ("a.csv", with_column(VICON, ",", 7, ["", "Clock", "s", "5", "6"]).encode(), "2,0,"),
+        ("a.tsv", HEADED.encode(), "2\t0.02\t"),
+        ("a.tsv", HEADED.replace("FREQUENCY\t60", "FREQUENCY\tEXT").encode(), "2\t0.02\t"),
+    ],
+)
+def test_columns_go_by_heading_and_clocks_start_at_zero(tmp_path, name, content, clock):
+    (tmp_path / name).write_bytes(content)
+    recording, output = read_mocap(tmp_path / name), tmp_path / "out" / name
+    write_mocap(output, recording, recording.markers.points)
+    for markers in (recording.markers, read_mocap(output).markers):
+        np.testing.assert_array_equal(markers.points, POINTS)
+        assert (markers.names, markers.rate) == (("A", "B"), 50 if b"EXT" in content else 60)
+    assert output.read_text().splitlines()[-1].startswith(clock)
+
+
+@pytest.mark.parametrize("name", ["a.trc", "a.csv"])
+def test_a_blank_name_shifts_no_marker(tmp_path, name):
+    markers = opened(tmp_path / name, TEXTS[name].replace("Secret:A", "")).markers
+    np.testing.assert_array_equal(markers.points, POINTS)
+    assert markers.names == ("marker", "B")
+
+
+def test_c3d_is_read_past_a_count_that_stuck(tmp_path):
+    points, path = np.ones((66_000, 1, 3), np.float32), tmp_path / "a.c3d"
+    c3d_file.write(Markers(points, ("A",), 250, "m"), path, points)
+    content = path.read_bytes()
+    for name in (b"LONG_FRAMES", b"ACTUAL_END_FIELD"):
+        content = content.replace(name, name[:-1] + b"X")
+    path.write_bytes(content)
+    assert len(read_mocap(path).markers) == 66_000
+
+
+def test_a_bvh_root_loses_its_subjects_name(tmp_path):
+    for root, arm in (
+        ("Maria_Maria", "Maria_LUArm"),
+        ("Maria", "LeftArm"),
+        ("Maria:Maria", "Maria:Ab"),
+    ):
+        text = BVH.replace("Secret:Hips", root).replace("Secret:Arm", arm)
+        names = opened(tmp_path / "a.bvh", text).markers.names
+        assert names[0] == "Hips" and "Maria" not in "".join(names)
 
 
 @pytest.mark.parametrize(
@@ -177,6 +258,12 @@ def test_pose_moves_in_the_picture_and_keeps_its_gaps(tmp_path, waving):
         ("L_Hand L_Elbow", "L_Hand L_Elbow"),
         ("Marker_1 Marker_2", "Marker_1 Marker_2"),
         ("Ann:mixamorig:Hips Ann:mixamorig:Neck", "mixamorig:Hips mixamorig:Neck"),
+        ("Jo_Li_LSHO Jo_Li_RSHO Jo_Li_LELB Jo_Li_Odd *11", "LSHO RSHO LELB Odd *11"),
+        ("Maria_Maria Maria_Ab Maria_Chest Maria_Neck", "Hips Ab Chest Neck"),
+        ("LSHO_Ann RSHO_Ann C7_Ann Unlabeled_4", "LSHO RSHO C7 Unlabeled_4"),
+        ("AnnLSHO AnnRSHO AnnC7 ring_of_ann", "LSHO RSHO C7 ring_of"),
+        ("Ann-LSHO Ann-RSHO Ann-C7 box1 box2 box3", "LSHO RSHO C7 box1 box2 box3"),
+        ("UpperBack UpperHead UpperNeck", "UpperBack UpperHead UpperNeck"),
         ("A A A_2", "A A_2 A_2_2"),
     ],
 )

@@ -10,14 +10,16 @@ import numpy as np
 
 from signreenactor.errors import InputError
 from signreenactor.media.mocap import table
-from signreenactor.media.mocap.labels import anonymous_labels
+from signreenactor.media.mocap.labels import anonymous_labels, subject_names
 from signreenactor.media.mocap.recording import Recording
 from signreenactor.media.mocap.skeleton import Skeleton, fitted, forward
+from signreenactor.motion.marker_sets import is_anatomical
 from signreenactor.motion.markers import Markers
 
 CHANNELS = {f"{axis}{kind}" for axis in "XYZ" for kind in ("position", "rotation")}
-MOTION = re.compile(r"\bMOTION\s+Frames\s*:\s*\S+\s+Frame\s+Time\s*:\s*(\S+)", re.IGNORECASE)
+MOTION = re.compile(r"\bMOTION\s+Frames\s*:\s*(\S+)\s+Frame\s+Time\s*:\s*(\S+)", re.IGNORECASE)
 STATEMENT = re.compile(r"[{}]|[^{}\s][^{}\n]*")
+ROOT_NAMES = re.compile(r"(joint_?)?root|reference|armature|skeleton|bip\d*", re.IGNORECASE)
 MAX_JOINTS = 700
 
 
@@ -28,13 +30,25 @@ def read(file: BinaryIO) -> Recording:
         raise InputError("has no MOTION section with Frames and Frame Time; export it again")
     labels, parents, offsets, channels = _hierarchy(text[: motion.start()])
     line = text.count("\n", 0, motion.end()) + 1
-    step = table.number(motion[1], line)
+    step = table.number(motion[2], line)
     values = _frames(text[motion.end() :], line, sum(map(len, channels)))
     skeleton = Skeleton(tuple(parents), np.array(offsets), tuple(channels), values)
-    names, base = anonymous_labels(labels), skeleton.base()
+    notes = table.check_count(len(values), motion[1], "Frames")
+    names, base = _names(labels), skeleton.base()
+    subjects = subject_names(labels, [] if labels[0].endswith(names[0]) else labels[:1])
     rate = round(1 / step, 2) if step > 0 else 0
     markers = Markers(forward(skeleton)[0][:, base:], names[base:], rate)
-    return Recording(markers, partial(_write, skeleton, names, step))
+    return Recording(markers, partial(_write, skeleton, names, step), notes, subjects)
+
+
+def _names(labels: list[str]) -> tuple[str, ...]:
+    """A root that is not called after a part of the body is usually called after the subject."""
+    root, *others = anonymous_labels(labels)
+    if is_anatomical(root) or ROOT_NAMES.fullmatch(root):
+        return root, *others
+    others = list(anonymous_labels(others, [root]))
+    has_hips = any(re.search("pelvis$|hips?$", name, re.IGNORECASE) for name in others[:2])
+    return anonymous_labels(["Reference" if has_hips else "Hips", *others])
 
 
 def _hierarchy(text: str) -> tuple[list[str], list[int], list[list[float]], list[tuple[str, ...]]]:

@@ -47,7 +47,7 @@ def list_mocap(folder: Path) -> Listing:
             elif path.is_dir():
                 if path.resolve() in entered:
                     reasons[path] = "a second link to a folder"
-            elif _is_mocap(path):
+            elif is_mocap(path):
                 clips.append(path)
             else:
                 reasons[path] = "not a mocap file"
@@ -56,7 +56,7 @@ def list_mocap(folder: Path) -> Listing:
     return Listing(sorted(clips), strays)
 
 
-def _is_mocap(path: Path) -> bool:
+def is_mocap(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix not in SIGNATURES or not path.is_file() or not os.access(path, os.R_OK):
         return suffix in FORMATS

@@ -13,8 +13,11 @@ from signreenactor.motion.markers import Markers
 class Recording:
     """A file's markers, and `write(path, points)`, which saves other points in the same layout.
 
-    Writers build a new header, so no name, date or path of the source survives.
+    Writers build a new header and start the clock at zero, so no name, date or path of the source
+    survives. `notes` say what else of the file is left out, and `subjects` whom it names.
     """
 
     markers: Markers
     write: Callable[[Path, np.ndarray], None]
+    notes: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()

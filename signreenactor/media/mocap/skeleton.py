@@ -7,6 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from signreenactor.motion.alignment import unit
 
+STUB = 0.03  # of the body's radius
+
 
 @dataclass(frozen=True)
 class Skeleton:
@@ -76,7 +78,13 @@ def fitted(skeleton: Skeleton, targets: np.ndarray) -> Skeleton:
     """
     places, turns = forward(skeleton)
     base = skeleton.base()
+    known = base + np.flatnonzero(np.isfinite(targets).all((0, 2)))
     targets = np.concatenate([places[:, :base], targets], 1)
+    own, wanted = (p[:, known] - p[:, known].mean(1, keepdims=True) for p in (places, targets))
+    facing = _least_turn(own, wanted).mean()  # or joints that lie along an axis would not turn
+    places[:, base:] = places[:, base:] @ facing.as_matrix().T
+    turns[base:] = [facing * turn for turn in turns[base:]]
+    _complete(skeleton, places, targets, STUB * float(np.abs(wanted).max((1, 2)).mean()))
     result = replace(skeleton, offsets=skeleton.offsets.copy(), values=skeleton.values.copy())
     reached = targets.copy()
     travel = targets[:, base]
@@ -105,6 +113,23 @@ def fitted(skeleton: Skeleton, targets: np.ndarray) -> Skeleton:
         for child in children:
             reached[:, child] = reached[:, joint] + turns[joint].apply(result.offsets[child])
     return result
+
+
+def _complete(skeleton: Skeleton, places: np.ndarray, targets: np.ndarray, stub: float) -> None:
+    """Give each joint with no target one, in place: on the way to the next, or on a stub."""
+    missing = np.isnan(targets).any((0, 2))
+    for joint in np.flatnonzero(missing).tolist():
+        parent, steps, ends = skeleton.parents[joint], 1, [joint]
+        while ends and missing[ends].all():
+            steps, ends = steps + 1, [child for end in ends for child in skeleton.children(end)]
+        goal = targets[:, [end for end in ends if not missing[end]]]
+        bone = places[:, joint] - places[:, parent]
+        if parent < 0 or joint == skeleton.base():
+            targets[:, joint] = goal.mean(1)
+        elif ends and bone.any():
+            targets[:, joint] = targets[:, parent] + (goal.mean(1) - targets[:, parent]) / steps
+        else:
+            targets[:, joint] = targets[:, parent] + stub * unit(bone)
 
 
 def _least_turn(bones: np.ndarray, wanted: np.ndarray) -> Rotation:

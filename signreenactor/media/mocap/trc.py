@@ -9,8 +9,8 @@ from typing import BinaryIO
 import numpy as np
 
 from signreenactor.errors import InputError
-from signreenactor.media.mocap import table
-from signreenactor.media.mocap.labels import anonymous_labels
+from signreenactor.media.mocap import headings, table
+from signreenactor.media.mocap.labels import anonymous_labels, subject_names
 from signreenactor.media.mocap.recording import Recording
 from signreenactor.motion.markers import Markers
 
@@ -19,29 +19,37 @@ FIELDS += ["OrigDataRate", "OrigDataStartFrame", "OrigNumFrames"]
 
 
 def read(file: BinaryIO) -> Recording:
-    rows, separator = table.read_rows(file)
+    rows, separator = table.read_rows(file, spaces=True)
     rows = dropwhile(lambda row: table.key(row) != "datarate", rows)
     keys = table.next_row(rows, "a TRC header, whose second row begins with DataRate")
     values = table.next_row(rows, "the header's values")
     fields = dict(zip((cell.strip().lower() for cell in keys.cells), values.cells, strict=False))
-    names = _names(table.next_row(rows, "the markers' names"))
-    axes = table.next_row(rows, "the first frame")
-    if not re.fullmatch(r"x\d*", "".join(axes.cells[:3]).strip().lower()):
-        rows = chain([axes], rows)
-    columns = table.numbers(rows, 2 + 3 * len(names))
-    rate = table.number(fields["datarate"], values.line)
-    unit = table.known_unit(fields.get("units", ""))
-    markers = Markers(table.as_points(columns[:, 2:]), names, rate, unit)
-    return Recording(markers, partial(write, markers, clock=columns[:, :2], separator=separator))
-
-
-def _names(row: table.Row) -> tuple[str, ...]:
-    names = [cell for cell in row.cells[2:] if cell.strip()]
-    if not table.key(row).startswith("frame") or not names:
+    names = table.next_row(rows, "the markers' names")
+    if not table.key(names).startswith("frame") or len(names.cells) < 3:
         raise InputError(
-            f"line {row.line} should hold Frame#, Time and the markers' names; export it again"
+            f"line {names.line} should hold Frame#, Time and the markers' names; export it again"
         )
-    return anonymous_labels(names)
+    axes = table.next_row(rows, "the first frame")
+    has_axes = any(re.fullmatch(r"[xX]\d*", cell.strip()) for cell in axes.cells)
+    frames = table.frames(rows if has_axes else chain([axes], rows))
+    announced = fields.get("numframes", "")
+    if keys.width > len(keys.cells) + 2 and frames[-1].is_ended and announced != str(len(frames)):
+        # Padded rows come from a spreadsheet, where frames are deleted on purpose.
+        notes: tuple[str, ...] = (f"its NumFrames is wrong, and its {len(frames)} frames are kept",)
+    else:
+        notes = table.check_count(len(frames), announced, "NumFrames")
+    count = fields.get("nummarkers", "").strip()
+    layout = headings.by_axes(
+        names, axes if has_axes else None, frames, int(count) if count.isdecimal() else None
+    )
+    markers = Markers(
+        table.points(frames, layout.columns),
+        anonymous_labels(layout.labels),
+        table.number(fields["datarate"], values.line),
+        table.known_unit(fields.get("units", "")),
+    )
+    writer = partial(write, markers, clock=table.clock(frames), separator=separator)
+    return Recording(markers, writer, notes + layout.notes, subject_names(layout.labels))
 
 
 def write(

@@ -8,8 +8,8 @@ from typing import BinaryIO
 import numpy as np
 
 from signreenactor.errors import InputError
-from signreenactor.media.mocap import table
-from signreenactor.media.mocap.labels import anonymous_labels
+from signreenactor.media.mocap import headings, table
+from signreenactor.media.mocap.labels import anonymous_labels, subject_names
 from signreenactor.media.mocap.recording import Recording
 from signreenactor.motion.markers import Markers
 
@@ -25,31 +25,36 @@ def read(file: BinaryIO) -> Recording:
             break
     rate = table.next_row(rows, "a Trajectories section, so it is not a Vicon CSV of markers")
     labels = table.next_row(rows, "the markers' names")
-    names = anonymous_labels(cell for cell in labels.cells if cell.strip())
-    _check_axes(table.next_row(rows, "the column headings"), len(names))
-    unit = table.known_unit("".join(table.next_row(rows, "the units").cells[2:3]))
-    if not unit:
-        raise InputError("has no row of units, such as mm, under X, Y, Z; export it again")
-    frames = takewhile(lambda row: table.key(row) not in OTHER_SECTIONS, rows)
-    columns = table.numbers(frames, 2 + 3 * len(names))
-    points = table.as_points(columns[:, 2:])
-    markers = Markers(points, names, table.number(rate.cells[0], rate.line), unit)
-    return Recording(markers, partial(_write, markers, columns[:, :2], separator))
+    axes = table.next_row(rows, "the column headings")
+    if "X" not in (cell.strip().upper() for cell in axes.cells) or len(labels.cells) < 3:
+        raise InputError(
+            f"line {axes.line} should hold Frame, Sub Frame and X, Y, Z under each marker's name; "
+            "export positions"
+        )
+    units = table.next_row(rows, "the units")
+    frames = table.frames(takewhile(lambda row: table.key(row) not in OTHER_SECTIONS, rows))
+    layout = headings.by_axes(labels, axes, frames)
+    found = {table.known_unit("".join(units.cells[i : i + 1])) for i in layout.columns}
+    if len(found) > 1 or "" in found:
+        raise InputError("has no row of one unit, such as mm, under X, Y, Z; export positions only")
+    markers = Markers(
+        table.points(frames, layout.columns),
+        anonymous_labels(layout.labels),
+        table.number(rate.cells[0], rate.line),
+        found.pop(),
+    )
+    return Recording(
+        markers,
+        partial(_write, markers, table.clock(frames), separator),
+        layout.notes,
+        subject_names(layout.labels),
+    )
 
 
 def _motive_problem(kinds: table.Row) -> str:
     if any("bone" in kind.lower() for kind in kinds.cells):
         return "is an OptiTrack Motive CSV, not a Vicon one; export TRC or BVH from Motive"
     return "is an OptiTrack Motive CSV of rigid bodies, with no person; export a signer's take"
-
-
-def _check_axes(row: table.Row, count: int) -> None:
-    axes = [cell.strip().upper() for cell in row.cells[2 : 2 + 3 * count]]
-    if axes != ["X", "Y", "Z"] * count:
-        raise InputError(
-            f"line {row.line} should hold Frame, Sub Frame and X, Y, Z for each of {count} "
-            "markers; export positions only"
-        )
 
 
 def _write(
