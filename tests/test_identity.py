@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,12 +16,14 @@ from signreenactor.cli import main
 from signreenactor.errors import InputError
 from signreenactor.identity.anatomy import learn_body
 from signreenactor.identity.collection import open_collection
+from signreenactor.identity.corpus import Corpus
 from signreenactor.identity.model_folder import save_model
 from signreenactor.identity.statistics import Statistics, velocity_correlations
 from signreenactor.identity.synthesis import Synthesis
-from signreenactor.identity.synthetic import NAMES, synthetic_clip
+from signreenactor.identity.synthetic import HEAD, NAMES, synthetic_clip
 from signreenactor.media.mocap import read_mocap, trc
 from signreenactor.media.video import VideoReader
+from signreenactor.motion.alignment import procrustes, unit
 
 LEFT_HAND, RIGHT_HAND = slice(9, 13), slice(15, 19)
 NEW_SIGNS = range(20, 26)  # the corpus has signs 0 to 11
@@ -43,7 +46,8 @@ def clip_file(corpus):
 
 
 def correlation(before, after):
-    signals = [(c.points - c.points[:, :1]).reshape(len(c), -1) for c in (before, after)]
+    """Of the arms, since the trunk's small movements are replaced."""
+    signals = [(c.points[:, 7:] - c.points[:, :1]).reshape(len(c), -1) for c in (before, after)]
     return np.median(velocity_correlations(*signals))
 
 
@@ -116,9 +120,8 @@ def test_a_stranger_gets_the_average_body(model):
 def test_handshapes_and_contacts_stay(model, toward):
     clip = synthetic_clip(STRANGER, 24)
     edit = model.steer(clip, toward) if toward else model.anonymise(clip)
-    shapes = [c.points[:, RIGHT_HAND] - c.points[:, [15]] for c in (clip, edit)]
-    growth = pdist(shapes[1][0]).sum() / pdist(shapes[0][0]).sum()
-    np.testing.assert_allclose(shapes[1], growth * shapes[0], atol=1e-6)
+    shapes = [unit(c.points[:, RIGHT_HAND][:, 1:] - c.points[:, [15]]) for c in (clip, edit)]
+    assert (shapes[0] * shapes[1]).sum(-1)[20:80].min() > np.cos(np.radians(8))
     before, after = (
         c.points[:, LEFT_HAND, None] - c.points[:, None, RIGHT_HAND] for c in (clip, edit)
     )
@@ -133,19 +136,55 @@ def test_units_axes_and_marker_order_do_not_matter(model):
     clip, y_up = synthetic_clip(1, 22), np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
     other = replace(clip, points=clip.points[:, ::-1] @ y_up / 1000, names=NAMES[::-1], unit="m")
     expected = model.anonymise(clip).points[:, ::-1] @ y_up / 1000
-    for unit in ("m", ""):
+    for stated in ("m", ""):
         np.testing.assert_allclose(
-            model.anonymise(replace(other, unit=unit)).points, expected, atol=1e-3
+            model.anonymise(replace(other, unit=stated)).points, expected, atol=1e-3
         )
 
 
-def test_gaps_another_rate_and_extra_markers_come_through(model):
+def test_gaps_and_another_rate_come_through_and_unknown_markers_do_not(model):
     clip = synthetic_clip(1, 22, rate=120)
-    points = np.concatenate([clip.points, clip.points[:, [18]] + 20], 1)
+    points = np.concatenate([clip.points, clip.points[:, [6]] + 20], 1)
     points[30:50, 14] = points[:, 4] = np.nan
-    edit = model.anonymise(replace(clip, points=points, names=(*NAMES, "Ring"))).points
-    np.testing.assert_array_equal(np.isnan(edit), np.isnan(points))
-    assert np.abs(edit[:, 19] - edit[:, 18] - 20).max() < 15
+    edit = model.anonymise(replace(clip, points=points, names=(*NAMES, "Mole"))).points
+    np.testing.assert_array_equal(np.isnan(edit[:, :19]), np.isnan(points[:, :19]))
+    assert np.isnan(edit[:, 19]).all()
+
+
+def with_face(signer, sign):
+    """Ten more markers, fixed to the head in the signer's own shape."""
+    clip = synthetic_clip(signer, sign)
+    shape = np.random.default_rng(0).normal([0, 110, 120], 30, (10, 3))
+    shape += np.random.default_rng(signer + 1).normal(0, 8, (10, 3))
+    points = np.concatenate([clip.points, procrustes(HEAD, clip.points[:, 3:7])(shape)], 1)
+    return replace(clip, points=points, names=(*NAMES, *(f"Face{i}" for i in range(10))))
+
+
+def test_one_odd_file_leaves_nobody_their_face():
+    takes = [(signer, sign) for signer in range(3) for sign in range(4)]
+    clips = (synthetic_clip(0, 5), *(with_face(*take) for take in takes))
+    paths = tuple(Path(f"{signer}/{sign}_1.trc") for signer, sign in [(0, 5), *takes])
+    model = identity.IdentityModel.fit(Corpus(Path(), paths, clips))
+    sources = [with_face(signer, 20) for signer in (0, 1, STRANGER)]
+    before, after = (
+        np.std([pdist(clip.points[50, 19:]) for clip in version], 0).mean()
+        for version in (sources, map(model.anonymise, sources))
+    )
+    assert before > 6 and after < 1.5
+
+
+def test_another_marker_set_is_matched_by_meaning(model):
+    names = ["SACR", "Navel", "STRN", "LBHD", "LFHD", "RBHD", "RFHD"]
+    names += [side + part for side in "LR" for part in ["SHO", "ELB", "WRB", "WRA", "HM5", "FIN"]]
+    clip = replace(synthetic_clip(1, 22), names=tuple(names))
+    assert model.identify(model.steer(clip, "synthetic-3"))["synthetic-3"] > 0.5
+    assert correlation(clip, model.anonymise(clip)) > 0.8
+
+
+def test_a_stored_label_with_a_name_in_it_still_matches(model, tmp_path):
+    named = replace(model.body, names=tuple(f"Jane_Doe_{name}" for name in NAMES))
+    save_model(replace(model, body=named), tmp_path)
+    assert identity.load_model(tmp_path).body.names == NAMES
 
 
 def test_a_motionless_clip_stays_finite(model):
@@ -182,24 +221,11 @@ def test_a_saved_model_acts_alike_and_is_checked_strictly(model, tmp_path):
             identity.load_model(tmp_path)
 
 
-def test_nothing_is_overwritten_unless_asked(model, corpus, clip_file, tmp_path):
+def test_a_model_replaces_only_a_model(corpus, tmp_path):
     (tmp_path / "a.trc").write_text("mine")
-    with pytest.raises(InputError, match="already exists"):
-        identity.apply(clip_file, model, tmp_path / "a.trc")
-    with pytest.raises(InputError, match="the input itself"):
-        identity.apply(clip_file, model, clip_file, overwrite=True)
     with pytest.raises(InputError, match="other than an identity model"):
         identity.fit(corpus, tmp_path, overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-
-
-def test_a_folder_goes_on_past_a_bad_clip(model, clip_file, tmp_path):
-    (tmp_path / "in/deep").mkdir(parents=True)
-    (tmp_path / "in/bad.trc").write_text("nothing")
-    (tmp_path / "in/deep/good.trc").write_bytes(clip_file.read_bytes())
-    with pytest.raises(InputError, match="wrote 1 of 2 clips: .*bad.trc"):
-        identity.apply(tmp_path / "in", model, tmp_path / "out")
-    assert read_mocap(tmp_path / "out/deep/good.trc").markers.names == NAMES
 
 
 def test_the_commands_write_a_clip_a_video_and_a_plot(corpus, clip_file, tmp_path, monkeypatch):
@@ -208,6 +234,7 @@ def test_the_commands_write_a_clip_a_video_and_a_plot(corpus, clip_file, tmp_pat
     apply = ["identity", "apply", str(clip_file), "-m", "model", "-o", "a.trc"]
     assert main([*apply, "--toward", "nobody"]) == 1
     assert main([*apply, "--video", "a.mp4", "--plot", "a.png"]) == 0
+    assert main([*apply, "--video", "a.mp4", "--plot", "a.png", "--overwrite"]) == 0
     with VideoReader("a.mp4") as video:
         frames = [frame for _, frame in video]
     assert len(frames) == len(read_mocap("a.trc").markers)

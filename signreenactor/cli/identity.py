@@ -46,22 +46,24 @@ def _add_apply(actions: argparse._SubParsersAction) -> None:
     parser = actions.add_parser("apply", help="anonymise clips, or steer them towards a signer")
     option = parser.add_argument
     option("input", metavar="INPUT", help="a mocap file, or a folder of them")
-    option("-m", "--model", required=True, help="a folder made by `identity fit`")
+    option("-m", "--model", help="a folder made by `identity fit`; by default, the built-in body")
     option("-o", "--output", required=True, help="a file in the input's format, or a folder")
     option("--toward", metavar="SIGNER", help="add this signer's pattern, and do not anonymise")
     option("--alpha", type=float, help="how much: above 0 exaggerates, below 0 reduces")
     option("--strength", type=float, help="of anonymisation, from 0 (body only) to 3; default 1")
     option("--video", metavar="FILE.mp4", help="also write point lights, before beside after")
     option("--plot", metavar="FILE.png", help="also plot a hand's position and velocity")
-    option("--overwrite", action="store_true", help="replace existing files")
+    option("--neutral-names", metavar="KEY.csv", help="give a folder's results random names")
+    option("--overwrite", action="store_true", help="replace earlier results")
     parser.set_defaults(run=_apply)
 
 
 def _apply(args: argparse.Namespace) -> None:
-    names = "toward", "alpha", "strength", "video", "plot", "overwrite"
+    names = "toward", "alpha", "strength", "video", "plot", "neutral_names", "overwrite"
     options = {name: getattr(args, name) for name in names}
-    for clip in identity.apply(args.input, args.model, args.output, **options):
-        say(clip)
+    clips = identity.apply(args.input, args.model, args.output, **options)
+    for line in (*clips, *clips.remarks):
+        say(line)
 
 
 def _add_audit(actions: argparse._SubParsersAction) -> None:

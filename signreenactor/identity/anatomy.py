@@ -12,7 +12,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
-from signreenactor.identity.placement import named_points, place, unit_scale
+from signreenactor.identity.matching import named_points
+from signreenactor.identity.placement import place, unit_scale
 from signreenactor.motion.markers import FACE_PREFIX, MILLIMETRES, PIXELS, Markers
 
 PELVIS = re.compile(r"pelvis|sacr|hips$|hip_?cent|mid_?hip|spine_?base|^root$|^asi$", re.IGNORECASE)
@@ -109,15 +110,14 @@ def _structure(clips: Sequence[Markers]) -> Body:
         links=links,
         lengths=lengths.mean((0, 1)).filled(0),
         slack=(lengths.std(1) / (lengths.mean(1) + 1e-6)).mean(0).filled(1),
-        posture=from_root[0].mean(0).filled(np.nan),
+        posture=from_root[np.argmax(from_root.count((1, 2, 3)))].mean(0).filled(np.nan),
         place=np.zeros(3),
     )
 
 
 def _shared_names(clips: Sequence[Markers]) -> tuple[str, ...]:
-    """The markers that every file lists and at least half of them see."""
-    listed = set.intersection(*({name.casefold() for name in clip.names} for clip in clips))
-    names = [name for name in clips[0].names if name.casefold() in listed]
+    """The markers that at least half of the clips see, so that one odd file costs none."""
+    names = list({name.casefold(): name for clip in clips for name in clip.names}.values())
     seen = np.mean([np.isfinite(named_points(c, names)[..., 0]).any(0) for c in clips], 0)
     names = [name for name, share in zip(names, seen, strict=True) if share >= 0.5]
     if len(names) < 4:

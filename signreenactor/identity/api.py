@@ -1,22 +1,25 @@
 """The `identity` commands as functions."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
+from signreenactor.batch.key import announcement
+from signreenactor.batch.run import Batch
+from signreenactor.batch.single import run_one
 from signreenactor.errors import InputError
-from signreenactor.identity.applied import Applied
+from signreenactor.identity.applied import Applied, AppliedClips
 from signreenactor.identity.audit_report import Audit
 from signreenactor.identity.auditing import audit_corpus
 from signreenactor.identity.corpus import Corpus, read_corpus
-from signreenactor.identity.model import IdentityModel
+from signreenactor.identity.model import IdentityModel, check_strength
 from signreenactor.identity.model_folder import check_free, load_model, save_model
-from signreenactor.identity.placement import place
-from signreenactor.media.files import Location, naming, new_file, refuse_existing
-from signreenactor.media.mocap import list_mocap, read_mocap
-from signreenactor.motion.markers import Markers
+from signreenactor.identity.task import Edited, IdentityTask
+from signreenactor.media.files import Location
+from signreenactor.pipeline.result import Result
+from signreenactor.progress import silent
 
+MOST_FAILURES = 5  # named in one error
 PICTURE_SUFFIXES = {"video": (".mp4",), "plot": (".png", ".svg", ".pdf")}
 
 
@@ -46,106 +49,80 @@ def _opened(corpus: Corpus | Location) -> Corpus:
 
 def apply(
     source: Location,
-    model: IdentityModel | Location,
-    output: Location,
+    model: IdentityModel | Location | None = None,
+    output: Location | None = None,
     toward: str | None = None,
     alpha: float | None = None,
     *,
     strength: float | None = None,
     video: Location | None = None,
     plot: Location | None = None,
+    neutral_names: Location | None = None,
     overwrite: bool = False,
-) -> list[Applied]:
+) -> AppliedClips:
     """Anonymise a mocap file or a folder of them or, with `toward` or `alpha`, apply equation 1.
 
-    `Applied` says what is reported, and why no signer is named for a stranger's clip.
-    A folder's other clips are still written when some fail; the error then names those.
+    With no model, the built-in body is used. `Applied` says what is reported, and why no signer
+    is named for a stranger's clip. A folder is run as `reenact` runs one: names in paths are
+    replaced, and its other clips are still written when some fail; the error then names those.
     """
-    source, output = Path(source), Path(output)
-    fitted = model if isinstance(model, IdentityModel) else load_model(model)
-    edit = _chosen_edit(fitted, toward, alpha, strength)
-    pictures = {kind: Path(path) for kind, path in (("video", video), ("plot", plot)) if path}
-    if not source.is_dir():
-        output = output / source.name if output.is_dir() else output
-        return [_apply_to_file(source, output, fitted, edit, pictures, overwrite)]
-    if pictures:
-        raise InputError(f"{source}: is a folder; ask for a video or a plot of one file")
-    done, failures = [], []
-    for path in _clips_in(source, output):
-        try:
-            target = output / path.relative_to(source)
-            done.append(_apply_to_file(path, target, fitted, edit, {}, overwrite))
-        except InputError as error:
-            failures.append(str(error))
-    if failures:
-        others = f" | and {len(failures) - 5} more" if len(failures) > 5 else ""
-        counts = f"wrote {len(done)} of {len(done) + len(failures)} clips"
-        raise InputError(f"{counts}: {' | '.join(failures[:5])}{others}")
-    return done
+    if output is None:
+        raise InputError("no output is named; give one, as in apply(source, output=...)")
+    source = Path(source)
+    if model is not None and not isinstance(model, IdentityModel):
+        model = load_model(model)
+    strength = _checked_strength(model, toward, alpha, strength)
+    task = IdentityTask(source, model, strength, toward, alpha, _pictures(video=video, plot=plot))
+    if source.is_dir():
+        return _apply_to_folder(task, Path(output), neutral_names, overwrite)
+    if neutral_names:
+        raise InputError(f"{source}: is one file; give its output a neutral name yourself")
+    result = run_one(task, source, output, overwrite, silent)
+    return AppliedClips([_applied(result)], [announcement(result.key)] if result.key else [])
 
 
-def _chosen_edit(
-    model: IdentityModel, toward: str | None, alpha: float | None, strength: float | None
-) -> partial[Markers]:
+def _apply_to_folder(
+    task: IdentityTask, output: Path, key: Location | None, overwrite: bool
+) -> AppliedClips:
+    if task.pictures:
+        raise InputError(f"{task.given}: is a folder; ask for a video or a plot of one file")
+    if task.given.resolve() == output.resolve():
+        raise InputError(f"{output}: is the input folder; choose another for the output")
+    summary = Batch(Path(key) if key else None).run(task, [task.given], output, overwrite, silent)
+    if failures := list(summary.failures.values()):
+        more = len(failures) - MOST_FAILURES
+        counts = f"wrote {len(summary.reports)} of {len(summary.reports) + len(failures)} clips"
+        named = [*failures[:MOST_FAILURES], *[f"and {more} more"] * (more > 0), *summary.remarks()]
+        raise InputError(f"{counts}: {' | '.join(named)}")
+    return AppliedClips(map(_applied, summary.made.values()), str(summary).split("\n"))
+
+
+def _applied(result: Result) -> Applied:
+    assert isinstance(result, Edited)
+    return replace(result.applied, path=result.path)
+
+
+def _checked_strength(
+    model: IdentityModel | None, toward: str | None, alpha: float | None, strength: float | None
+) -> float | None:
+    """None for steering."""
     if toward is None and alpha is None:
-        strength = 1.0 if strength is None else strength
-        model.check(strength=strength)
-        return partial(model.anonymise, strength=strength)
+        strength = 1.0 if strength is None else float(strength)
+        check_strength(strength)
+        return strength
     if strength is not None:
         raise InputError("--strength is for anonymising; leave out --toward and --alpha, or it")
+    if model is None:
+        raise InputError("--toward and --alpha need a model's signers; give one with -m")
     model.check(toward, alpha)
-    return partial(model.steer, toward=toward, alpha=alpha)
+    return None
 
 
-def _clips_in(source: Path, output: Path) -> list[Path]:
-    if source.resolve() == output.resolve():
-        raise InputError(f"{output}: is the input folder; choose another for the output")
-    inside = output.resolve().is_relative_to(source.resolve())
-    paths = [
-        path
-        for path in list_mocap(source).clips
-        if not (inside and path.resolve().is_relative_to(output.resolve()))
-    ]
-    if not paths:
-        raise InputError(f"{source}: holds no mocap files; give a folder that does")
-    return paths
-
-
-def _apply_to_file(
-    source: Path,
-    output: Path,
-    model: IdentityModel,
-    edit: partial[Markers],
-    pictures: dict[str, Path],
-    overwrite: bool,
-) -> Applied:
-    recording = read_mocap(source)
-    _check_outputs(source, output, pictures, overwrite)
-    with naming(source):
-        edited = edit(recording.markers)
-    with ExitStack() as stack:  # all of the files, or none
-        recording.write(stack.enter_context(new_file(output, overwrite)), edited.points)
-        for path in pictures.values():
-            partial_path = stack.enter_context(new_file(path, overwrite))
-            _draw(path.suffix[1:].lower(), partial_path, model, recording.markers, edited)
-    return Applied.of(output, recording.markers, edited, model, edit.keywords.get("strength"))
-
-
-def _check_outputs(source: Path, output: Path, pictures: dict[str, Path], overwrite: bool) -> None:
-    if output.exists() and output.samefile(source):
-        raise InputError(f"{output}: is the input itself; choose another name")
-    wanted = [(path, PICTURE_SUFFIXES[kind]) for kind, path in pictures.items()]
-    for path, suffixes in [(output, (source.suffix.lower(),)), *wanted]:
-        if path.suffix.lower() not in suffixes:
-            raise InputError(f"{path}: must end in {' or '.join(suffixes)}; rename it")
-        refuse_existing(path, overwrite)
-
-
-def _draw(kind: str, path: Path, model: IdentityModel, before: Markers, after: Markers) -> None:
-    from signreenactor.identity import pictures  # matplotlib and av are slow to import
-
-    placed = place(before, model.body)
-    if kind == "mp4":
-        pictures.write_point_lights(path, placed, placed.alike(after))
-    else:
-        pictures.write_plots(path, placed, placed.alike(after), kind)
+def _pictures(**asked: Location | None) -> list[Path]:
+    paths = {kind: Path(path) for kind, path in asked.items() if path}
+    for kind, path in paths.items():
+        if path.suffix.lower() not in PICTURE_SUFFIXES[kind]:
+            raise InputError(
+                f"{path}: must end in {' or '.join(PICTURE_SUFFIXES[kind])}; rename it"
+            )
+    return list(paths.values())

@@ -5,6 +5,8 @@ import numpy as np
 from signreenactor.identity.body import Body
 from signreenactor.motion.alignment import procrustes
 
+NEIGHBOURS = 4
+
 
 def on_average_body(clip: np.ndarray, body: Body) -> np.ndarray:
     bones = clip - clip[:, body.parents]
@@ -22,6 +24,23 @@ def on_average_body(clip: np.ndarray, body: Body) -> np.ndarray:
     if len(body.face):
         built[:, body.face] = _average_face(built[:, body.face], body.posture[body.face])
     return built
+
+
+def with_average_extras(
+    clip: np.ndarray, source: np.ndarray, body: Body, extras: np.ndarray
+) -> np.ndarray:
+    """`clip` with the masked `extras` at their average places among their steadiest neighbours.
+
+    Each keeps the movement that it has among them in `source`, as a marker on a lip does.
+    """
+    clip, kept, sample = clip.copy(), np.flatnonzero(~extras), source[:: len(source) // 64 + 1]
+    for extra in np.flatnonzero(extras):
+        distances = np.linalg.norm(sample[:, kept] - sample[:, [extra]], axis=-1)
+        near = kept[np.argsort(distances.std(0) + 0.05 * distances.mean(0))[:NEIGHBOURS]]
+        moves = procrustes(source[:, near], body.posture[near])(source[:, [extra]])
+        place = body.posture[extra] + moves - moves.mean(0)
+        clip[:, [extra]] = procrustes(body.posture[near], clip[:, near])(place)
+    return clip
 
 
 def _growth(clip: np.ndarray, body: Body) -> np.ndarray:

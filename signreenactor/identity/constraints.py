@@ -42,7 +42,7 @@ class Constraints:
 
     def _contact(self, hand: int, other: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each frame's nearest two markers, their offset, and how surely they touch."""
-        pairs = _nearest(self._source, self._members(hand), self._members(other))
+        pairs = nearest_pairs(self._source, self._members(hand), self._members(other))
         offsets = _offsets(self._source, pairs) * self._growth
         touching, apart = HAND_REACH if self._body.hands[other] >= 0 else BODY_REACH
         nearness = np.clip((apart - np.linalg.norm(offsets, axis=1)) / (apart - touching), 0, 1)
@@ -114,7 +114,7 @@ def _offsets(clip: np.ndarray, pairs: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def _nearest(clip: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def nearest_pairs(clip: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     pairs = np.zeros((len(clip), 2), np.int64)
     for frame in range(len(clip)):
         least = np.inf

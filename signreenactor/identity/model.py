@@ -1,5 +1,6 @@
 """An identity model: what a corpus teaches about bodies, signers and their manner."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,11 +9,16 @@ from signreenactor.errors import InputError
 from signreenactor.identity.anatomy import learn_body
 from signreenactor.identity.anonymiser import Anonymiser
 from signreenactor.identity.body import Body
+from signreenactor.identity.build import on_average_body, with_average_extras
+from signreenactor.identity.constraints import Constraints
 from signreenactor.identity.corpus import Corpus
 from signreenactor.identity.identification import Identifier
-from signreenactor.identity.placement import place
+from signreenactor.identity.matching import columns_of
+from signreenactor.identity.placement import Placed, UnknownBody, place
 from signreenactor.identity.steering import MAX_ALPHA, steer
+from signreenactor.identity.subjects import anonymise, each_subject
 from signreenactor.media.files import naming
+from signreenactor.media.mocap.labels import SUBJECT
 from signreenactor.motion.markers import Markers
 
 MAX_STRENGTH = 3.0
@@ -44,15 +50,39 @@ class IdentityModel:
         return dict(zip(self.signers, probabilities.tolist(), strict=True))
 
     def anonymise(self, markers: Markers, strength: float = 1.0) -> Markers:
-        """The same signing on the average body, in the manner of nobody in particular."""
+        """The same signing on the average body, in the manner of nobody in particular.
+
+        No model can tell for sure whether it knows the signer. So after its own change, every
+        clip gets the one that needs no model. Markers that neither knows become gaps.
+        """
         self.check(strength=strength)
-        placed = place(markers, self.body)
+        if any(map(SUBJECT.match, self.body.names)):  # the corpus's files hold several people
+            return self._anonymised(markers, strength)
+        return each_subject(markers, lambda person: self._anonymised(person, strength))
+
+    def _anonymised(self, markers: Markers, strength: float) -> Markers:
+        try:
+            placed = place(markers, self.body)
+        except UnknownBody as error:
+            with suppress(UnknownBody):
+                return anonymise(markers, strength)
+            raise error
         clip = self.anonymiser(placed, strength)
-        suspect, edited = self.identifier.closest_body(placed), replace(placed, clip=clip)
+        styled = replace(markers, points=placed.restore(clip))
+        try:
+            generic = anonymise(styled, strength)
+        except UnknownBody:
+            styled.points[:, columns_of(self.body.names, markers.names) < 0] = np.nan
+            edited = replace(placed, markers=styled, clip=clip)
+        else:
+            if not placed.by_label:
+                return generic
+            edited = _on_corpus_body(replace(placed, markers=styled, clip=clip), generic)
+        clip, suspect = edited.clip, self.identifier.closest_body(placed)
         limit = SUSPICION_AMONG_FEW if len(self.signers) < FEW_SIGNERS else SUSPICION
         if strength >= 1 and self.identifier.probabilities(edited)[suspect] > limit:
             clip, _ = steer(edited, self.identifier, suspect, probability=CLEARED)
-        return replace(markers, points=placed.restore(clip))
+        return replace(markers, points=edited.restore(clip))
 
     def steer(
         self, markers: Markers, toward: str | None = None, alpha: float | None = None
@@ -76,5 +106,24 @@ class IdentityModel:
             raise InputError(f"the model has no signer {toward!r}; choose one of {known}")
         if alpha is not None and not np.abs(alpha) <= MAX_ALPHA:
             raise InputError(f"alpha is {alpha}; give one from {-MAX_ALPHA:g} to {MAX_ALPHA:g}")
-        if not 0 <= strength <= MAX_STRENGTH:
-            raise InputError(f"the strength is {strength}; give one from 0 to {MAX_STRENGTH:g}")
+        check_strength(strength)
+
+
+def check_strength(strength: float) -> None:
+    if not 0 <= strength <= MAX_STRENGTH:
+        raise InputError(f"the strength is {strength}; give one from 0 to {MAX_STRENGTH:g}")
+
+
+def _on_corpus_body(styled: Placed, generic: Markers) -> Placed:
+    """`generic` back at the corpus's bone lengths, with the markers that only the model knows."""
+    body, back = styled.body, np.linalg.inv(styled.transform)
+    columns = columns_of(generic.names, body.names)
+    extras = (columns >= 0) & (styled.markers.seen & ~generic.seen)[columns]
+    clip = with_average_extras(styled.alike(generic), styled.clip, body, extras)
+    size, points = body.size(clip), generic.points.copy()
+    points[:, columns[extras]] = clip[:, extras] @ back
+    points[np.isnan(styled.markers.points)] = np.nan
+    placed = replace(styled, markers=replace(generic, points=points / size), clip=clip / size)
+    built = on_average_body(placed.clip, body)
+    built = Constraints(body, placed.clip, built, generic.rate).settled(built)
+    return replace(placed, markers=replace(generic, points=placed.restore(built)), clip=built)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from safetensors import SafetensorError
 from signreenactor.errors import InputError
 from signreenactor.identity.model import IdentityModel
 from signreenactor.media.files import Location, new_file, open_input
+from signreenactor.media.mocap.labels import anonymous_labels
+from signreenactor.motion.markers import PIXELS
 
 FORMAT, VERSION = "signreenactor-identity", 1
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
@@ -68,7 +70,10 @@ def load_model(folder: Location) -> IdentityModel:
         raise damaged from error
     if leaves or not model.body.is_sound():
         raise damaged
-    return model
+    if model.body.unit == PIXELS:
+        return model
+    # A stored label may hold a subject's name that is now taken off every clip's.
+    return replace(model, body=replace(model.body, names=anonymous_labels(model.body.names)))
 
 
 def _config(folder: Path) -> dict[str, Any]:

@@ -1,16 +1,25 @@
 """Point-light videos and the paper's plots, of a clip before and after an edit."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
 from signreenactor.identity.body import Body
-from signreenactor.identity.placement import Placed
+from signreenactor.identity.generic.alignment import HAND, align
+from signreenactor.identity.placement import UnknownBody, place
+from signreenactor.identity.subjects import people
+from signreenactor.media.mocap.labels import SUBJECT
 from signreenactor.media.video import VideoWriter
-from signreenactor.motion.markers import PIXELS
+from signreenactor.motion.curves import length
+from signreenactor.motion.marker_sets import FINGERS
+from signreenactor.motion.markers import PIXELS, Markers
 
 PANEL = 480  # pixels
 HIGHEST_RATE = 50
@@ -18,19 +27,59 @@ SUPERSAMPLING = 2
 VERSIONS = "before", "after"
 
 
-def write_point_lights(path: Path, before: Placed, after: np.ndarray) -> None:
+class Comparison(NamedTuple):
+    """`clips` (2, frames, markers, 2): before and after, rightwards and upwards from the front."""
+
+    clips: np.ndarray
+    root: int
+    names: Sequence[str]
+    is_hand: np.ndarray
+    is_fine: np.ndarray  # a finger's or a face's
+    rate: float
+    unit: str
+
+
+def compared(before: Markers, after: Markers, body: Body | None) -> Comparison:
+    """On the model's body where the clip has its markers, or else on the built-in one."""
+    with suppress(UnknownBody):
+        if body and (placed := place(before, body)).by_label:
+            clips = np.stack([placed.clip, placed.alike(after)]) @ _screen_axes(body).T * body.span
+            is_fine = np.bincount(body.carriers)[body.carriers] > 5
+            return Comparison(
+                clips, body.root, body.names, body.hands >= 0, is_fine, before.rate, body.unit
+            )
+    person = next(columns for columns in people(after).values() if after.seen[columns].sum() > 3)
+    shown = person[after.seen[person]]
+    names = tuple(SUBJECT.sub("", after.names[column]) for column in shown)
+    pair = [align(replace(m, points=m.points[:, shown], names=names)) for m in (before, after)]
+    clips = np.stack([clip.points[..., [0, 2]] * [-1, 1] for clip in pair])
+    parts, root = (
+        pair[0].parts,
+        int(length(pair[0].template + 1e4 * (pair[0].parts == "")[:, None]).argmin()),
+    )
+    return Comparison(
+        clips,
+        root,
+        names,
+        np.isin(parts, HAND),
+        np.isin(parts, (*FINGERS, "face")),
+        before.rate,
+        "mm",
+    )
+
+
+def write_point_lights(path: Path, comparison: Comparison) -> None:
     """White dots on black, seen from the front, at one scale."""
-    body, rate = before.body, before.markers.rate
+    rate = comparison.rate
     step = int(np.ceil(rate / HIGHEST_RATE))
-    clips = np.stack([before.clip[::step], after[::step]], 1)
-    flat = (clips - clips[:, :, [body.root]].mean(0)) @ _screen_axes(body).T
+    clips = comparison.clips[:, ::step].swapaxes(0, 1)
+    flat = clips - clips[:, :, [comparison.root]].mean(0)
     low, high = np.percentile(flat, [0.1, 99.9], axis=(0, 1, 2))
     flat = ((flat - (low + high) / 2) * [0.85, -0.85] / (high - low).max() + 0.5) * PANEL
     flat[:, 1, :, 0] += PANEL
-    is_fine = np.bincount(body.carriers)[body.carriers] > 5  # a finger's or a face's
     with VideoWriter(path, (2 * PANEL, PANEL), rate / step) as writer:
         for index, frame in enumerate(flat):
-            writer.write(index * step / rate, _dots(frame, np.where(is_fine, 1.5, 5)))
+            writer.write(index * step / rate, _dots(frame, np.where(comparison.is_fine, 1.5, 5)))
 
 
 def _dots(frame: np.ndarray, radii: np.ndarray) -> np.ndarray:
@@ -44,16 +93,14 @@ def _dots(frame: np.ndarray, radii: np.ndarray) -> np.ndarray:
     return np.array(picture.reduce(SUPERSAMPLING).convert("RGB"))
 
 
-def write_plots(path: Path, before: Placed, after: np.ndarray, kind: str) -> None:
+def write_plots(path: Path, comparison: Comparison, kind: str) -> None:
     """The busiest hand's height and its velocity: over time (figure 6) and spread (figure 2)."""
-    body, rate = before.body, before.markers.rate
-    clips = [
-        body.from_root(clip) @ _screen_axes(body)[1] * body.span for clip in (before.clip, after)
-    ]
-    marker = int((clips[0].std(0) + body.span * (body.hands >= 0)).argmax())
+    rate, heights = comparison.rate, comparison.clips[..., 1]
+    clips = heights - heights[..., [comparison.root]]
+    marker = int((clips[0].std(0) + np.ptp(clips) * comparison.is_hand).argmax())
     figure = Figure((10, 5.5), layout="constrained")
     axes = figure.subplots(2, 2, sharey="row", sharex="col", width_ratios=[4, 1])
-    unit = body.unit or "units"
+    unit = comparison.unit or "units"
     for title, clip in zip(VERSIONS, clips, strict=True):
         height = clip[:, marker]
         for (curve, spread), values in zip(axes, (height, np.gradient(height) * rate), strict=True):
@@ -61,7 +108,7 @@ def write_plots(path: Path, before: Placed, after: np.ndarray, kind: str) -> Non
             spread.hist(values, 30, orientation="horizontal", histtype="step")
             spread.axhline(values.mean(), linestyle="--", color=line.get_color())
     axes[0, 0].set(ylabel=f"position ({unit})")
-    axes[0, 0].set_title(f"{body.names[marker]}, vertically, from the root", parse_math=False)
+    axes[0, 0].set_title(f"{comparison.names[marker]}, vertically, from the root", parse_math=False)
     axes[0, 0].legend()
     axes[1, 0].set(xlabel="time (s)", ylabel=f"velocity ({unit}/s)")
     axes[1, 1].set(xlabel="frames")

@@ -1,6 +1,5 @@
 """Bringing a clip with any labels' order, unit, up axis, rate and gaps onto a body, and back."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
+from signreenactor.identity.matching import columns_of, meant_points, named_points
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.markers import MILLIMETRES, PIXELS, Markers
 
@@ -16,6 +16,11 @@ FEWEST_FRAMES = 5
 AXIS_TURNS = Rotation.create_group("O").as_matrix().round()
 POSTURE_TURN = np.radians(35)  # a smaller turn is the signer's stance, not the room's axes
 UNIT_RATIOS = np.outer(10.0 ** np.arange(-4, 5), [1, 2.54, 1 / 2.54]).ravel()
+BESIDE = 0.1  # spans
+
+
+class UnknownBody(InputError):
+    """The labels do not tell enough of where the markers are on the body."""
 
 
 @dataclass(frozen=True)
@@ -26,11 +31,12 @@ class Placed:
     body: Body
     transform: np.ndarray
     clip: np.ndarray
+    by_label: bool = True  # or else its markers were matched by meaning
 
     def restore(self, clip: np.ndarray) -> np.ndarray:
         """The file's points, moved as `clip` is. Markers that the body lacks go with a near one."""
         source = self.markers.points
-        followed = _columns(self.body.names, self.markers.names)
+        followed = columns_of(self.body.names, self.markers.names)
         back = np.linalg.inv(self.transform)
         step = len(source) // 64 + 1
         for extra in np.flatnonzero(followed < 0):
@@ -41,7 +47,8 @@ class Placed:
 
     def alike(self, edited: Markers) -> np.ndarray:
         """An edit of this clip, put on the body in the same way."""
-        return _filled(named_points(edited, self.body.names) @ self.transform, self.body)
+        points = (named_points if self.by_label else meant_points)(edited, self.body.names)
+        return _filled(points @ self.transform, self.body)
 
     def at_body_rate(self, signals: np.ndarray) -> np.ndarray:
         """(frames, ...) `signals` of this clip, sampled as the corpus was."""
@@ -53,8 +60,19 @@ class Placed:
 
 
 def place(markers: Markers, body: Body) -> Placed:
+    check_length(markers)
     points = named_points(markers, body.names)
-    _check(points, body)
+    by_label = _is_covered(points, body)
+    if not by_label and (markers.unit == PIXELS) == (body.unit == PIXELS):
+        points = meant_points(markers, body.names)
+    if not _is_covered(points, body):
+        lacking = [body.names[key] for key in body.keys if np.isnan(points[:, key]).all()]
+        raise UnknownBody(
+            f"lacks the model's markers ({', '.join(lacking[:4])}); "
+            "fit a model on clips with this file's labels"
+        )
+    if not np.nansum(body.distances(points)) > 0:
+        raise InputError("its markers are never seen apart; export the 3D trajectories")
     size = body.size(points) / body.span
     scale = unit_scale(markers.unit, body.unit, size) / body.span
     if not 0.3 < size * body.span * scale < 3:
@@ -63,15 +81,12 @@ def place(markers: Markers, body: Body) -> Placed:
             "correct the unit in its header"
         )
     transform = scale * _turn(points * scale, body)
-    return Placed(markers, body, transform, _filled(points @ transform, body))
+    return Placed(markers, body, transform, _filled(points @ transform, body), by_label)
 
 
-def named_points(markers: Markers, names: Sequence[str]) -> np.ndarray:
-    """(frames, names, 3), NaN for a name that the clip lacks."""
-    columns = _columns(markers.names, names)
-    points = markers.points[:, columns]
-    points[:, columns < 0] = np.nan
-    return points
+def check_length(markers: Markers) -> None:
+    if len(markers) < FEWEST_FRAMES:
+        raise InputError(f"has {len(markers)} frames; give a clip of at least {FEWEST_FRAMES}")
 
 
 def unit_scale(unit: str, wanted: str, size: float) -> float:
@@ -89,23 +104,11 @@ def _resampled(signals: np.ndarray, count: int) -> np.ndarray:
     return CubicSpline(np.linspace(0, 1, len(signals)), signals)(np.linspace(0, 1, count))
 
 
-def _columns(names: Sequence[str], wanted: Sequence[str]) -> np.ndarray:
-    index = {name.casefold(): column for column, name in enumerate(names)}
-    index |= {name: column for column, name in enumerate(names)}
-    return np.array([index.get(name, index.get(name.casefold(), -1)) for name in wanted])
-
-
-def _check(points: np.ndarray, body: Body) -> None:
-    if len(points) < FEWEST_FRAMES:
-        raise InputError(f"has {len(points)} frames; give a clip of at least {FEWEST_FRAMES}")
+def _is_covered(points: np.ndarray, body: Body) -> bool:
+    """Whether the root is seen, and most keys or, as on a head, markers close beside them."""
     seen = np.isfinite(points[..., 0]).any(0)
-    if not seen[body.root] or seen[body.keys].mean() < 0.6:
-        missing = ", ".join(body.names[key] for key in body.keys[~seen[body.keys]][:4])
-        raise InputError(
-            f"lacks the model's markers ({missing}); fit a model on clips with this file's labels"
-        )
-    if not np.nansum(body.distances(points)) > 0:
-        raise InputError("its markers are never seen apart; export the 3D trajectories")
+    apart = np.linalg.norm(body.posture[body.keys, None] - body.posture[seen], axis=-1)
+    return bool(seen[body.root] and (seen[body.keys] | (apart < BESIDE).any(1)).mean() >= 0.6)
 
 
 def _turn(points: np.ndarray, body: Body) -> np.ndarray:
