@@ -130,6 +130,7 @@ def test_bare_qualisys_stays_bare_and_keeps_its_first_frame(tmp_path):
         ("a.tsv", QUALISYS.replace("\t", " "), "spaces between its columns"),
         ("a.trc", TRC.replace("\t", " "), "spaces cannot show which"),
         ("a.trc", TRC.replace("\t-3.5", "\t-3.5\t1.5"), "does not fit its 9 columns"),
+        ("a.trc", TRC.replace("7\t0.1", "0.1\t7"), "line 7 has no frame number"),
         ("a.c3d", "hello", "not a C3D"),
         ("a.fbx", "hello", "not a mocap format"),
     ],

@@ -139,6 +139,9 @@ def points(rows: Sequence[Row], columns: Sequence[int]) -> np.ndarray:
 def clock(rows: Sequence[Row], columns: Sequence[int] = (0, 1)) -> np.ndarray:
     """(frames, 2): frame numbers from 1 and times from 0, since a wall clock dates a recording."""
     values = numbers(rows, columns)
+    if (broken := np.flatnonzero(values[:, 0] % 1 > 0)).size:
+        line = rows[broken[0]].line
+        raise InputError(f"line {line} has no frame number where its heading is; export it again")
     return (values - np.fmin.reduce(values) + [1, 0]).round(6)
 
 
