@@ -40,15 +40,13 @@ def main(folder: str, *strengths: str) -> None:
     edits = {"original": lambda clip: clip, "model": model.anonymise}
     edits |= {f"no model, {s}": partial(anonymise, strength=float(s)) for s in strengths or ["1"]}
     original = corpus.placed(model.body)
-    print(f"{len(corpus.signer_names)} signers; per cent for the held-out ones (the others)")
+    groups = ~tuning, tuning, tuning & ~fitted
+    print("Per cent for the held-out signers, the others, and the others' odd labels")
     for name, edit in edits.items():
         right = scores(corpus, original, [place(edit(clip), model.body) for clip in corpus.clips])
-        others = tuning & ~fitted if name == "model" else tuning
-        cells = (
-            f"{k} {100 * v[~tuning].mean():.1f} ({100 * v[others].mean():.1f})"
-            for k, v in right.items()
-        )
-        print(f"{name:14}", " | ".join(cells), flush=True)
+        for judge, hits in right.items():
+            shares = "".join(f"{100 * hits[group].mean():7.1f}" for group in groups)
+            print(f"{name:15}{judge:20}{shares}", flush=True)
 
 
 if __name__ == "__main__":
