@@ -11,6 +11,7 @@ from video_forms import encode
 from signreenactor.media.video import VideoReader
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.target.store import BUILT_IN
+from signreenactor.ui import visits
 from signreenactor.ui.page import build, launch
 
 
@@ -37,6 +38,11 @@ def pictures(path, start=0, stop=None):
 
 def excerpt(path, start, stop):
     return encode(path, pictures(EXAMPLE, start, stop))
+
+
+def stored():
+    """Everything in the page's folder."""
+    return sorted(visits.root().rglob("*"))
 
 
 def files_of(built_in):

@@ -1,7 +1,5 @@
 """A public page, as its visitors' programs see it."""
 
-import os
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -9,13 +7,14 @@ from pathlib import Path
 import httpx
 import numpy as np
 import pytest
+from gradio import processing_utils, routes
 from gradio_client import Client, handle_file
-from serving import excerpt, files_of, pictures, serving
+from serving import excerpt, files_of, pictures, serving, stored
 
 from signreenactor import InputError, reenact
 from signreenactor.media.pose import write_pose
 from signreenactor.target.store import BUILT_IN
-from signreenactor.ui import storage
+from signreenactor.ui import visits
 from signreenactor.ui.hosting import LOCAL, PUBLIC, hosting_at
 from signreenactor.ui.page import build, launch
 
@@ -42,14 +41,16 @@ def visit(page, video=None, **settings):
         client.close()
 
 
-def upload(page, name, content):
-    return httpx.post(f"{page.local_api_url}upload", files={"files": (name, content)})
+def upload(page, name, content, headers=None):
+    return httpx.post(
+        f"{page.local_api_url}upload", files={"files": (name, content)}, headers=headers
+    )
 
 
 def test_it_is_private_and_says_where_it_runs(page):
     assert page.server_name == "127.0.0.1" and page.delete_cache
     assert not (page.analytics_enabled or page.share or page.run_history)
-    assert storage.root().stat().st_mode & 0o077 == 0
+    assert visits.root().stat().st_mode & 0o077 == 0
     shown = str(page.config["components"])
     assert "someone else" in shown and "1 MB and 2 minutes" in shown
     assert "Create a target" not in shown and "folder on this computer" not in shown
@@ -128,22 +129,42 @@ def test_a_hub_id_is_fetched_without_the_owners_token(page, pose, hub, monkeypat
 
 def test_the_folder_of_uploads_is_neither_an_input_nor_listed(page):
     (name,) = upload(page, "mine.mp4", b"mine").json()
-    assert storage.uploaded(name) == Path(name)
-    for other in (storage.root(), Path(name).parent, __file__):
+    assert visits.owner_of(name).folder in Path(name).parents
+    assert upload(page, "mine.mp4", b"mine").json() != [name]
+    for other in (visits.root(), Path(name).parent, __file__):
         with pytest.raises(InputError):
-            storage.uploaded(str(other))
+            visits.owner_of(str(other))
         assert httpx.get(f"{page.local_api_url}file={other}").status_code == 403
-    storage.delete([storage.root(), __file__])
-    assert Path(name).exists()
 
 
-def test_files_are_deleted_soon_after_their_last_use(page, pose):
+def test_no_address_is_fetched(page, hub, monkeypatch):
+    """Gradio would itself refuse an address on loopback, so its fetching is watched too."""
+    address, fetched = f"{hub.url}/video.mp4", []
+    for module, name in [
+        (processing_utils, "async_ssrf_protected_download"),
+        (routes, "secure_url_stream_response"),
+    ]:
+        monkeypatch.setattr(module, name, lambda url, *_, **__: fetched.append(url))
+    file = {"path": address, "meta": {"_type": "gradio.FileData"}}
+    for data in ([file], [None, {"hidden": [file]}]):
+        reply = httpx.post(f"{page.local_api_url}call/reenact", json={"data": data})
+        assert reply.status_code == 422 and "fetches no addresses" in reply.text
+    for route in ("file=", "file/"):
+        assert httpx.get(f"{page.local_api_url}{route}{address}").status_code == 422
+    with pytest.raises(Exception, match="fetches no addresses"):
+        visit(page, file)
+    assert not fetched and not hub.requests
+
+
+def test_a_visit_is_deleted_whole_soon_after_its_last_use(page, pose):
     visit(page, pose=pose)
-    (used,) = upload(page, "used.mp4", b"used").json()
-    assert list(storage.root().glob("*/reenacted.mp4"))
-    for entry in storage.root().rglob("*"):
-        os.utime(entry, (time.time() - 1000,) * 2)
-    storage.keep([used])
-    storage.sweep(storage.root(), 900)
-    assert list(storage.root().iterdir()) == [Path(used).parent]
-    assert time.time() - Path(used).stat().st_mtime < 900
+    mine = {"X-Visit": "mine"}
+    (used,) = upload(page, "used.zip", b"used", mine).json()
+    assert "reenacted.mp4" in [path.name for path in stored()]
+    for each in visits._VISITS.values():
+        each.last_used -= 1000
+    httpx.post(f"{page.local_url}visit", headers=mine)
+    visits.sweep(900)
+    assert [path for path in stored() if path.is_file()] == [Path(used)]
+    visits.sweep(0)
+    assert stored() == []

@@ -1,229 +1,243 @@
-"""The local page in Debian's Chromium."""
+"""The public page in a browser: reenacting, the camera, Delete, and the Identity tab."""
 
 import json
+import re
 import shutil
-import threading
-import time
+import zipfile
 
+import av
 import httpx
-import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from serving import excerpt, files_of, pictures, serving
+from browsing import MARKUP, button, eventually, give, open_tab, press, saved, says
+from playwright.sync_api import expect
+from serving import excerpt, files_of, pictures, serving, stored
+from video_forms import encode
 
-import signreenactor
 from signreenactor import identity
-from signreenactor.media.mocap import read_mocap
 from signreenactor.media.pose import write_pose
+from signreenactor.media.video.container import survey
 from signreenactor.target.card import TAG
-from signreenactor.target.consent import read_form, write_consent
-from signreenactor.target.store import BUILT_IN
-from signreenactor.training.api import Trained
-from signreenactor.ui import reenact_tab, storage
-from signreenactor.ui.hosting import LOCAL
+from signreenactor.ui import visits
+from signreenactor.ui.hosting import PUBLIC
 
-CHROMIUM = shutil.which("chromium")
-PATIENCE = 90_000  # milliseconds; the first result waits for numba's compiler
-MARKUP = "<img src=x onerror=alert(1)> ${1+1} {{a}} **b**"
-
-pytest_plugins = ["stand_in_hub"]
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs `apt install chromium`")
-expect.set_options(timeout=PATIENCE)
+pytest_plugins = ["browsing", "stand_in_hub"]
+DELETE = "Delete my videos now"
+PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
-    with serving(LOCAL, tmp_path_factory.mktemp("cache")) as page:
+    with serving(PUBLIC, tmp_path_factory.mktemp("cache")) as page:
         yield page.local_url
 
 
 @pytest.fixture(scope="module")
-def browser(address):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+def story(tmp_path_factory):
+    return excerpt(tmp_path_factory.mktemp("story") / "story.mp4", 20, 32)
 
 
-@pytest.fixture
-def page(browser, address):
-    """No test may make the page ask another host for anything."""
-    elsewhere = []
-    context = browser.new_context(reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE)
-    context.route(
-        lambda url: url.startswith("http") and not url.startswith(address),
-        lambda route: (elsewhere.append(route.request.url), route.abort()),
-    )
-    page = context.new_page()
-    page.goto(address)
-    yield page
-    context.close()
-    assert not elsewhere
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).filter(visible=True).first.click()
-
-
-def give(page, place, *files):
-    with page.expect_response(lambda response: "/upload?" in response.url):
-        page.locator(f"{place} input[type=file]").set_input_files(files)
-
-
-def saved(page, button, folder):
-    with page.expect_download() as download:
-        page.locator("button:visible, a:visible", has_text=button).first.click()
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
-
-
-def test_an_upload_gives_a_result_that_plays_and_can_be_saved_and_deleted(page, tmp_path):
-    give(page, "#source", excerpt(tmp_path / "story.mp4", 20, 32))
-    expect(page.locator("#source video")).to_be_visible()
-    page.get_by_role("radio", name="sky").press("Space")
-    expect(page.locator("#about-signer")).to_contain_text("pale blue top")
+def reenacted(page, caption):
     press(page, "Reenact")
-    expect(page.locator("#report").get_by_text("before you share")).to_be_visible()
+    says(page, "#report .caption", caption)
+
+
+def test_on_a_phone_a_mov_gives_a_result_in_view_that_plays_and_is_saved(visitor, story, tmp_path):
+    page = visitor(**PHONE)
+    give(page, "#source", shutil.copy(story, tmp_path / "IMG_0042.MOV"))
+    page.get_by_role("radio", name="navy").press("ArrowRight")
+    says(page, "#about-signer", "pale blue top")
+    reenacted(page, "IMG_0042.MOV, signed by sky")
+    expect(page.locator("#result video")).to_be_in_viewport(ratio=0.9)
+    heights = page.locator(".action:visible").evaluate_all("all => all.map(b => b.offsetHeight)")
+    assert min(heights) >= 44 and page.evaluate("document.body.scrollWidth") <= 390
     press(page, "Play / pause")
     for video in ("#result video", "#source video"):
         page.wait_for_function(f"document.querySelector('{video}').currentTime > 0.2")
-    assert page.locator("#result video").evaluate("video => video.videoWidth") == 512
-    result = pictures(saved(page, "Download", tmp_path))
-    assert len(result) == 12 and result[0, 480, 256].min() > 120  # the pale top
-
-    press(page, "Delete my videos now")
-    expect(page.locator("#report")).to_contain_text("deleted")
-    assert not list(storage.root().glob("*/*.mp4"))
+    result = saved(page, "Download", tmp_path)
+    assert "sky" in result.name and "IMG" not in result.name
+    assert len(pictures(result)) == 12 and pictures(result)[0, 480, 256].min() > 120  # the top
 
 
-def test_a_bad_upload_gets_a_clear_message(page, tmp_path):
+def test_the_server_judges_files(page, story, copying, tmp_path):
     (tmp_path / "diary.mp4").write_text("Dear diary")
     give(page, "#source", tmp_path / "diary.mp4")
-    expect(page.locator("#source video")).to_be_attached()
+    says(page, "#judging [role=alert]", re.compile("^diary.mp4: not a video"))
+    forms = {"a.avi": ("mpeg4", "yuv420p"), "a.MTS": ("h264", "yuv420p"), "a.gif": ("gif", "rgb8")}
+    for name, (codec, pixels) in forms.items():
+        give(page, "#source", encode(tmp_path / name, pictures(story), codec, pixels))
+        expect(page.locator("#judging img")).to_be_visible()
+        reenacted(page, name)
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_recording_is_whole_silent_and_unmirrored(page, copying):
+    page.evaluate("""() => {
+        const devices = navigator.mediaDevices, ask = devices.getUserMedia.bind(devices);
+        devices.getUserMedia = async wanted => {
+            if (wanted.audio) throw new DOMException("No microphone", "NotFoundError");
+            return window.camera = await ask({video: {width: 160, height: 120}});
+        };
+        window.clicks = [];
+        addEventListener("click", () => clicks.push(performance.now() / 1000));
+    }""")
+    press(page, "Record")
+    page.wait_for_function("document.querySelector('#source video')?.currentTime > 0")
+    press(page, "Start recording")
+    page.wait_for_timeout(2000)
+    press(page, "Stop recording")
+    reenacted(page, "recording")
+    recording, (_, start, stop, _) = copying.calls[0]["source"], page.evaluate("clicks")
+    timeline = survey(recording)
+    assert timeline.frame_count * timeline.step >= stop - start
+    with av.open(recording) as container:
+        assert not container.streams.audio
+    expect(page.locator("#source video")).to_have_css("transform", "none")
+    assert not page.evaluate("camera.active")
+
+
+def test_delete_leaves_nothing_of_a_visit_and_all_of_another(visitor, story, copying, tmp_path):
+    visits.sweep(0)
+    page, other = visitor(), visitor()
+    give(other, "#source", story)
+    others = stored()
+    expect(button(page, DELETE)).to_have_count(0)
+    give(page, "#source", story)
+    with copying.hold():
+        press(page, "Reenact")
+        says(page, "#report", "Reading the signs")
+        press(page, "Stop")
+        says(page, "#report", "Stopped.")
+        eventually(page, lambda: not copying.running)
+    give(page, "#source", shutil.copy(story, tmp_path / "second.mp4"))
+    reenacted(page, "second.mp4, signed by navy")
+    page.get_by_role("radio", name="sky").check()
+    reenacted(page, "signed by sky")
+    earlier = page.locator("#result video").evaluate("video => video.src")
+    assert httpx.get(earlier).status_code == 200
+    page.reload()
+    give(page, "#source", story)
+    with copying.hold():
+        press(page, "Reenact")
+        says(page, "#report", "Reading the signs")
+        press(page, DELETE)
+        says(page, "#visit", "is deleted")
+        assert stored() == others and httpx.get(earlier).status_code == 403
+        eventually(page, lambda: not copying.running)
+    expect(page.locator("video")).to_have_count(0)
+    expect(button(page, DELETE)).to_have_count(0)
+    reenacted(other, "story.mp4")
+    press(other, DELETE)
+    says(other, "#visit", "is deleted")
+    assert stored() == []
+
+
+def test_a_result_belongs_to_the_inputs_on_screen(page, story, copying, tmp_path):
+    give(page, "#source", story)
+    for name in ("Trim, hide", "More settings", "More signers"):
+        press(page, name)
+    page.get_by_label("Name on the Hugging Face Hub").fill("no such signer")
+    press(page, "Add")
+    says(page, "#adding", "not a target")
+    with copying.hold():
+        press(page, "Reenact")
+        says(page, "#report", "Reading the signs")
+        page.get_by_label("Keep only this part").fill("0:00-0:00.2")
+        says(page, "#report", "will show here")
+        eventually(page, lambda: not copying.running)
+    reenacted(page, "story.mp4, signed by navy, only 0:00-0:00.2")
+    assert copying.calls[-1]["trim"] == (0, 0.2)
+    page.get_by_label("Swap left and right").check()
+    expect(button(page, "Download")).to_have_count(0)
+    with copying.hold():
+        press(page, "Reenact")
+        says(page, "#report", "Reading the signs")
+        press(page, "Try the example")
+        eventually(page, lambda: copying.calls[-1]["source"].name == "example.mp4")
+    says(page, "#report .caption", "example.mp4, signed by navy, left and right swapped")
+    assert saved(page, "Download", tmp_path).stat().st_size > story.stat().st_size
+    page.get_by_label("Hide these parts").fill("soon")
     press(page, "Reenact")
-    expect(page.locator("#report [role=alert]")).to_have_text(
-        "diary.mp4: not a video, or too damaged to open; give a video such as MP4 or WebM"
-    )
+    says(page, "#report [role=alert]", re.compile('^"Hide these parts" soon: not a start'))
 
 
-def test_the_example_starts_in_one_click_and_stop_ends_the_work(page, monkeypatch):
-    ended = threading.Event()
+def test_expiry_and_a_lost_server_are_said(page, story, copying):
+    give(page, "#source", story)
+    reenacted(page, "story.mp4")
+    page.route("**/visit", lambda route: route.abort())  # so that Download is the first to know
+    visits.sweep(0)
+    press(page, "Download")
+    says(page, "#report", "Your files are deleted")
+    page.unroute("**/visit")
+    expect(page.locator("video")).to_have_count(0)
 
-    def endless(*_, progress, **__):
-        try:
-            for _ in progress(range(10**5), "Tracking", 10**5):
-                time.sleep(0.01)
-        finally:
-            ended.set()
-
-    monkeypatch.setattr(reenact_tab, "reenact", endless)
-    press(page, "Try the example")
-    expect(page.locator("#report")).to_contain_text("Reading the signs")
-    press(page, "Stop")
-    assert ended.wait(30)
-    page.wait_for_timeout(1000)  # for the last messages to arrive
-    expect(page.locator("#report").get_by_text("Stopped.")).to_be_visible()
-    ended.clear()
-    press(page, "Reenact")
-    expect(page.locator("#report")).to_contain_text("Reading the signs")
-    page.close()
-    assert ended.wait(60)
+    give(page, "#source", story)
+    with copying.hold():
+        press(page, "Reenact")
+        says(page, "#report", "Reading the signs")
+        page.route("**/visit", lambda route: route.abort())
+        says(page, "#report [role=alert]", "lost its server")
+        page.unroute("**/visit")
+        press(page, "Reenact")
+        says(page, "#report", "Reading the signs")
+        page.close()
+        eventually(page.context.new_page(), lambda: not copying.running)
 
 
-def test_a_pose_file_with_a_signer_from_the_hub_whose_words_stay_text(page, hub, waving, tmp_path):
+def test_a_hanging_hub_can_be_stopped_and_its_words_stay_text(page, hub, waving, copying, tmp_path):
     files = files_of("sky")
     config = json.loads(files["config.json"]) | {"description": MARKUP}
     card = f"---\ntags: [{TAG}]\ndescription: {json.dumps(MARKUP)}\n---\n"
     files |= {"config.json": json.dumps(config).encode(), "README.md": card.encode()}
     hub.add("zoe/signer", files)
     press(page, "More signers")
+    hub.answering.clear()
     press(page, "Show the signers on the Hub")
-    page.get_by_text(f"zoe/signer: {MARKUP}").click()
+    press(page, "Stop")
+    says(page, "#finding", "Stopped.")
+    hub.answering.set()
+    press(page, "Show the signers on the Hub")
+    press(page, f"zoe/signer: {MARKUP}")
     expect(page.locator("#about-signer")).to_have_text(MARKUP)
-
     write_pose(tmp_path / "wave.pose", waving(4))
-    page.locator("input[accept='.pose']").set_input_files(tmp_path / "wave.pose")
-    expect(page.locator("#pose")).to_contain_text("wave")
-    press(page, "Reenact")
-    assert len(pictures(saved(page, "Download", tmp_path))) == 4
-    page.reload()
-    expect(page.locator("#signers label")).to_have_count(2)
+    give(page, "#source", tmp_path / "wave.pose")
+    reenacted(page, "wave.pose, signed by signer")
 
 
-def test_the_slider_changes_the_probabilities(page, tmp_path):
-    page.get_by_role("tab", name="Identity").click()
+def test_identity_shows_an_independent_judge_and_only_the_clip_on_screen(page, tmp_path):
+    visits.sweep(0)
+    corpus = identity.example(tmp_path / "corpus", signers=2, signs=2, takes=2)
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("README.txt", "Our corpus")
+        for clip in corpus.glob("*/*"):
+            signer = clip.parent.name.replace("synthetic-2", "Zoë <b>")
+            archive.writestr(f"corpus\\{signer}\\{clip.name}", clip.read_bytes())
+    open_tab(page, "Identity")
+    says(page, "#comparing", "hides nobody")
+    says(page, "#chances", "synthetic-1 (true)")
     page.wait_for_function("document.querySelector('#lights video')?.currentTime > 0")
-    expect(page.locator("#curves img")).to_be_visible()
-    chances = page.locator("#chances tr", has_text="synthetic-2").locator("td")
-    before, after = (int(text.strip("%")) for text in chances.all_inner_texts())
-    assert before < 10 and after > 50
-    first = read_mocap(saved(page, "changed clip", tmp_path)).markers.points
-    page.get_by_role("slider", name="alpha").press("Home")
-    expect(chances).to_have_text([f"{before}%", "0%"])
-    assert not np.allclose(read_mocap(saved(page, "changed clip", tmp_path)).markers.points, first)
+    steered = saved(page, "changed clip", tmp_path)
 
-
-def test_ones_own_corpus_model_and_clip(page, tmp_path):
-    corpus = identity.example(tmp_path / "corpus", signers=2, signs=3, takes=1)
-    (corpus / "synthetic-2").rename(corpus / "R&D <b>")
-    identity.fit(corpus, tmp_path / "model")
-    page.get_by_role("tab", name="Identity").click()
-    expect(page.locator("#chances tr")).to_have_count(7)
     press(page, "Use my own files")
-    give(page, "#own-signers", shutil.make_archive(tmp_path / "all", "zip", tmp_path, "corpus"))
-    expect(page.locator("#chances th[scope=row]")).to_have_text(["R&D <b>", "synthetic-1"])
-
-    page.get_by_label("its folder on this computer").fill(f'"{tmp_path / "model"}"')
-    press(page, "Open")
-    expect(page.locator("#comparing")).to_contain_text("Give one clip")
+    give(page, "#own-clip", clip := corpus / "synthetic-1" / "sign-01_2.trc")
     page.get_by_role("radio", name="Hide who it is").check()
-    give(page, "#own-clip", clip := corpus / "synthetic-1" / "sign-01_1.trc")
-    identity.apply(clip, tmp_path / "model", tmp_path / "expected.trc")
-    assert saved(page, "changed clip", tmp_path).read_text() == (
-        (tmp_path / "expected.trc").read_text()
-    )
+    expect(page.locator("a[download^=not-hidden]")).to_have_count(0)
+    says(page, "#comparing", "cannot say who is signing")
+    page.get_by_label("Clip", exact=True).click()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("option")).to_have_count(0)
+    hidden = saved(page, "changed clip", tmp_path)
+    says(page, "#comparing .caption", re.compile(f"^{clip.name}, hidden at strength 1"))
+    assert steered.name.startswith("not-hidden") and hidden.name.startswith("hidden")
 
-
-def copy_sky(footage, output, *, consent, on_preview, **_):
-    """In place of training, which has its own tests."""
-    shutil.copytree(BUILT_IN / "sky", output)
-    write_consent(output, read_form(consent), "0" * 64, overwrite=True)
-    on_preview(output / "portrait.png")
-    return Trained(output, 1, ())
-
-
-def test_check_consent_train_and_publish(page, hub, tmp_path, monkeypatch):
-    monkeypatch.setattr(signreenactor, "train", copy_sky)
-    page.get_by_role("tab", name="Create a target").click()
-    give(page, "#footage", excerpt(tmp_path / "take.mp4", 20, 32))
-    expect(page.locator("#footage")).to_contain_text("take")
-    press(page, "Check the videos")
-    expect(page.locator("#checking")).to_contain_text("Record about 10 minutes")
-
-    answers = {"Your name": "Zoë", "What may people": MARKUP, "To withdraw": "Tell Zoë."}
-    for label, answer in (answers | {"Save it in": str(tmp_path / "mine")}).items():
-        page.get_by_label(label).fill(answer)
-    train = page.get_by_role("button", name="Train", exact=True)
-    train.click()
-    expect(page.locator("#training")).to_contain_text("has not ticked")
-    page.get_by_role("checkbox", name="I agree").check()
-    train.click()
-    expect(page.locator("#preview img")).to_be_visible()
-
-    page.locator("#create").get_by_label("Name on the Hub").fill("zoe/signer")
-    press(page, "More choices for the Hub")
-    page.get_by_label("Hub token").fill("hf_zoe")
-    press(page, "Show what would go online")
-    expect(page.locator("#publishing")).to_contain_text("Nothing was sent")
-    assert not hub.requests
-    press(page, "Publish now")
-    expect(page.locator("#publishing")).to_contain_text("Published")
-    published = hub.models["zoe/signer"]
-    assert published.gated == "manual"
-    assert json.loads(published.files["consent.json"])["uses"] == MARKUP
-    page.get_by_role("tab", name="Reenact").click()
-    expect(page.locator("#about-signer")).to_contain_text(f"Zoë. Follow their rules: {MARKUP}")
-
-
-def test_the_local_page_answers_only_to_this_computers_names(address):
-    assert httpx.get(f"{address}config").status_code == 200
-    assert httpx.get(f"{address}config", headers={"Host": "example.org"}).status_code == 400
+    give(page, "#own-signers", tmp_path / "all.zip")
+    says(page, "#opening", "README.txt")
+    page.get_by_role("radio", name="Move like a signer").check()
+    page.get_by_label("Signer", exact=True).click()
+    expect(page.get_by_role("option")).to_have_text([re.compile("Zoë <b>"), re.compile("-1")])
+    page.get_by_role("option", name="Zoë").click()
+    says(page, "#comparing", "moving like Zoë <b>")
+    press(page, DELETE)
+    says(page, "#visit", "is deleted")
+    says(page, "#comparing", "Show the result")
+    expect(page.get_by_label("Clip", exact=True)).to_have_value(re.compile("^synthetic-1/"))
+    assert stored() == []

@@ -9,6 +9,7 @@ import sys
 from dataclasses import replace
 from importlib.metadata import requires
 
+import gradio as gr
 import numpy as np
 import pytest
 from gradio.context import LocalContext
@@ -25,6 +26,7 @@ from signreenactor.rendering.head2head.model import Head2Head
 from signreenactor.target.consent import write_consent
 from signreenactor.target.contents import LIMITS
 from signreenactor.target.store import BUILT_IN, open_target
+from signreenactor.ui import reenacting
 from signreenactor.ui.hosting import PUBLIC
 
 pytest_plugins = ["stand_in_hub"]
@@ -91,32 +93,40 @@ def test_no_likeness_is_deployed_unless_anyone_may_have_it(tmp_path):
     assert {path.name for path in package_files(tmp_path)} == {"example.mp4", *LIMITS}
 
 
-def test_only_drawing_is_a_gpu_call_and_not_for_a_built_in(hub, waving, tmp_path):
-    calls = []
+def test_only_drawing_uses_the_gpu_and_a_refusal_comes_before_tracking(hub, waving, tmp_path):
+    calls, quota = [], [120]
 
     def gpu(duration):
         def decorate(draw):
             def call(*arguments):
-                calls.append((LocalContext.request.get(None), duration(*arguments)))
+                if 1.5 * duration(*arguments) > quota[0]:
+                    raise gr.Error('No quota left. <a href="https://x">Sign up</a>')
+                calls.append(LocalContext.request.get(None))
                 yield from draw(*pickle.loads(pickle.dumps(arguments)))
 
             return call
 
         return decorate
 
+    def ask(frames, **choice):
+        write_pose(pose := tmp_path / f"{frames}.pose", waving(frames), overwrite=True)
+        return client.predict(None, pose=handle_file(pose), api_name="/reenact", **choice)
+
     plate = np.zeros((SIZE, SIZE, 3), np.uint8)
     network = Head2Head.of(Generator(Layout(4, 1, 1)), plate, open_target().proportions, "A test.")
     network.save_pretrained(tmp_path / "network")
     trained = {path.name: path.read_bytes() for path in (tmp_path / "network").iterdir()}
     hub.add("zoe/signer", files_of("sky") | trained)
-    write_pose(tmp_path / "wave.pose", waving(3))
-    given = {"pose": handle_file(tmp_path / "wave.pose"), "api_name": "/reenact"}
     with serving(replace(PUBLIC, gpu=gpu), tmp_path / "cache") as page:
         client = Client(page.local_url, verbose=False, analytics_enabled=False)
-        assert client.predict(None, target="sky", **given)[0] and not calls
-        lent, _ = client.predict(None, other_target="zoe/signer", **given)
+        assert ask(3, target="sky")[0] and not calls
+        lent, _ = ask(3, other_target="zoe/signer")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(reenacting, "reenact", None)
+            assert "can draw 96 seconds" in ask(2401, other_target="zoe/signer")[1]
+            quota[0] = 30
+            assert ">No quota left. Sign up<" in ask(300, other_target="zoe/signer")[1]
         client.close()
-    ((visitor, seconds),) = calls
-    assert visitor.session_hash == client.session_hash and 0 < seconds < 60
-    alone = reenact(tmp_path / "wave.pose", tmp_path / "network", progress=False)
+    assert [visitor.session_hash for visitor in calls] == [client.session_hash]
+    alone = reenact(tmp_path / "3.pose", tmp_path / "network", progress=False)
     np.testing.assert_array_equal(pictures(lent), pictures(alone.path))

@@ -1,5 +1,6 @@
 """The page in Chromium, from giving it a file until it shows the result."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -56,17 +57,13 @@ def _await_port(server: subprocess.Popen, port: int) -> None:
 
 
 def _reenact(kind: str, trained: bool, page: Page, sample: Sample) -> Timed:
-    _press(page, "More signers")
     if trained:
+        _press(page, "More signers")
         page.get_by_label("Name on the Hugging Face Hub").fill(str(sample.target))
+        _job(page, "#adding", page.get_by_role("button", name="Add", exact=True).click)
 
     def timed() -> None:
-        if kind == "pose":
-            page.locator("input[accept='.pose']").set_input_files(sample.pose)
-            page.locator("#pose", has_text=sample.pose.stem).wait_for()
-        else:
-            _give(page, "#source", sample.video)
-            page.locator("#source video").wait_for()
+        _give(page, "#source", sample.pose if kind == "pose" else sample.video)
         _job(page, "#report", lambda: _press(page, "Reenact"))
         page.wait_for_function("document.querySelector('#result video')?.readyState", polling=50)
 
@@ -74,9 +71,15 @@ def _reenact(kind: str, trained: bool, page: Page, sample: Sample) -> Timed:
 
 
 def _identity(page: Page, sample: Sample) -> Timed:
-    _job(page, "#comparing", page.get_by_role("tab", name="Identity").click)
+    page.get_by_role("tab", name="Identity").click()
+    page.locator("#lights").wait_for()
     _press(page, "Use my own files")
-    return lambda: _job(page, "#comparing", lambda: _give(page, "#own-clip", sample.mocap))
+
+    def timed() -> None:
+        _give(page, "#own-clip", sample.mocap)
+        page.locator("#comparing .caption", has_text=re.compile(f"^{sample.mocap.name}")).wait_for()
+
+    return timed
 
 
 def _create(place: str, button: str, page: Page, sample: Sample) -> Timed:
@@ -86,7 +89,6 @@ def _create(place: str, button: str, page: Page, sample: Sample) -> Timed:
 
     def timed() -> None:
         _give(page, "#footage", sample.video)
-        page.locator("#footage a[download]").wait_for()
         _job(page, place, lambda: _press(page, button))
 
     return timed
@@ -98,6 +100,7 @@ def _press(page: Page, name: str) -> None:
 
 def _give(page: Page, place: str, file: Path) -> None:
     page.locator(f"{place} input[type=file]").set_input_files(file)
+    page.locator(f"{place} .names", has_text=file.name).wait_for()
 
 
 def _job(page: Page, place: str, start: Callable[[], None]) -> None:

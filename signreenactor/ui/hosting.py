@@ -16,7 +16,7 @@ class Hosting:
     """public        strangers may visit, so no path or token of the server's is within reach
     megabytes     the largest upload
     seconds       the longest clip, and `frames` the most frames in it
-    kept_minutes  how long a file stays after its last use
+    kept_minutes  how long a visit's files stay after the page was last used
     gpu           `spaces.GPU`, where a GPU is lent only for the length of a call
     """
 
@@ -35,6 +35,10 @@ class Hosting:
     def length(self) -> str:
         hours = self.seconds // 3600
         return f"{hours} hours" if hours else f"{self.seconds / 60:g} minutes"
+
+    @property
+    def too_large(self) -> str:
+        return f"This file is larger than {self.size}, the limit. Make it shorter or smaller."
 
     def check_seconds(self, path: Path, seconds: float) -> None:
         if round(seconds) > self.seconds:

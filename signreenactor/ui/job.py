@@ -1,121 +1,87 @@
-"""Long work behind a button: its progress, its Stop button and its message when it fails."""
+"""Work behind a button, and the place for its progress, its Stop button and its result.
+
+A result belongs to the inputs on screen. Each run has an id, the browser shows only the latest
+run's messages, and it ends that run when an input changes: see assets/page/job.js.
+"""
 
 import json
-import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextvars import copy_context
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import gradio as gr
 from gradio.events import Dependency
 
-from signreenactor.errors import InputError
-from signreenactor.progress import Item, Progress
-from signreenactor.ui import messages, storage
+from signreenactor.ui.run import Run, Values, Work
+from signreenactor.ui.visits import visit_of
 
-Updates = dict[Any, Any]  # new values, by component
-TICK = 0.5  # seconds between reports
 PRIVATE: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
-FAILED = "Something went wrong on our side. Please try again."
-
-
-class Stopped(Exception):
-    """Raised inside work that nobody is waiting for any more."""
-
-
-class Watcher:
-    """A `Progress` that another thread reads, and can stop."""
-
-    def __init__(self) -> None:
-        self.status = messages.working("Getting ready")
-        self.stopped = False
-
-    def __call__(self, items: Iterable[Item], stage: str, total: int) -> Iterator[Item]:
-        for count, item in enumerate(items):
-            if self.stopped:
-                raise Stopped
-            self.status = messages.working(stage, min(count / total, 1) if total else None)
-            yield item
-        self.status = messages.working("Working")
-
-
-def explained(error: BaseException) -> str:
-    if isinstance(error, InputError):
-        return messages.problem(storage.without_folders(str(error)))
-    if isinstance(error, OSError) and error.strerror:  # as when a disk is full
-        return messages.problem(f"{FAILED} ({error.strerror})")
-    if isinstance(error, gr.Error):  # ZeroGPU's, as when a visitor's GPU time is used up
-        return messages.problem(error.message)
-    logging.getLogger(__name__).error("a job failed", exc_info=error)
-    return messages.problem(FAILED)
-
-
-def after(*events: Dependency) -> Any:
-    """A trigger for when one of these events has ended, which `gr.on` has no other way to take."""
-    count = gr.State(0)
-    for event in events:
-        event.success(lambda so_far: so_far + 1, count, count, **PRIVATE)
-    return count.change
+TEMPLATE = """<div class="status"></div>
+<button type="button" class="action stop" data-stop>Stop</button><div class="detail"></div>"""
 
 
 class Job:
-    """A place for messages, with a Stop button that shows beside a progress bar."""
+    """name       the id of its element. A button in any result can start it: `messages.button`
+    idle       HTML for when there is no result
+    automatic  it runs again by itself when an input changes
+    at_once    it runs when it is first shown
+    lasting    it changes something outside the page, so it still reports after it is stopped
+    """
 
-    def __init__(self, name: str, hint: str = "", stoppable: bool = False) -> None:
-        self.idle = messages.hint(hint) if hint else ""
-        with gr.Column(elem_id=name, elem_classes="job"):
-            self.status = gr.HTML(self.idle, apply_default_css=False, js_on_load=None)
-            self._stop = gr.Button(
-                "Stop", variant="stop", visible=stoppable, elem_classes="stop-job"
-            )
-        self._name = name
+    def __init__(self, name: str, idle: str = "", **options: bool) -> None:
+        self.name = name
+        settings = json.dumps({"name": name, "idle": idle} | options)
+        self._view = gr.HTML(
+            html_template=TEMPLATE,
+            js_on_load=f"new Job({{element, trigger, props, watch}}, {settings})",
+            apply_default_css=False,
+            elem_id=name,
+            elem_classes="job",
+        )
+        self._lasting = options.get("lasting", False)
 
-    def on(
+    def does(
         self,
-        triggers: Sequence[Any],
-        handler: Callable[..., Iterator[Updates]],
-        inputs: Sequence[Any] | set[Any],
-        outputs: Sequence[Any],
+        work: Work,
+        inputs: Sequence[Any] = (),
+        unwatched: Sequence[Any] = (),
+        outputs: Sequence[Any] = (),
         **event: Any,
     ) -> Dependency:
-        """`handler` yields from `run`. The status is the last output."""
-        waiting = json.dumps(messages.working("Waiting for your turn"))
-        show = f"document.getElementById('{self._name}').scrollIntoView({{block: 'nearest'}})"
-        scroll = show if self._stop.visible else ""
-        gr.on(triggers, None, None, self.status, js=f"() => {{ {scroll}; return {waiting} }}")
-        running = gr.on(triggers, handler, inputs, [*outputs, self.status], **PRIVATE | event)
-        # Gradio counts Stop, a full queue and a lost connection as failures. None leaves a bar.
-        stopped = json.dumps(messages.hint("Stopped."))
-        settle = f"shown => shown.includes('<progress') ? {stopped} : shown"
-        running.failure(None, self.status, self.status, js=settle)
-        self._stop.click(None, self.status, self.status, js=settle, cancels=running)
+        """A change of any of `inputs` outdates the result. `work` can read `unwatched` too."""
+        given = [*inputs, *unwatched]
+
+        def handle(ticket: gr.EventData, *values: Any) -> Iterator[Values]:
+            by_component = dict(zip(given, values, strict=True))
+            run = Run(visit_of(ticket.visit), by_component, ticket.run, ticket.argument)
+            for result in run.perform(work):
+                if run.stopped and (result is None or not self._lasting):
+                    yield gr.skip()
+                elif result is None:
+                    yield {self._view: {"run": run.id, "status": run.status, "detail": run.detail}}
+                else:
+                    yield run.updates | {self._view: {"run": run.id, "result": result}}
+
+        watched = f"values.slice(0, {len(inputs)})"
+        sent = f"values.slice(0, {len(given)})"
+        running = self._view.submit(
+            handle,
+            given,
+            [self._view, *outputs],
+            js=f"(...values) => ({self._call('began', watched)}, {sent})",
+            preprocess=False,  # Gradio's own refusals, as of an empty number box, are tracebacks
+            trigger_mode="multiple",
+            **PRIVATE | event,
+        )
+        running.failure(None, js=f"() => {{ {self._call('fail')} }}")
+        if inputs:
+            changed = f"(...values) => {{ {self._call('changed', watched)} }}"
+            gr.on([each.change for each in inputs], None, list(inputs), js=changed)
         return running
 
-    def run(
-        self,
-        work: Callable[[Progress], Updates],
-        using: Sequence[str | Path | None] = (),
-        meanwhile: Callable[[], Updates] = dict,
-        otherwise: Updates | None = None,
-    ) -> Iterator[Updates]:
-        """Does the work in a thread, which stops when Gradio closes this generator.
+    def starts_on(self, *triggers: Any) -> None:
+        for trigger in triggers:
+            trigger(None, js=f"() => {{ {self._call('start')} }}")
 
-        Gradio does that on Stop, and when the visitor leaves. `using` is kept from deletion.
-        `meanwhile` gives what to show with the progress, and `otherwise` with a failure.
-        """
-        watcher, thread = Watcher(), ThreadPoolExecutor(1)
-        storage.keep(using)
-        outcome = thread.submit(copy_context().run, work, watcher)
-        try:
-            while not wait([outcome], TICK).done:
-                storage.keep(using)
-                yield meanwhile() | {self.status: watcher.status}
-        finally:
-            watcher.stopped = True
-            thread.shutdown(wait=False)
-        if error := outcome.exception():
-            yield (otherwise or {}) | {self.status: explained(error)}
-        else:
-            yield outcome.result()
+    def _call(self, method: str, arguments: str = "") -> str:
+        """A job in a tab that has not been opened does not exist yet."""
+        return f"Job.all['{self.name}']?.{method}({arguments})"

@@ -1,164 +1,135 @@
 """The Reenact tab: a video or a .pose file in; the new video and what to check in it out."""
 
-import shutil
-from collections.abc import Iterator
+import re
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import gradio as gr
+from PIL import Image
 
-from signreenactor.api import reenact
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
-from signreenactor.media.pose.reader import parse_pose
-from signreenactor.media.video.container import survey
-from signreenactor.pipeline import EXAMPLE
+from signreenactor.media.video import VideoReader
+from signreenactor.pipeline.edits import WHOLE, parse_interval
 from signreenactor.pipeline.first_pass import is_pose
-from signreenactor.pipeline.result import Result
-from signreenactor.progress import Progress
 from signreenactor.review.page import fragment
-from signreenactor.target.store import DEFAULT_TARGET
-from signreenactor.ui import messages, storage
-from signreenactor.ui.hosting import Hosting
-from signreenactor.ui.job import PRIVATE, Job, Updates, after
+from signreenactor.review.report import clock
+from signreenactor.ui import fields, messages, pictures
+from signreenactor.ui.errors import EDITS, REDACT, SOUND, TRIM, for_the_page
+from signreenactor.ui.file_box import file_box, video_box
+from signreenactor.ui.job import Job
+from signreenactor.ui.reenacting import QUEUE, checked_length, reenact_upload
+from signreenactor.ui.run import Run
 from signreenactor.ui.signer_picker import SignerPicker
+from signreenactor.ui.signers import Signers
+from signreenactor.ui.visits import url_of
 
 INTRODUCTION = """Give a video of signing. **A different signer signs it again.**
 Your face, clothes, room and sound are left out.
 People who know you well may still know how you sign."""
+STILL_SIDE = 480  # pixels
+PLAY = '<button type="button" class="action" onclick="playOrPause()">Play / pause</button>'
 
 
 class ReenactTab:
-    def __init__(self, hosting: Hosting) -> None:
-        self.hosting = hosting
+    def __init__(self, signers: Signers) -> None:
+        self.signers = signers
         gr.Markdown(INTRODUCTION)
         with gr.Row():
             with gr.Column():
                 self._lay_out_source()
                 gr.HTML(messages.step(2, "Choose the new signer"))
-                self.picker = SignerPicker(hosting)
+                self.picker = SignerPicker(signers)
                 self._lay_out_settings()
-                self.start = gr.Button("Reenact", variant="primary")
-            with gr.Column(elem_id="outcome"):
-                self._lay_out_result()
-        self._connect()
+                start = gr.Button("Reenact", variant="primary")
+            with gr.Column():
+                gr.HTML(messages.step(3, "Watch it, then save it"))
+                job = Job("report", messages.hint("Your new video will show here."))
+        edits = [self.trim, self.redact, self.subtitles]
+        inputs = [self.source, *edits, self.picker.choice, *self.settings]
+        job.does(self.perform, inputs, self.picker.credentials, concurrency_id=QUEUE)
+        job.starts_on(start.click)
 
     def _lay_out_source(self) -> None:
         gr.HTML(messages.step(1, "Your video"))
-        # With an upload as well as the webcam, Gradio leaves a recording unflipped.
-        self.video = gr.Video(
-            label="Your video", show_label=False, sources=["upload", "webcam"], elem_id="source"
-        )
-        self.pose = gr.File(label="Your .pose file", visible=False, elem_id="pose")
-        with gr.Row(elem_classes="buttons"):
-            self.example = gr.Button("Try the example", size="md")
-            self.give_pose = gr.UploadButton("Use a .pose file", file_types=[".pose"], size="md")
+        self.source = video_box("source", "Drop a video or a .pose file here", self.signers.hosting)
+        Job("judging", automatic=True).does(self.judge, [self.source])
+        gr.Button("Try the example", size="md").click(None, js="() => { tryTheExample() }")
+        with gr.Accordion(EDITS, open=False):
+            about = "From the start to the end, like this: 0:01-0:30"
+            self.trim = gr.Textbox(label=TRIM, info=about, max_lines=1)
+            about = "They become blank. For more than one: 0:12-0:14.5; 0:20-0:21"
+            self.redact = gr.Textbox(label=REDACT, info=about, max_lines=1)
+            about = "Subtitles to show in the new video (.srt or .vtt)"
+            self.subtitles = file_box("subtitles", about, self.signers.hosting)
 
     def _lay_out_settings(self) -> None:
-        """In the order of `perform`'s arguments."""
         with gr.Accordion("More settings", open=False):
-            self.settings = [
-                gr.Checkbox(label="Swap left and right"),
-                gr.Checkbox(label="Keep the sound", info="A voice or a name may show who you are."),
-                gr.Checkbox(True, label='Show the words "Synthetic signer"'),
-                gr.Slider(0, MAX_STRENGTH, DEFAULT_STRENGTH, step=0.1, label="Disguise how I move"),
-            ]
+            self.mirror = gr.Checkbox(label="Swap left and right")
+            about = "A voice or a name may show who you are. This page records no sound."
+            self.sound = gr.Checkbox(label=SOUND, info=about)
+            self.label = gr.Checkbox(True, label='Show the words "Synthetic signer"')
+            self.disguise = gr.Slider(
+                0, MAX_STRENGTH, DEFAULT_STRENGTH, step=0.1, label="Disguise how I move"
+            )
+        self.settings = [self.mirror, self.sound, self.label, self.disguise]
 
-    def _lay_out_result(self) -> None:
-        gr.HTML(messages.step(3, "Watch it, then save it"))
-        self.result = gr.Video(
-            label="Result", show_label=False, buttons=[], interactive=False, elem_id="result"
-        )
-        with gr.Row(elem_classes=["buttons", "with-result"]):
-            play = gr.Button("Play / pause", size="md")
-            self.download = gr.DownloadButton("Download", variant="primary", size="md")
-        self.job = Job("report", "Your new video will show here.", stoppable=True)
-        self.forget = gr.Button("Delete my videos now", size="md", elem_classes="with-result")
-        play.click(None, js="() => playOrPause()")
+    def judge(self, run: Run) -> str:
+        """Refuses a bad file at once. The still is for a video that the browser cannot play."""
+        if not run[self.source]:
+            return ""
+        source = run.uploaded(run[self.source][0])
+        _, seconds = checked_length(source, self.signers.hosting)
+        if is_pose(source):
+            return messages.hint(f"A .pose file of {clock(seconds)}.")
+        with VideoReader(source) as video:
+            url = pictures.data_url(Image.fromarray(next(iter(video))[1]), STILL_SIDE)
+        still = pictures.image(url, "Its first picture")
+        note = f"This video of {clock(seconds)} is fine, though this browser cannot play it."
+        return f'<div class="unplayable">{still}{messages.hint(note)}</div>'
 
-    def _connect(self) -> None:
-        sources = [self.video, self.pose]
-        example = self.example.click(self.show_example, None, sources, **PRIVATE)
-        running = self.job.on(
-            [self.start.click, after(example)],
-            self.perform,
-            [self.video, self.picker.choice, *self.settings, self.pose, self.picker.typed],
-            [self.result],
-            api_name="reenact",
-            api_visibility="public",
+    def perform(self, run: Run) -> str:
+        if not run[self.source]:
+            raise InputError("There is no video yet. Upload or record one first.")
+        source, target, settings = run[self.source][0], run[self.picker.choice], self._settings(run)
+        signer = Path(target).name.removesuffix("@main")
+        output = run.new_result(f"reenacted by {signer}", ".mp4")
+        with self.picker.logged_in(run):
+            result = reenact_upload(run, self.signers, source, target, output, **settings)
+        start, _ = settings["trim"] or WHOLE
+        caption = [Path(source).name, f"signed by {signer}", *self._changes(run, settings)]
+        return (
+            f'<div id="result" data-start="{start}">'
+            f'<video src="{url_of(result.path)}" controls playsinline></video></div>'
+            + messages.caption(", ".join(caption))
+            + messages.actions(PLAY, messages.download("Download", result.path))
+            + fragment(replace(result.report, notes=tuple(map(for_the_page, result.report.notes))))
         )
-        self.result.change(lambda video: video, self.result, self.download, **PRIVATE)
-        self.give_pose.upload(
-            lambda pose: self._showing(pose=pose), self.give_pose, sources, **PRIVATE
-        )
-        self.pose.clear(self._showing, None, sources, **PRIVATE)
-        changes = [self.video.upload, self.video.stop_recording, self.video.clear]
-        gr.on(
-            [*changes, self.give_pose.upload, self.pose.clear],
-            lambda: (None, self.job.idle),
-            None,
-            [self.result, self.job.status],
-            cancels=running,
-            **PRIVATE,
-        )
-        files = [*sources, self.result]
-        self.forget.click(self.delete, files, [*files, self.job.status], **PRIVATE)
 
-    def show_example(self) -> Updates:
-        """A copy, which this visitor may delete."""
-        return self._showing(shutil.copy(EXAMPLE, storage.new_folder()))
-
-    def _showing(self, video: Path | str | None = None, pose: str | None = None) -> Updates:
-        """One source at a time."""
+    def _settings(self, run: Run) -> dict[str, Any]:
+        """As `reenact` takes them."""
+        trim, redact = fields.text(run, self.trim), fields.text(run, self.redact)
+        spans = filter(None, map(str.strip, re.split(r";|,\s|,(?=\d+:)", redact)))
         return {
-            self.video: gr.update(value=video, visible=not pose),
-            self.pose: gr.update(value=pose, visible=bool(pose)),
+            "mirror": bool(run[self.mirror]),
+            "keep_audio": bool(run[self.sound]),
+            "label": bool(run[self.label]),
+            "disguise": fields.slider(run, self.disguise),
+            "trim": parse_interval(trim, f'"{TRIM}"') if trim else None,
+            "redact": [parse_interval(span, f'"{REDACT}"') for span in spans],
+            "subtitles": run.uploaded(run[self.subtitles][0]) if run[self.subtitles] else None,
         }
 
-    def perform(
-        self,
-        video: str | None,
-        target: str = DEFAULT_TARGET,
-        mirror: bool = False,
-        keep_audio: bool = False,
-        label: bool = True,
-        disguise: float = DEFAULT_STRENGTH,
-        pose: str | None = None,
-        other_target: str = "",
-    ) -> Iterator[Updates]:
-        def work(progress: Progress) -> Updates:
-            source = self._checked(pose or video)
-            result = reenact(
-                source,
-                self.picker.open(storage.unquoted(other_target) or target or DEFAULT_TARGET),
-                storage.new_folder() / "reenacted.mp4",
-                mirror=mirror,
-                keep_audio=keep_audio,
-                label=label,
-                disguise=disguise,
-                progress=progress,
-            )
-            assert isinstance(result, Result)
-            storage.keep([result.path])
-            return {self.result: result.path, self.job.status: fragment(result.report)}
-
-        nothing = {self.result: None}
-        yield from self.job.run(work, [video, pose], nothing.copy, nothing)
-
-    def _checked(self, name: str | None) -> Path:
-        if name is None:
-            raise InputError("There is no video yet. Upload or record one first.")
-        source = storage.uploaded(name)
-        if is_pose(source):
-            body = parse_pose(source).body
-            frames, step = len(body.data), 1 / body.fps
-        else:
-            timeline = survey(source)
-            frames, step = timeline.frame_count, timeline.step
-        self.hosting.check_seconds(source, frames * step)
-        self.hosting.check_frames(source, frames)
-        return source
-
-    def delete(self, *files: str | None) -> Updates:
-        storage.delete(files)
-        gone = messages.done("Your video and the new video are deleted from this page.")
-        return self._showing() | {self.result: None, self.job.status: gone}
+    def _changes(self, run: Run, settings: dict[str, Any]) -> list[str]:
+        """The settings that are not the usual ones, in words."""
+        changes = {
+            f"only {fields.text(run, self.trim)}": settings["trim"],
+            f"with {fields.text(run, self.redact)} hidden": settings["redact"],
+            "with subtitles": settings["subtitles"],
+            "left and right swapped": settings["mirror"],
+            "with any sound": settings["keep_audio"],
+            "with no label": not settings["label"],
+            f"disguise {settings['disguise']:g}": settings["disguise"] != DEFAULT_STRENGTH,
+        }
+        return [words for words, applies in changes.items() if applies]

@@ -1,33 +1,27 @@
 """Choosing the new signer: from portraits, by Hub id or, on one's own computer, by folder."""
 
-from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from html import escape
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 import gradio as gr
-from PIL import Image
 
-from signreenactor.progress import Progress
-from signreenactor.rendering.signer import Signer
+from signreenactor.errors import InputError
 from signreenactor.target.consent import PersonConsent, read_consent
-from signreenactor.target.contents import PORTRAIT
 from signreenactor.target.folder import open_folder, read_config
+from signreenactor.target.hub_client import using_token
 from signreenactor.target.hub_id import named_as
-from signreenactor.target.store import BUILT_IN, DEFAULT_TARGET, find_target, targets
-from signreenactor.ui import messages, storage
-from signreenactor.ui.hosting import Hosting
-from signreenactor.ui.job import PRIVATE, Job, Updates
-from signreenactor.ui.zero_gpu import LentGpuSigner, gpu_call, has_network
-
-THUMBNAIL, LARGEST_PORTRAIT = 256, 4096  # pixels
+from signreenactor.target.store import BUILT_IN, DEFAULT_TARGET, targets
+from signreenactor.ui import fields, messages, own_targets, pictures
+from signreenactor.ui.errors import TOKEN
+from signreenactor.ui.job import PRIVATE, Job
+from signreenactor.ui.run import Run, Values
+from signreenactor.ui.signers import Signers
 
 
 class Card(NamedTuple):
-    """`about` is a stranger's text, and `portrait` is a JPEG of our own making, in base64."""
+    """`about` is a stranger's text, and `portrait` is a data URL of our own making."""
 
     label: str
     about: str
@@ -38,9 +32,10 @@ Cards = dict[str, Card]  # by the name that opens the target
 
 
 class SignerPicker:
-    def __init__(self, hosting: Hosting) -> None:
-        self.public = hosting.public
-        self._draw = gpu_call(hosting.gpu) if hosting.gpu else None
+    """`choice` alone says who signs. `credentials` has the token's box, on the local page."""
+
+    def __init__(self, signers: Signers) -> None:
+        self.signers, self.public = signers, signers.hosting.public
         cards = {info.name: _card(info.name, BUILT_IN / info.name) for info in targets()}
         self.cards = gr.State(cards)
         self.choice = gr.Radio(
@@ -52,94 +47,92 @@ class SignerPicker:
             elem_id="signers",
         )
         self._portraits = gr.HTML(_style(cards), elem_id="portraits")
-        self._about = gr.HTML(_about(cards, DEFAULT_TARGET), elem_id="about-signer")
+        about = gr.HTML(_about(cards, DEFAULT_TARGET), elem_id="about-signer")
+        gr.on(
+            [self.choice.change, self.cards.change],
+            _about,
+            [self.cards, self.choice],
+            about,
+            preprocess=False,
+            **PRIVATE,
+        )
+        self.outputs = [self.cards, self.choice, self._portraits]
         with gr.Accordion("More signers", open=False):
-            self.typed = gr.Textbox(
-                "",
-                label="Name on the Hugging Face Hub" + ("" if self.public else ", or a folder"),
-                placeholder="owner/name",
-                max_lines=1,
-                submit_btn="Add",
-            )
-            self._search = gr.Button("Show the signers on the Hub", size="md")
-            self._listed = gr.Radio([], label="On the Hub", visible=False, interactive=True)
-            self._job = Job("finding")
-        self.outputs = [self.cards, self.choice, self._portraits, self.typed]
-        self._connect()
+            self._lay_out_more()
 
-    def _connect(self) -> None:
-        self.choice.change(_about, [self.cards, self.choice], self._about, **PRIVATE)
-        self.choice.input(None, None, self.typed, js="() => ''")
-        self._job.on([self.typed.submit], self.add, [self.cards, self.typed], self.outputs)
-        self._job.on([self._listed.input], self.add, [self.cards, self._listed], self.outputs)
-        self._job.on([self._search.click], self.search, [], [self._listed])
+    def _lay_out_more(self) -> None:
+        self._typed = gr.Textbox(
+            label="Name on the Hugging Face Hub" + ("" if self.public else ", or a folder"),
+            placeholder="owner/name",
+            max_lines=1,
+            submit_btn="Add",
+        )
+        self.credentials = [] if self.public else [token_box()]
+        adding = Job("adding")
+        adding.does(self.add, [self._typed], [self.cards, *self.credentials], self.outputs)
+        adding.starts_on(self._typed.submit)
+        search = gr.Button("Show the signers on the Hub", size="md")
+        finding = Job("finding")
+        finding.does(self.search, unwatched=self.credentials)
+        finding.starts_on(search.click)
 
-    def open(self, name: str) -> Signer:
-        folder = self._find(name)
-        with named_as(name, folder):
-            signer = open_folder(folder)
-        if self._draw is None or not has_network(folder):
-            return signer
-        return LentGpuSigner(folder, signer.proportions, self._draw)
+    def logged_in(self, run: Run) -> AbstractContextManager:
+        return using_token(None if self.public else fields.text(run, self.credentials[0]) or None)
 
-    def _find(self, name: str) -> Path:
-        """What visitors have fetched is deleted as their files are, so that no disk fills up."""
-        if self.public:
-            return find_target(name, public=True, cache_dir=storage.folder_for(name))
-        return find_target(name)
-
-    def add(self, cards: Cards, typed: str) -> Iterator[Updates]:
-        def work(_: Progress) -> Updates:
-            if not (name := storage.unquoted(typed)):
-                return {self._job.status: messages.hint("Write the name first.")}
-            return self.offering(cards, name) | {self._job.status: messages.done(f"Added {name}.")}
-
-        yield from self._job.run(work)
-
-    def offering(self, cards: Cards, name: str) -> Updates:
-        """Updates of `outputs` that add a target for this visitor alone, and choose it."""
-        folder = self._find(name)
+    def add(self, run: Run) -> str:
+        if not (name := run.argument or fields.text(run, self._typed)):
+            return messages.hint("Write the name first.")
+        with self.logged_in(run):
+            folder = self.signers.find(run, name)
         with named_as(name, folder):
             open_folder(folder)  # so that a damaged one is refused before a video is given
-            cards = cards | {name: _card(folder.name if Path(name).is_absolute() else name, folder)}
-        return {
-            self.cards: cards,
-            self.choice: gr.Radio(_choices(cards), value=name),
-            self._portraits: _style(cards),
-            self.typed: "",
-        }
+            if not self.public and folder.resolve() == fields.as_path(name):
+                own_targets.remember(folder := folder.resolve())
+                name = str(folder)
+            self.offer(run, name, folder)
+        return messages.done(f"Added {name.removesuffix('@main')}.")
 
-    def search(self) -> Iterator[Updates]:
-        def work(_: Progress) -> Updates:
-            found = [
-                (f"{info.name}{' (ask first)' * info.gated}: {info.description}", info.name)
-                for info in targets(hub=True, public=self.public)
-                if info.portrait is None
-            ]
-            return {
-                self._listed: gr.Radio(found, value=None, visible=bool(found)),
-                self._job.status: "" if found else messages.hint("The Hub has no signers yet."),
-            }
+    def offer(self, run: Run, name: str, folder: Path) -> None:
+        """Add a target for this visitor, and choose it. The job needs `cards` and `outputs`."""
+        run.updates |= self._showing(run[self.cards] | {name: _card(name, folder)}, value=name)
 
-        yield from self._job.run(work)
+    def with_own_targets(self, cards: Cards) -> Values:
+        for folder in own_targets.finished():
+            with suppress(InputError):
+                cards = cards | {str(folder): _card(str(folder), folder)}
+        return self._showing(cards)
+
+    def _showing(self, cards: Cards, **chosen: str) -> Values:
+        choice = gr.update(choices=_choices(cards), **chosen)
+        return {self.cards: cards, self.choice: choice, self._portraits: _style(cards)}
+
+    def search(self, run: Run) -> str:
+        """With its revision, a name is never taken for a folder."""
+        with self.logged_in(run):
+            found = [info for info in targets(hub=True, public=self.public) if not info.portrait]
+        buttons = "".join(
+            messages.button(
+                f"{info.name}{' (ask first)' * info.gated}: {info.description}",
+                "adding",
+                f"{info.name}@main",
+            )
+            for info in found
+        )
+        none = messages.hint("The Hub has no signers yet.")
+        return f'<div class="choices">{buttons}</div>' if found else none
 
 
-def _card(label: str, folder: Path) -> Card:
+def token_box() -> gr.Textbox:
+    about = "From your settings on huggingface.co. Leave it empty if this computer is logged in."
+    return gr.Textbox(label=TOKEN, info=about, type="password")
+
+
+def _card(name: str, folder: Path) -> Card:
     about, consent = read_config(folder)["description"], read_consent(folder)
     if isinstance(consent, PersonConsent):
         about += f" A real person: {consent.name}. Follow their rules: {consent.uses}"
-    return Card(label, about, _thumbnail(folder / PORTRAIT))
-
-
-def _thumbnail(path: Path) -> str:
-    """Empty if the target has no picture that we can show."""
-    small = BytesIO()
-    unreadable = suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError)
-    with unreadable, Image.open(path, formats=["PNG"]) as portrait:
-        if max(portrait.size) <= LARGEST_PORTRAIT:
-            portrait.thumbnail((THUMBNAIL, THUMBNAIL))
-            portrait.convert("RGB").save(small, "JPEG", quality=88)
-    return b64encode(small.getvalue()).decode()
+    label = folder.name if Path(name).is_absolute() else name.removesuffix("@main")
+    return Card(label, about, pictures.portrait_url(folder))
 
 
 def _choices(cards: Cards) -> list[tuple[str, str]]:
@@ -154,7 +147,7 @@ def _style(cards: Cards) -> str:
     """Portraits go on radio buttons, which unlike a gallery work from the keyboard."""
     rules = (
         f"#signers .wrap label:nth-of-type({place})::before"
-        f"{{ background-image: url(data:image/jpeg;base64,{card.portrait}) !important }}"
+        f"{{ background-image: url({card.portrait}) !important }}"
         for place, card in enumerate(cards.values(), 1)
     )
     return f"<style>{''.join(rules)}</style>"

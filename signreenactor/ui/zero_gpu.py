@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from signreenactor.errors import InputError
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.proportions import Proportions
 from signreenactor.target.folder import open_folder, read_config
+from signreenactor.ui.errors import TRIM
 
 # The time asked for. It is a guess: no GPU has been timed.
 START_SECONDS, FRAMES_A_SECOND = 15, 40
-Draw = Callable[[Path, Motion], Iterator[np.ndarray]]
+# ZeroGPU books half as much again as is asked, and gives an anonymous visitor 120 s a day.
+BOOKED, QUOTA_SECONDS = 1.5, 120
+TRIAL_SECONDS = 5  # of quota, that a trial call may use up
+MOST_FRAMES = int((QUOTA_SECONDS / BOOKED - START_SECONDS - TRIAL_SECONDS) * FRAMES_A_SECOND)
+FRAMES_WORTH_A_TRIAL = 250
 
 
 def has_network(folder: Path) -> bool:
@@ -21,9 +26,16 @@ def has_network(folder: Path) -> bool:
     return read_config(folder)["_class_name"] != "Puppet"
 
 
-def gpu_call(gpu: Callable) -> Draw:
-    """`gpu` is `spaces.GPU`, which must have seen its function before the page is launched."""
-    return gpu(duration=_seconds)(_draw)
+class LentGpu:
+    """`gpu` is `spaces.GPU`, which must have seen its functions before the page is launched."""
+
+    def __init__(self, gpu: Callable) -> None:
+        self.draw = gpu(duration=lambda _, motion: _seconds(len(motion)))(_draw)
+        self.trial = gpu(duration=lambda frames: _seconds(frames) + TRIAL_SECONDS)(_nothing)
+
+
+def _seconds(frames: int) -> int:
+    return START_SECONDS + frames // FRAMES_A_SECOND
 
 
 def _draw(folder: Path, motion: Motion) -> Iterator[np.ndarray]:
@@ -31,20 +43,34 @@ def _draw(folder: Path, motion: Motion) -> Iterator[np.ndarray]:
     yield from open_folder(folder).render(motion)
 
 
-def _seconds(folder: Path, motion: Motion) -> int:
-    return START_SECONDS + len(motion) // FRAMES_A_SECOND
+def _nothing(frames: int) -> Iterator[int]:
+    yield frames
 
 
 class LentGpuSigner:
-    """A `Signer` whose `render`, and nothing else, is a GPU call."""
+    """A `Signer` whose `render`, and nothing else, runs on the GPU."""
 
-    def __init__(self, folder: Path, proportions: Proportions, draw: Draw) -> None:
-        self.proportions = proportions
-        self._draw = partial(draw, folder)
+    def __init__(self, folder: Path, proportions: Proportions, gpu: LentGpu) -> None:
+        self.proportions, self._folder, self._gpu = proportions, folder, gpu
         self._visitor = copy_context()
+
+    def check(self, source: Path, frames: int, rate: float) -> None:
+        """Have a clip refused now, and not after the wait for tracking.
+
+        ZeroGPU admits a call by the time asked for and charges the time used, so a call that
+        does nothing finds out whether the visitor has enough left.
+        """
+        if frames > MOST_FRAMES:
+            most = MOST_FRAMES // rate
+            raise InputError(
+                f"{source}: this signer needs the shared GPU, which can draw {most:.0f} seconds "
+                f'of this video; use "{TRIM}", or choose a built-in signer'
+            )
+        if frames > FRAMES_WORTH_A_TRIAL:
+            list(self._gpu.trial(frames))
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         """ZeroGPU finds whom to charge in the context, which the drawing thread would lack."""
-        pictures = self._draw(motion)
+        pictures = self._gpu.draw(self._folder, motion)
         while (picture := self._visitor.run(next, pictures, None)) is not None:
             yield picture
