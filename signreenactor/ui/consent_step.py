@@ -22,6 +22,7 @@ from signreenactor.ui.run import Run, Values
 from signreenactor.ui.visits import Visit
 
 Answers = dict[str, str]  # keyed as `form.QUESTIONS` is
+CHECK = "Check the form"
 NO_CONSENT = "The form is empty. You can train and use the target here, but not publish it."
 
 
@@ -36,7 +37,7 @@ class ConsentStep:
         gr.Markdown("**The person in the videos reads this, and fills in the form.**")
         gr.Markdown("\n".join(f"- {paragraph}" for paragraph in EXPLANATION))
         self.form = {key: _field(key) for key in QUESTIONS}
-        check = gr.Button("Check the form", variant="primary")
+        check = gr.Button(CHECK, variant="primary")
         self._job = Job("asking")
         self._job.starts_on(check.click)
         footage.files.input(None, js="() => { clearAgreement() }")
@@ -91,15 +92,29 @@ class ConsentStep:
 
     def save(self, run: Run) -> Path:
         """Make the record in step 3's target say what the form on screen says."""
-        folder, answers = fields.path(run, self.output), self.answers(run)
-        if not (folder / CONFIG).is_file():
+        folder, answers = self._target(run), self.answers(run)
+        self._check_actor(run, folder, answers["name"])
+        run.check()
+        record_answers(folder, answers)
+        return folder
+
+    def confirm(self, run: Run) -> Path:
+        """Step 3's target, if its record is the form on screen. A no is saved, but never a yes."""
+        folder, answers = self._target(run), self.answers(run)
+        saved = saved_answers(folder)
+        if not is_begun(answers):
+            refuse_unseen_form(folder, saved)
+        elif _says_no(answers):
+            self.save(run)
+        elif not saved or consent_of(saved) != consent_of(answers):
+            raise InputError(
+                f'The form in step 2 is not the one saved in {folder}. Press "{CHECK}" to save it.'
+            )
+        return folder
+
+    def _target(self, run: Run) -> Path:
+        if not ((folder := fields.path(run, self.output)) / CONFIG).is_file():
             raise InputError(f'{folder}: has no target yet. Train first, or change "{OUTPUT}".')
-        if is_begun(answers):
-            self._check_actor(run, folder, answers["name"])
-            run.check()
-            record_answers(folder, answers)
-        else:
-            refuse_unseen_form(folder, saved_answers(folder))
         return folder
 
     def _check_actor(self, run: Run, folder: Path, name: str) -> None:
@@ -127,6 +142,10 @@ def is_begun(answers: Answers) -> bool:
     return any(answer.strip() for key, answer in answers.items() if key != "date")
 
 
+def _says_no(answers: Answers) -> bool:
+    return not answers["agree"] or answers["access"] == "nobody"
+
+
 def consent_of(answers: Answers) -> PersonConsent:
     if not answers["agree"]:
         raise InputError("The signer has not ticked 'I agree' in step 2.")
@@ -138,7 +157,7 @@ def record_answers(folder: Path, answers: Answers) -> None:
     try:
         consent = consent_of(answers)
     except InputError as error:
-        if answers["agree"] and answers["access"] != "nobody":
+        if not _says_no(answers):
             raise
         remove_consent(folder)
         reason = str(error).removesuffix(".")

@@ -1,5 +1,7 @@
 """The Create a target tab: check footage, record consent, train, publish. Never public."""
 
+from typing import Any
+
 import gradio as gr
 
 from signreenactor.ui.consent_step import ConsentStep
@@ -26,7 +28,7 @@ def create_tab(page: gr.Blocks, picker: SignerPicker) -> None:
     for typed, other in (tokens, tokens[::-1]):
         typed.change(None, typed, other, js="token => token")
 
-    kept = list(dict.fromkeys([*consent.inputs, *training.inputs, publishing.repo]))
+    kept: list[Any] = list(dict.fromkeys([*consent.inputs, *training.inputs, publishing.repo]))
     gr.on([each.change for each in kept], None, kept, js="(...values) => { draft.save(values) }")
     date = kept.index(consent.form["date"])
     page.load(None, kept, kept, js=f"(...values) => draft.restore(values, {len(kept)}, {date})")

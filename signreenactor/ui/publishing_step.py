@@ -43,13 +43,13 @@ class PublishingStep:
         look.click(None, js="() => { Job.all.sending.outdate() }")
 
     def show(self, run: Run) -> str:
-        folder = self.consent.save(run)
+        folder = self.consent.confirm(run)
         plan = self._publish(run, folder, dry_run=True)
         send = messages.button("Publish now", "sending", plan.fingerprint, "primary")
         return _as_seen(folder, plan) + messages.actions(send)
 
     def send(self, run: Run) -> str:
-        folder = self.consent.save(run)
+        folder = self.consent.confirm(run)
         try:
             sent = self._publish(
                 run,

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, suppress
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import gradio as gr
 
@@ -102,7 +102,7 @@ class SignerPicker:
                 cards = cards | {str(folder): _card(str(folder), folder)}
         return self._showing(cards)
 
-    def _showing(self, cards: Cards, **chosen: str) -> Values:
+    def _showing(self, cards: Cards, **chosen: Any) -> Values:
         choice = gr.update(choices=_choices(cards), **chosen)
         return {self.cards: cards, self.choice: choice, self._portraits: _style(cards)}
 
