@@ -58,7 +58,10 @@ def gather(folder: Path) -> None:
     """The package goes as source, since a Space installs its requirements before its files."""
     for name in OWN_FILES:
         shutil.copy(HERE / name, folder)
-    for path in package_files(HERE.parent / PACKAGE):
+    files = package_files(HERE.parent / PACKAGE)
+    if not any(path.suffix == ".tflite" for path in files):
+        raise InputError("this clone lacks the tracker's networks; run `pip install -e .` in it")
+    for path in files:
         (folder / PACKAGE / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(HERE.parent / PACKAGE / path, folder / PACKAGE / path)
     project = tomllib.loads((HERE.parent / "pyproject.toml").read_text("utf-8"))["project"]

@@ -1,6 +1,6 @@
 """Fixtures and steps for driving the page in Debian's Chromium.
 
-A test module has `pytest_plugins = ["browsing"]`, and a module-wide fixture `address`.
+A test module has `pytest_plugins = ["browsing"]`, and names the page's `HOSTING`.
 """
 
 import shutil
@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from serving import serving
 
 from signreenactor.pipeline.result import Result
 from signreenactor.review.report import Report
@@ -21,6 +22,12 @@ PATIENCE = 90  # seconds; the first result waits for numba's compiler
 MARKUP = "<img src=x onerror=alert(1)> ${1+1} {{a}} **b**"
 
 expect.set_options(timeout=1000 * PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def address(request, tmp_path_factory):
+    with serving(request.module.HOSTING, tmp_path_factory.mktemp("cache")) as page:
+        yield page.local_url
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,7 @@ from huggingface_hub import constants
 from huggingface_hub.repocard import RepoCard
 from huggingface_hub.utils.sha import git_hash
 
-LARGE = (".safetensors", ".png", ".mp4", ".whl")
+LARGE = (".safetensors", ".png", ".mp4", ".tflite")
 API = r"/api/(?P<kind>model|space)s/(?P<id>[^/]+/[^/]+)"
 SITE = r"/(?:(?P<kind>space)s/)?(?P<id>[^/]+/[^/]+?)"
 ROUTES = [

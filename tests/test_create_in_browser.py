@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import httpx
 import pytest
-from browsing import MARKUP, SlowWork, button, eventually, give, open_tab, press, says
+from browsing import MARKUP, SlowWork, button, eventually, give, open_tab, press, saved, says
 from playwright.sync_api import expect
-from serving import excerpt, serving
+from serving import excerpt
 from test_consent import CONSENT
 
 import signreenactor
+from signreenactor import identity
 from signreenactor.footage.chunks import track_footage
 from signreenactor.progress import silent
 from signreenactor.target.consent import read_consent, write_consent
@@ -24,12 +25,7 @@ from signreenactor.ui.hosting import LOCAL
 
 pytest_plugins = ["browsing", "stand_in_hub"]
 SHOW, SEND, ADD_FORM = "Show what would go online", "Publish now", "Only add the form"
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with serving(LOCAL, tmp_path_factory.mktemp("cache")) as page:
-        yield page.local_url
+HOSTING = LOCAL
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +100,8 @@ def test_only_the_form_on_screen_is_published(page, hub, training, videos, tmp_p
     open_tab(page, "Create a target")
     expect(page.locator("#access input:checked")).to_have_count(0)
     give(page, "#footage", videos["zoe"] / "take.mp4")
+    press(page, "Check the videos")
+    says(page, "#checking", "Record about 10 minutes")
     fill(page, output=(folder := tmp_path / "mine"), repo="zoe/signer")
     sign(page, "Zoë", "On request")
     press(page, "Train")
@@ -167,6 +165,9 @@ def test_a_form_is_tied_only_to_its_own_actors_target(page, videos, tmp_path):
     press(page, ADD_FORM)
     says(page, "#adding-form", "give the videos that it was trained on")
     fill(page, videos=videos["max"])
+    expect(agree(page)).not_to_be_checked()
+    agree(page).check()
+    give(page, "#footage", videos["max"] / "take.mp4")
     expect(agree(page)).not_to_be_checked()
     agree(page).check()
     press(page, ADD_FORM)
@@ -240,6 +241,28 @@ def test_paused_training_keeps_its_form_even_one_filled_in_meanwhile(
     assert read_consent(folder).access == "nobody" and training.calls[-1]["minutes"] == 7
     page.reload()
     expect(page.locator("#signers label")).to_have_text(["navy", "sky", "mine"])
+
+
+def test_a_model_in_a_folder_lasts_while_its_name_is_on_screen(page, tmp_path):
+    corpus = identity.example(tmp_path / "corpus", signers=2, signs=3, takes=1)
+    identity.fit(corpus, tmp_path / "model")
+    open_tab(page, "Identity")
+    press(page, "Use my own files")
+    (folder := page.get_by_label("its folder on this computer")).fill(f'"{tmp_path / "model"}"')
+    press(page, "Open")
+    says(page, "#comparing", "Give one clip")
+    give(page, "#own-clip", clip := corpus / "synthetic-1" / "sign-01_1.trc")
+    says(page, "#comparing", "moving like synthetic-2 by 10")
+    (alpha := page.get_by_role("spinbutton", name="alpha")).fill("")
+    says(page, "#comparing [role=alert]", "Write a number from -20 to 20")
+    alpha.fill("3")
+    says(page, "#comparing", "by 3")
+    identity.apply(clip, tmp_path / "model", tmp_path / "expected.trc", "synthetic-2", 3)
+    assert saved(page, "changed clip", tmp_path).read_text() == (
+        (tmp_path / "expected.trc").read_text()
+    )
+    folder.fill("elsewhere")
+    expect(button(page, "Download")).to_have_count(0)
 
 
 def test_the_local_page_answers_only_to_this_computers_names(address):

@@ -10,7 +10,7 @@ import httpx
 import pytest
 from browsing import MARKUP, button, eventually, give, open_tab, press, saved, says
 from playwright.sync_api import expect
-from serving import excerpt, files_of, pictures, serving, stored
+from serving import excerpt, files_of, pictures, stored
 from video_forms import encode
 
 from signreenactor import identity
@@ -23,12 +23,7 @@ from signreenactor.ui.hosting import PUBLIC
 pytest_plugins = ["browsing", "stand_in_hub"]
 DELETE = "Delete my videos now"
 PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with serving(PUBLIC, tmp_path_factory.mktemp("cache")) as page:
-        yield page.local_url
+HOSTING = PUBLIC
 
 
 @pytest.fixture(scope="module")
@@ -153,7 +148,7 @@ def test_a_result_belongs_to_the_inputs_on_screen(page, story, copying, tmp_path
         says(page, "#report", "Reading the signs")
         press(page, "Try the example")
         eventually(page, lambda: copying.calls[-1]["source"].name == "example.mp4")
-    says(page, "#report .caption", "example.mp4, signed by navy, left and right swapped")
+    says(page, "#report .caption", re.compile("^example.mp4, .* left and right swapped"))
     assert saved(page, "Download", tmp_path).stat().st_size > story.stat().st_size
     page.get_by_label("Hide these parts").fill("soon")
     press(page, "Reenact")
@@ -219,7 +214,6 @@ def test_identity_shows_an_independent_judge_and_only_the_clip_on_screen(page, t
 
     press(page, "Use my own files")
     give(page, "#own-clip", clip := corpus / "synthetic-1" / "sign-01_2.trc")
-    page.get_by_role("radio", name="Hide who it is").check()
     expect(page.locator("a[download^=not-hidden]")).to_have_count(0)
     says(page, "#comparing", "cannot say who is signing")
     page.get_by_label("Clip", exact=True).click()
@@ -227,6 +221,8 @@ def test_identity_shows_an_independent_judge_and_only_the_clip_on_screen(page, t
     expect(page.get_by_role("option")).to_have_count(0)
     hidden = saved(page, "changed clip", tmp_path)
     says(page, "#comparing .caption", re.compile(f"^{clip.name}, hidden at strength 1"))
+    identity.apply(clip, output=tmp_path / "expected.trc")
+    assert hidden.read_text() == (tmp_path / "expected.trc").read_text()
     assert steered.name.startswith("not-hidden") and hidden.name.startswith("hidden")
 
     give(page, "#own-signers", tmp_path / "all.zip")

@@ -6,8 +6,8 @@ import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from dataclasses import replace
-from importlib.metadata import requires
 
 import gradio as gr
 import numpy as np
@@ -47,7 +47,8 @@ def test_what_is_deployed_builds_a_public_page_by_itself(hub, tmp_path):
     card = SpaceCard(space.files["README.md"].decode()).data
     lines = space.files["requirements.txt"].decode().splitlines()
     wanted = {r.name: r for r in (Requirement(line) for line in lines if line[0] != "#")}
-    assert {r.name for r in map(Requirement, requires("signreenactor")) if not r.marker} < {*wanted}
+    project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text("utf-8"))["project"]
+    assert set(project["dependencies"]) < set(lines)
     assert card.sdk_version in wanted["gradio"].specifier
 
     for name, content in space.files.items():

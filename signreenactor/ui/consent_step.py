@@ -40,7 +40,8 @@ class ConsentStep:
         check = gr.Button(CHECK, variant="primary")
         self._job = Job("asking")
         self._job.starts_on(check.click)
-        footage.files.input(None, js="() => { clearAgreement() }")
+        given = "files => { if (files.length) clearAgreement() }"
+        footage.files.input(None, footage.files, js=given)
 
     def connect(self, output: gr.Textbox, overwrite: gr.Checkbox) -> None:
         """With step 3's folder, and its leave to replace what is there."""
@@ -67,7 +68,7 @@ class ConsentStep:
         return {self.form[key]: value for key, value in shown.items()}
 
     def _follow(self, *values: Any) -> None:
-        """A run that is training, or paused, takes the form as it changes beside its videos."""
+        """A run that is training, or paused, takes the form as it changes."""
         run = Run(Visit(), dict(zip(self.inputs, values, strict=True)))
         videos = run[self.footage.files] or [], fields.text(run, self.footage.folder)
         with suppress(InputError):

@@ -78,8 +78,8 @@ class IdentityTab:
             )
 
         boxes, typed = [self.own_clip, self.own_signers], [self.folder] if self.folder else []
-        chosen = [self.clip, self.toward]
-        self.opening.does(self.open, boxes + typed, chosen, [self.opened, *chosen])
+        outputs = [self.opened, self.clip, self.mode, self.toward]
+        self.opening.does(self.open, boxes + typed, [self.toward], outputs)
         self.opening.starts_on(*(box.change for box in boxes))
         gr.on([each.change for each in boxes + typed], None, None, self.opened, js="() => ''")
         if self.folder:
@@ -104,6 +104,8 @@ class IdentityTab:
                 value=run[self.toward] if run[self.toward] in signers else signers[1],
             ),
         }
+        if key == EXAMPLE and run[self.own_clip]:
+            run.updates[self.mode] = HIDE
         strays = [name for name in collection.passed_over if not HIDDEN.search(name)]
         named = ", ".join(strays[:MOST_STRAYS_NAMED]) + ", and more" * (
             strays[MOST_STRAYS_NAMED:] != []
@@ -151,6 +153,7 @@ class IdentityTab:
             return messages.hint('Give one clip, under "Use my own files".')
         collection = self._collection(run, run[self.opened])
         source, name = self._source(run, collection)
+        alone = (run[self.opened], run[self.clip]) == (EXAMPLE, OWN_CLIP)  # it needs no model
         toward = alpha = strength = None
         if run[self.mode] == HIDE:
             strength = fields.slider(run, self.strength)
@@ -162,7 +165,7 @@ class IdentityTab:
         lights, curves = output.with_name("point-lights.mp4"), output.with_name("curves.png")
         (applied,) = apply(
             source,
-            collection.model,
+            None if alone and toward is None else collection.model,
             output,
             toward,
             alpha,

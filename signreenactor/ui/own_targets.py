@@ -9,6 +9,7 @@ from signreenactor.footage.storage import cache_home
 from signreenactor.media.files import new_file
 from signreenactor.target.consent import FOOTAGE_DIGEST
 from signreenactor.target.contents import CONFIG
+from signreenactor.target.form import words
 
 _WRITING = RLock()
 
@@ -36,10 +37,12 @@ def remember(output: Path, run: Unfinished | None = None) -> Unfinished | None:
 
 
 def amend_form(output: Path, files: list[str], folder: str, answers: dict[str, str]) -> None:
-    """Only if training of `output` is unfinished, and on these very videos."""
+    """Only for unfinished training: on these very videos or, if none are given, of this name."""
     with _WRITING:
-        if (run := unfinished().get(output)) and (run.files, run.folder) == (files, folder):
-            remember(output, replace(run, answers=answers))
+        if run := unfinished().get(output):
+            same_name = words(run.answers["name"]) == words(answers["name"]) != ""
+            if (run.files, run.folder) == (files, folder) or (same_name and not (files or folder)):
+                remember(output, replace(run, answers=answers))
 
 
 def finished() -> list[Path]:
