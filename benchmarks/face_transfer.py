@@ -17,8 +17,8 @@ from scipy.spatial.transform import Rotation
 from benchmarks.holistic import observe
 from signreenactor import reenact
 from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader, VideoWriter
-from signreenactor.retargeting.head import to_template
-from signreenactor.retargeting.neutral import measure
+from signreenactor.motion.face import to_template
+from signreenactor.motion.face_measures import measure
 
 SIGNALS = ["brow height", "eye opening", "gaze across", "mouth width", "nod", "turn", "tilt"]
 CLEAR_RAISE = 0.02  # face heights above the clip's lowest

@@ -15,8 +15,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from signreenactor.footage.chunks import track_footage
 from signreenactor.footage.preparation import prepare
-from signreenactor.footage.takes import track_footage
 from signreenactor.progress import silent
 from signreenactor.rendering.head2head.recurrence import render_shot
 from signreenactor.target.store import open_target

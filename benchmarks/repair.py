@@ -20,7 +20,7 @@ from signreenactor.motion.clip import Evidence, Motion
 from signreenactor.repair import repair
 from signreenactor.repair.series import runs
 from signreenactor.repair.torso import shoulder_span
-from signreenactor.tracking import track_frames
+from signreenactor.tracking.tracker import track_frames
 
 Samples = Iterator[tuple[str, np.ndarray]]
 

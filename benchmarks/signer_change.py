@@ -16,7 +16,7 @@ import cv2
 import numpy as np
 
 from signreenactor.media.video import VideoReader
-from signreenactor.tracking import track_frames
+from signreenactor.tracking.tracker import track_frames
 
 RATE, DISSOLVE, ZOOM, EXPOSURE = 25, 16, 1.4, 0.6
 

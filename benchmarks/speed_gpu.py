@@ -17,9 +17,11 @@ import torch
 
 from signreenactor import train
 from signreenactor.cores import cores, lone_blas
+from signreenactor.fitting import fit
 from signreenactor.footage.cache import Cache
 from signreenactor.progress import Item
 from signreenactor.rendering.device import best_device
+from signreenactor.repair import repair
 from signreenactor.retargeting import retarget
 from signreenactor.target.store import open_target
 from signreenactor.training.api import PRESETS, RENDERERS
@@ -30,7 +32,7 @@ WARM_UP = 32  # frames
 @lone_blas
 def rendering_fps(target: Path, cache: Cache, frames: int) -> float:
     signer = open_target(target)
-    motion = retarget(cache.motion[:frames], signer.proportions)
+    motion = retarget(fit(repair(cache.motion[:frames])), signer.proportions)
     deque(signer.render(motion[:WARM_UP]), maxlen=0)
     began = time.perf_counter()
     return sum(1 for _ in signer.render(motion)) / (time.perf_counter() - began)

@@ -20,8 +20,8 @@ from benchmarks.holistic import results
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks
 from signreenactor.repair import repair
-from signreenactor.tracking import track_frames
 from signreenactor.tracking.hand import hand_crop
+from signreenactor.tracking.tracker import track_frames
 
 TILE = 150
 

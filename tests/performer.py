@@ -1,14 +1,19 @@
-"""Synthetic signers of any build, posed by hand, as repair would hand them on."""
+"""Synthetic signers of any build, posed by hand, as a tracker would see them."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from signreenactor.fitting import fit
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.actions import ACTIONS, Reading, per_action
 from signreenactor.motion.clip import Evidence, Motion
 from signreenactor.motion.face import face_template
 from signreenactor.motion.hand import RELAXED, Joint, hand_points
+from signreenactor.pipeline.animation import animate
+from signreenactor.repair import repair
 
 POINTING = np.zeros((5, 7))
 POINTING[2:, [Joint.BASE, Joint.MIDDLE, Joint.TIP]] = np.radians([80, 100, 45])
@@ -51,7 +56,29 @@ def standing(build=None, frames=12):
         points[:, hand] = hanging + points[:, lm.WRISTS[side], None]
     points[..., :2] += build.centre
     evidence = np.full((frames, 4), Evidence.TRACKED, np.uint8)
-    return Motion(points, evidence, np.arange(frames) / 25, (640, 480))
+    readings = np.zeros((frames, len(Reading), len(ACTIONS)), np.float32)
+    return Motion(points, evidence, np.arange(frames) / 25, (640, 480), readings=readings)
+
+
+def act(motion, frames, seen_as=1, **actions):
+    """Add face actions, of which the reader is sure of the share `seen_as`."""
+    motion.readings[frames, Reading.RELATIVE] += per_action(0, **actions)
+    motion.readings[frames, Reading.ABSOLUTE] += seen_as * per_action(0, **actions)
+
+
+def performed(motion):
+    return fit(repair(motion))
+
+
+def retargeted(motion, target, method="contact", mirror=False):
+    return animate(deepcopy(motion), target, 0, method, mirror).motion
+
+
+def signing(frames=12):
+    """A clip with no pause in it."""
+    motion = standing(frames=frames)
+    point_at(motion, Build(), 1, (250, 260))
+    return motion
 
 
 def point_at(motion, build, side, place, degrees=0, depth=-90):

@@ -18,8 +18,9 @@ from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.pipeline.first_pass import read_motion
 from signreenactor.progress import silent
-from signreenactor.tracking import chunks, track_frames, tracker
+from signreenactor.tracking import chunks, tracker
 from signreenactor.tracking.tracked_chunk import SEVERAL_PEOPLE, TrackedChunk
+from signreenactor.tracking.tracker import track_frames
 from signreenactor.tracking.tracklet import Tracklet
 from signreenactor.tracking.video import track_video
 

@@ -1,39 +1,39 @@
-"""The disguise changes the manner of tracked signing, and nothing that carries a sign."""
+"""The disguise changes the manner of a performance, and nothing that carries a sign."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from performer import performed
 
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import MAX_STRENGTH, disguise
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.actions import columns, per_action
+from signreenactor.retargeting import retarget
+from signreenactor.target.store import open_target
 
-SHOULDER_WIDTH = 180
+MANNER = {"sway", "trunk_angles", "head_angles", "neck", "actions", "upper_arms", "hand_places"}
 
 
 def offset(motion, first, second):
-    return motion.points[:, first] - motion.points[:, second]
+    return (motion.points[:, first] - motion.points[:, second])[:, :2]
 
 
 @pytest.mark.parametrize("strength", [1, MAX_STRENGTH])
-def test_shapes_times_and_the_source_are_untouched(waving, strength):
-    source = waving(60)
-    result = disguise(source, strength)
-    np.testing.assert_array_equal(source.points, waving(60).points)
-    np.testing.assert_array_equal(result.times, source.times)
-    np.testing.assert_array_equal(result.points, disguise(source, strength).points)
-    for part in (lm.FACE, *lm.HANDS):
-        assert np.ptp(result.points[:, part] - source.points[:, part], axis=1).max() < 1e-3
-    assert np.abs(result.points - source.points)[:, lm.ELBOWS].max() > 5
+def test_only_the_manner_changes_and_always_in_the_same_way(waving, strength):
+    source, untouched = performed(waving(60)), performed(waving(60)).arrays()
+    result, again = disguise(source, strength), disguise(source, strength).arrays()
+    for name, array in result.arrays().items():
+        np.testing.assert_array_equal(source.arrays()[name], untouched[name])
+        np.testing.assert_array_equal(array, again[name])
+        assert name in MANNER or np.array_equal(array, untouched[name])
+    assert abs(result.upper_arms - source.upper_arms).max() > 0.03
 
 
 def test_raised_hands_keep_their_path_by_default(waving):
-    source = waving(60)
-    paths = [
-        m.hands - m.points[:, None, None, lm.SHOULDERS].mean(-2) for m in (source, disguise(source))
-    ]
-    assert np.abs(paths[1] - paths[0]).mean() < 0.01 * SHOULDER_WIDTH
+    source = performed(waving(60))
+    assert abs(disguise(source).hand_places - source.hand_places).mean() < 0.01
 
 
 @pytest.mark.parametrize("where", ["chin", "lap"])
@@ -43,30 +43,45 @@ def test_contacts_hold_at_full_strength(waving, where):
     if where == "lap":
         source.hands[:, 0] += np.float32([0, 240, 0])
     touched = lm.CHIN if where == "chin" else left
-    source.hands[:, 1] += offset(source, touched, right)[:, None]
-    assert np.abs(offset(disguise(source, MAX_STRENGTH), touched, right)).max() < 0.5
+    source.hands[:, 1, :, :2] += offset(source, touched, right)[:, None]
+    source.points[:, lm.WRISTS] = source.hands[:, :, lm.WRIST]
+    performance, target = performed(source), open_target().proportions
+    plain, disguised = (retarget(disguise(performance, s), target) for s in (0, MAX_STRENGTH))
+    assert abs(offset(disguised, touched, right) - offset(plain, touched, right)).max() < 3
 
 
 def test_a_nod_and_a_role_shift_survive(waving):
-    source = waving(100)
-    nod, shift = 8 * np.sin(np.arange(100) * 0.6), np.repeat([0, 60], 50)
-    source.face[..., 1] += nod[:, None]
-    source.points[..., 0] += shift[:, None]
+    source = performed(waving(100))
+    nod, shift = 0.045 * np.sin(np.arange(100) * 0.6), np.repeat([-0.15, 0.15], 50)
+    source.neck[:, 1], source.sway[:, 0] = nod, shift
     result = disguise(source)
-    assert np.polyfit(nod, result.face[:, lm.CHIN, 1], 1)[0] == pytest.approx(1, abs=0.15)
-    assert np.polyfit(shift, result.face[:, lm.CHIN, 0], 1)[0] == pytest.approx(1, abs=0.35)
+    assert np.polyfit(nod, result.neck[:, 1], 1)[0] == pytest.approx(1, abs=0.15)
+    assert np.polyfit(shift, result.sway[:, 0], 1)[0] == pytest.approx(1, abs=0.35)
+
+
+@pytest.mark.parametrize("strength", [1, MAX_STRENGTH])
+def test_the_face_keeps_its_grammar_and_gains_none(waving, strength):
+    source = performed(waving(200))
+    held = per_action(0, brow=-0.6, pucker=0.7, blink=1, tongue=1)
+    source.actions[100:] = held
+    before, during = np.split(disguise(source, strength).actions, 2)
+    assert abs(np.delete(before, columns("jaw_drop"), 1)).max() < 0.16
+    assert (during[:, held != 0] / held[held != 0] > 0.9).all()
+
+
+def test_a_headshake_and_a_held_tilt_survive(waving):
+    source = performed(waving(100))
+    shake, tilt = 0.15 * np.sin(np.arange(100) * 0.7), np.repeat([0, 0.3], [70, 30])
+    source.head_angles[:, 1], source.head_angles[:, 2] = shake, tilt
+    angles = disguise(source).head_angles
+    assert np.polyfit(shake, angles[:, 1], 1)[0] == pytest.approx(1, abs=0.15)
+    assert np.polyfit(tilt, angles[:, 2], 1)[0] > 0.6
 
 
 def test_single_frames_zero_and_bad_strengths(waving):
-    source = replace(waving(3), cuts=(1,))
-    assert np.isfinite(disguise(source).points).all()
+    source = performed(replace(waving(3), cuts=(1,)))
+    assert all(np.isfinite(array).all() for array in disguise(source).arrays().values())
     assert disguise(source, 0) is source
     for strength in (-1, 4, float("nan")):
         with pytest.raises(InputError, match="not a disguise strength"):
             disguise(source, strength)
-
-
-def test_in_place_gives_the_same_without_a_copy(waving):
-    source = waving(30)
-    assert disguise(source, in_place=True).points is source.points
-    np.testing.assert_array_equal(source.points, disguise(waving(30)).points)

@@ -6,8 +6,8 @@ import pytest
 import torch
 from safetensors.numpy import load_file
 
+from signreenactor.footage.chunks import track_footage
 from signreenactor.footage.preparation import prepare
-from signreenactor.footage.takes import track_footage
 from signreenactor.motion import landmarks as lm
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent

@@ -2,16 +2,18 @@
 
 import numpy as np
 import pytest
-from performer import Build, point_at, standing
+from performer import Build, point_at, retargeted, standing
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.motion.actions import ACTIONS, GAZE, per_action
+from signreenactor.motion.face import blendshape_weights
 from signreenactor.rendering.raster import rasterise
 from signreenactor.rendering.rig import pose_bones
 from signreenactor.rendering.skinning import skin
-from signreenactor.retargeting import retarget
+from signreenactor.retargeting.face import face_points
+from signreenactor.target.calibration import read_back
 from signreenactor.target.store import open_target, targets
-from signreenactor.tracking import track_frames
+from signreenactor.tracking.tracker import track_frames
 
 
 @pytest.fixture(scope="module", params=[info.name for info in targets()])
@@ -23,15 +25,14 @@ def puppet(request):
 def pointing(puppet):
     source = standing(frames=4)
     point_at(source, Build(), 1, (230, 170))
-    return retarget(source, puppet.proportions)
+    return retargeted(source, puppet.proportions)
 
 
 def neutral(puppet, motion, **expressions):
     """One frame with the head at rest, making these expressions."""
     motion = motion[:1]
-    motion.face[:] = puppet.proportions.rest_points[lm.FACE]
-    for name, amount in expressions.items():
-        motion.face[:] += amount * puppet.proportions.expressions[EXPRESSIONS.index(name)]
+    motion.weights[:] = blendshape_weights(**expressions)
+    motion.face[:] = face_points(motion.weights, np.zeros((1, 2)), puppet.proportions)
     return motion
 
 
@@ -83,9 +84,27 @@ def test_an_open_mouth_shows_teeth_and_a_dark_gap(puppet, pointing):
     assert blue.min() < 45
 
 
+def test_rest_reads_as_rest_and_each_action_as_itself(puppet):
+    made = [{"brow": 0.7}, {"brow": -0.7}, {"smile": 0.7}, {"press": 0.9}, {"pucker": 0.8}]
+    made += [{"squint": 0.8}, {"upper_lip": 0.8}, {"tongue": 1}, {"cheek_puff": 1}]
+    actions = np.array([np.zeros(len(ACTIONS)), *(per_action(0, **each) for each in made)])
+    rest, *read = read_back(puppet, puppet.proportions, actions)
+    assert (
+        abs(np.delete(rest, GAZE[1])).max() < 0.2
+    )  # level eyes read as a little raised, in anyone
+    for action, seen in zip(actions[1:], read, strict=True):
+        assert seen @ action / (action @ action) > 0.5, dict(zip(ACTIONS, seen, strict=True))
+
+
+def test_a_broad_smile_shows_white_teeth(puppet, pointing):
+    motion = neutral(puppet, pointing, mouthSmile=0.9, mouthUpperUp=0.6, jawOpen=0.1)
+    middle = motion.face[0, [lm.UPPER_LIP, lm.LOWER_LIP]].mean(0)
+    assert around(puppet, motion, middle, (4, 3)).min(-1).max() > 215
+
+
 def test_the_papers_retargeting_draws_the_sources_chin(puppet):
     def chin(factor):
-        motion = retarget(standing(Build(chin=factor), 4), puppet.proportions, "paper")
+        motion = retargeted(standing(Build(chin=factor), 4), puppet.proportions, "paper")
         face = track_frames(zip(motion.times, puppet.render(motion), strict=True)).face[-1]
         return (face[lm.CHIN, 1] - face[17, 1]) / (face[17, 1] - face[lm.FOREHEAD, 1])
 

@@ -49,10 +49,19 @@ def test_nothing_is_smoothed_across_a_cut(waving):
 def test_the_signer_stands_at_rest_until_they_arrive(waving, cuts):
     motion = replace(waving(60), cuts=cuts)
     remove(motion, slice(30), *Part)
+    remove(motion, slice(30, 36), Part.LEFT_HAND, Part.RIGHT_HAND)
     repaired = repair(motion)
     assert (repaired.evidence[:15] == Evidence.RESTING).all()
     assert (repaired.hands[:15, :, 0, 1] > 480).all()
     assert np.abs(np.diff(repaired.points[:, landmarks.TORSO], axis=0)).max() < 60
+
+
+@pytest.mark.parametrize("cuts", [(), (8, 40)])
+@pytest.mark.parametrize("lost", [slice(8, 19), slice(8, 40), slice(8, 60)])
+def test_a_signer_who_is_lost_mid_sign_is_listed_for_review(waving, lost, cuts):
+    motion = replace(waving(60), cuts=cuts)
+    remove(motion, lost, *Part)
+    assert (repair(motion).evidence[lost, : Part.TORSO] == Evidence.GUESSED).all()
 
 
 def test_missing_hips_go_under_the_shoulders(waving):

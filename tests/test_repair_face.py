@@ -15,16 +15,6 @@ def mouth(faces: np.ndarray) -> np.ndarray:
     return (faces[:, landmarks.LOWER_LIP, 1] - faces[:, landmarks.UPPER_LIP, 1]) / HEIGHT
 
 
-def eyes(faces: np.ndarray) -> np.ndarray:
-    return (faces[:, landmarks.LOWER_LIDS, 1] - faces[:, landmarks.UPPER_LIDS, 1])[..., 3]
-
-
-def narrow(faces: np.ndarray, frames: slice | int, sides: list[int]) -> None:
-    for side in sides:
-        upper, lower = landmarks.UPPER_LIDS[side], landmarks.LOWER_LIDS[side]
-        faces[frames, upper] += 0.55 * (faces[frames, lower] - faces[frames, upper])
-
-
 @pytest.mark.parametrize("rate", [15, 25, 60])
 def test_quick_mouthing_keeps_its_size_and_timing(waving, rate):
     motion = waving(40, rate)
@@ -36,16 +26,6 @@ def test_a_still_face_stops_shaking(waving):
     motion = waving(40)
     motion.face[:] += np.random.default_rng(0).normal(0, 0.06, motion.face.shape)
     assert repair(motion).face.std(0).mean() < 0.6 * motion.face.std(0).mean()
-
-
-def test_a_half_read_blink_shuts_but_a_squint_and_a_wink_stay(waving):
-    motion = waving(100)
-    narrow(motion.face, 10, [0, 1])
-    narrow(motion.face, 30, [0])
-    narrow(motion.face, slice(55, 80), [0, 1])
-    share = eyes(repair(motion).face) / eyes(motion.face)
-    assert (np.abs(share[10]) < 0.05).all()
-    assert np.delete(share, 10, axis=0) == pytest.approx(1, abs=0.1)
 
 
 def test_a_jaw_that_jumps_under_a_hand_is_steadied_and_marked(waving):

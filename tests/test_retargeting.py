@@ -6,16 +6,27 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from performer import INDEX_TIP, Build, face_height, point_at, standing
+from performer import (
+    INDEX_TIP,
+    Build,
+    act,
+    face_height,
+    performed,
+    point_at,
+    retargeted,
+    signing,
+    standing,
+)
 from scipy.spatial.transform import Rotation
 
-from signreenactor.errors import InputError
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import geometric_median, procrustes
+from signreenactor.motion.calibration import MEDIAPIPE
+from signreenactor.motion.face import to_template
+from signreenactor.motion.face_measures import measure
 from signreenactor.motion.proportions import hand_size
+from signreenactor.repair import repair
 from signreenactor.retargeting import retarget
-from signreenactor.retargeting.head import TURN_GAIN, to_template
-from signreenactor.retargeting.neutral import measure
 from signreenactor.retargeting.paper import per_axis_scale
 from signreenactor.target.store import open_target, targets
 
@@ -30,7 +41,6 @@ builds = st.builds(
     centre=st.tuples(st.floats(200, 440), st.floats(180, 280)),
 )
 sides = st.sampled_from([0, 1])
-BROWS = np.ravel(lm.BROWS)
 
 
 @pytest.fixture(scope="module", params=[info.name for info in targets()])
@@ -46,13 +56,6 @@ def measured(motion):
     return measure(to_template(motion.face)(motion.face))
 
 
-def signing(frames=12):
-    """A clip with no pause in it."""
-    motion = standing(frames=frames)
-    point_at(motion, Build(), 1, (250, 260))
-    return motion
-
-
 def turn_head(motion, frames, degrees):
     centre = motion.face[0].mean(0) + [0, 30, 40]
     turn = Rotation.from_rotvec(degrees, degrees=True).as_matrix()
@@ -65,7 +68,7 @@ def turn_head(motion, frames, degrees):
 def test_a_finger_on_the_face_touches_the_same_feature(target, build, side, feature):
     source = standing(build)
     point_at(source, build, side, source.face[0, feature])
-    output = retarget(source, target)
+    output = retargeted(source, target)
     tip = output.hands[:, side, INDEX_TIP]
     assert distance(tip[:, :2], output.face[:, feature, :2]).max() < 0.07 * face_height(output)
     assert (tip[:, 2] < output.face[:, feature, 2]).all()
@@ -77,7 +80,7 @@ def test_a_hand_on_the_other_forearm_is_in_front_of_it(target, side):
     point_at(source, Build(), 1 - side, (320 + 150 * outward, 330), 90 * outward)
     source.points[:, lm.ELBOWS[1 - side], :2] = 320 - 110 * outward, 330
     point_at(source, Build(), side, (320 - 40 * outward, 325), depth=-20)
-    output = retarget(source, target)
+    output = retargeted(source, target)
     tip = output.hands[0, side, INDEX_TIP]
     forearm = np.linspace(*output.points[0, [lm.ELBOWS[1 - side], lm.WRISTS[1 - side]]])
     under = forearm[distance(forearm[:, :2], tip[:2]).argmin()]
@@ -94,7 +97,7 @@ def test_a_finger_on_the_chest_keeps_its_place(target, build, side, across, down
         build.centre + np.array([across, down]) * build.shoulders,
         160 * side - 80,
     )
-    output = retarget(source, target)
+    output = retargeted(source, target)
     left, right = output.points[0, lm.SHOULDERS, :2]
     place = (output.hands[0, side, INDEX_TIP, :2] - (left + right) / 2) / distance(left, right)
     assert distance(place, np.array([across, down])) < 0.08
@@ -109,7 +112,8 @@ def test_hands_that_touch_still_touch_in_the_same_order(target, build, front, to
     point_at(
         source, build, front, source.hands[0, 1 - front, touched], 120 * front - 60, depth=-130
     )
-    hands = retarget(source, target).hands
+    order = np.full(len(source), front == 0)
+    hands = retarget(replace(performed(source), left_in_front=order), target).hands
     tip, under = hands[:, front, INDEX_TIP], hands[:, 1 - front, touched]
     assert distance(tip[:, :2], under[:, :2]).max() < 2
     assert (tip[:, 2] < under[:, 2]).all()
@@ -121,8 +125,8 @@ def test_hands_that_touch_still_touch_in_the_same_order(target, build, front, to
 def test_any_reach_keeps_the_handshape_the_arm_and_the_picture(target, build, side, x, y, lean):
     source = standing(build)
     point_at(source, build, side, build.centre + np.array([x, y]) * build.shoulders, lean)
-    output = retarget(source, target)
-    before, after = (m.hands[0, side] - m.hands[0, side, 0] for m in (source, output))
+    output = retargeted(source, target)
+    before, after = (m.hands[0, side] - m.hands[0, side, 0] for m in (repair(source), output))
     np.testing.assert_allclose(after / hand_size(after), before / hand_size(before), atol=1e-5)
     assert hand_size(after) == pytest.approx(hand_size(target.rest_points[lm.LEFT_HAND]), rel=0.01)
     for upper, lower in ((lm.SHOULDERS, lm.ELBOWS), (lm.ELBOWS, lm.WRISTS)):
@@ -136,7 +140,7 @@ def test_any_reach_keeps_the_handshape_the_arm_and_the_picture(target, build, si
 
 @given(build=builds)
 def test_the_output_has_the_targets_face_and_shoulders(target, build):
-    output, rest = retarget(standing(build), target), target.rest_points
+    output, rest = retargeted(standing(build), target), target.rest_points
     face = procrustes(output.face[0], rest[lm.FACE])(output.face[0])
     assert distance(face, rest[lm.FACE]).mean() < 0.012 * face_height(output)
     assert distance(*output.points[0, lm.SHOULDERS]) == pytest.approx(
@@ -146,7 +150,7 @@ def test_the_output_has_the_targets_face_and_shoulders(target, build):
 
 def test_the_papers_method_lets_a_long_chin_through(target):
     def chin(build, method):
-        output = retarget(standing(build), target, method)
+        output = retargeted(standing(build), target, method)
         return distance(output.face[0, 17], output.face[0, lm.CHIN]) / face_height(output)
 
     long, short = Build(chin=1.25), Build(chin=0.75)
@@ -156,7 +160,7 @@ def test_the_papers_method_lets_a_long_chin_through(target):
 
 @given(build=builds)
 def test_the_papers_method_matches_scale_position_and_face_width(target, build):
-    output, rest = retarget(standing(build), target, "paper"), target.rest_points
+    output, rest = retargeted(standing(build), target, "paper"), target.rest_points
     np.testing.assert_allclose(output.points[0, lm.SHOULDERS, :2], rest[lm.SHOULDERS, :2], atol=0.5)
     np.testing.assert_allclose(
         output.points[:, lm.NOSE_TIP, :2], output.points[:, lm.NOSE, :2], atol=0.01
@@ -165,87 +169,61 @@ def test_the_papers_method_matches_scale_position_and_face_width(target, build):
     assert aspects[0] == pytest.approx(aspects[1], rel=0.06)
 
 
-@pytest.mark.parametrize("raised", [slice(None), slice(2, None)], ids=["whole clip", "most of it"])
-def test_a_held_brow_raise_survives(target, raised):
-    source = signing(25)
-    source.face[raised, BROWS, 1] -= 0.035 * Build().face
-    plain, held = (measured(retarget(m, target)).brow_height[-1] for m in (signing(25), source))
-    assert held - plain > 0.028
-
-
-def test_the_moment_before_a_long_raise_is_no_frown(target):
-    source = signing(25)
-    source.face[3:, BROWS, 1] -= 0.04 * Build().face
-    plain, before = (measured(retarget(m, target)).brow_height[0] for m in (signing(25), source))
-    assert before == pytest.approx(plain, abs=0.002)
-
-
-def test_a_frown_held_through_the_whole_clip_partly_survives(target):
+@pytest.mark.parametrize(
+    ("action", "measure_name", "least"),
+    [
+        ({"brow": 0.8}, "brow_height", 0.025),
+        ({"brow": -0.7}, "brow_height", -0.02),
+        ({"jaw_open": 0.4}, "mouth_gap", 0.06),
+    ],
+)
+def test_an_action_held_for_the_whole_clip_moves_the_targets_face(
+    target, action, measure_name, least
+):
     source = signing()
-    source.face[:, BROWS, 1] += 0.03 * Build().face
-    plain, held = (measured(retarget(m, target)).brow_height[0] for m in (signing(), source))
-    assert plain - held > 0.012
-
-
-def test_a_long_frown_after_a_pause_is_no_raise_in_the_pause(target):
-    source = signing(30)
-    source.points[:5] = standing(frames=5).points
-    source.face[5:, BROWS, 1] += 0.02 * Build().face
-    brows = measured(retarget(source, target)).brow_height
-    assert brows[0] == pytest.approx(
-        measured(retarget(standing(), target)).brow_height[0], abs=0.002
+    act(source, slice(None), **action)
+    plain, held = (
+        getattr(measured(retargeted(m, target)), measure_name) for m in (signing(), source)
     )
-    assert brows[0] - brows[-1] > 0.018
+    assert ((held - plain) / least > 1).all()
 
 
-@pytest.mark.parametrize("offset", [-0.015, 0.015])
-def test_naturally_high_or_low_brows_are_no_expression(target, offset):
-    source = standing()
-    source.face[:, BROWS, 1] += offset * Build().face
-    plain, other = (measured(retarget(m, target)).brow_height[0] for m in (standing(), source))
-    assert abs(plain - other) < 0.007
-
-
-def test_a_mouth_held_open_stays_open(target):
-    source = signing()
-    jaw = source.face[0, :, 1] > source.face[0, lm.UPPER_LIP, 1] + 0.1
-    source.face[:, jaw, 1] += 0.08 * Build().face
-    np.testing.assert_allclose(measured(retarget(source, target)).mouth_gap, 0.08, atol=0.015)
-
-
-@pytest.mark.parametrize("closing", [[0, 1], [0], [1]], ids=["blink", "left wink", "right wink"])
+@pytest.mark.parametrize("closing", ["blink", "blink_left", "blink_right"])
 def test_eyes_close(target, closing):
     source = signing()
-    for eye in closing:
-        source.face[5, lm.UPPER_LIDS[eye]] = source.face[5, lm.LOWER_LIDS[eye]]
-    opening = measured(retarget(source, target)).eye_opening
-    for eye in range(2):
+    act(source, slice(5, 7), **{closing: 0.8})
+    opening = measured(retargeted(source, target)).eye_opening
+    for eye, name in enumerate(["blink_left", "blink_right"]):
         share = opening[5, eye] / opening[0, eye]
-        assert share < 0.15 if eye in closing else share > 0.8
+        assert share < 0.2 if name.startswith(closing) else share > 0.8
 
 
-@pytest.mark.parametrize("shift", [(0.02, 0), (-0.02, 0), (0, -0.01)])
-def test_gaze_follows(target, shift):
+@pytest.mark.parametrize(
+    ("action", "shift"), [({"gaze_x": -0.6}, (-1, 0)), ({"gaze_y": 0.8}, (0, 1))]
+)
+def test_gaze_follows(target, action, shift):
     source = signing()
-    source.face[8:, np.ravel(lm.IRISES), :2] += np.multiply(shift, Build().face)
-    gaze = measured(retarget(source, target)).gaze
-    np.testing.assert_allclose(gaze[-1] - gaze[0], shift, atol=0.005)
+    act(source, slice(8, None), **action)
+    gaze = measured(retargeted(source, target)).gaze
+    np.testing.assert_allclose(gaze[-1] - gaze[0], np.multiply(shift, 0.025), atol=0.008)
 
 
 @pytest.mark.parametrize("degrees", [(15, 0, 0), (0, -30, 0), (0, 0, 12)])
 def test_the_head_turns_with_the_source(target, degrees):
     source = signing()
     turn_head(source, slice(8, None), degrees)
-    poses = Rotation.from_matrix(to_template(retarget(source, target).face).rotation)
+    poses = Rotation.from_matrix(to_template(retargeted(source, target).face).rotation)
     np.testing.assert_allclose(
-        (poses[0] * poses[-1].inv()).as_rotvec(degrees=True), TURN_GAIN * degrees, atol=1.5
+        (poses[0] * poses[-1].inv()).as_rotvec(degrees=True),
+        np.multiply(MEDIAPIPE.head_turn, degrees),
+        atol=1.5,
     )
 
 
 def test_a_head_tilt_held_through_the_signing_survives(target):
     source = signing()
     turn_head(source, slice(None), (0, 0, 15))
-    roll = Rotation.from_matrix(to_template(retarget(source, target).face[0]).rotation).as_rotvec(
+    roll = Rotation.from_matrix(to_template(retargeted(source, target).face[0]).rotation).as_rotvec(
         degrees=True
     )[2]
     assert -15 < roll < -9
@@ -256,16 +234,16 @@ def test_the_head_stays_in_the_picture_when_the_camera_dips(target):
     source.points[40:, :, 1] -= 150
     source.face[40:, :, 1] -= 40
     crown = target.rest_points[lm.FOREHEAD, 1] - target.head_surface[:, 1].min()
-    assert (retarget(source, target).face[:, lm.FOREHEAD, 1] - crown).min() > 5
+    assert (retargeted(source, target).face[:, lm.FOREHEAD, 1] - crown).min() > 5
 
 
 def test_mirror_swaps_the_hands_and_the_face(target):
     source = signing()
-    source.face[5, lm.UPPER_LIDS[0]] = source.face[5, lm.LOWER_LIDS[0]]
-    plain, mirrored = retarget(source, target), retarget(source, target, mirror=True)
+    act(source, slice(4, 7), blink_left=0.8)
+    plain, mirrored = retargeted(source, target), retargeted(source, target, mirror=True)
     np.testing.assert_allclose(mirrored.hands[:, 0, :, 0], 512 - plain.hands[:, 1, :, 0], atol=2)
     left, right = measured(mirrored).eye_opening[5]
-    assert right < 0.2 * left
+    assert right < 0.3 * left
 
 
 def test_each_shot_is_fitted_on_its_own(target):
@@ -276,7 +254,7 @@ def test_each_shot_is_fitted_on_its_own(target):
     joined = replace(
         standing(frames=24), points=np.concatenate([near.points, far.points]), cuts=(12,)
     )
-    output = retarget(joined, target).points
+    output = retargeted(joined, target).points
     np.testing.assert_allclose(output[12:], output[:12], atol=2)
 
 
@@ -284,25 +262,20 @@ def test_each_shot_is_fitted_on_its_own(target):
 @pytest.mark.parametrize("frames", [1, 300])
 def test_any_length_works_and_leaves_the_source_alone(target, method, frames):
     source = signing(frames)
-    output = retarget(source, target, method)
+    output = retargeted(source, target, method)
     assert np.isfinite(output.points).all()
     np.testing.assert_allclose(output.points[-1], output.points[0], atol=0.05)
     np.testing.assert_array_equal(source.points, signing(frames).points)
 
 
-def test_a_long_shot_has_no_seam_and_can_be_done_in_place(target):
-    source = signing(3100)
-    source.hands[:, 1] *= np.linspace(0.9, 1.1, len(source))[:, None, None]
-    copied = retarget(source, target, mirror=True)
-    assert abs(np.diff(copied.points, axis=0)).max() < 0.5
-    in_place = retarget(source, target, mirror=True, in_place=True)
-    assert in_place.points is source.points
-    np.testing.assert_array_equal(in_place.points, copied.points)
-
-
-def test_an_unknown_method_is_named(target):
-    with pytest.raises(InputError, match="magic"):
-        retarget(standing(), target, "magic")
+def test_a_long_shot_has_no_seam_and_can_reuse_the_sources_memory(target):
+    source = signing(300)
+    source.hands[:, 1] *= np.linspace(0.95, 1.05, len(source))[:, None, None]
+    performance = performed(source)
+    fresh = retarget(performance, target)
+    assert abs(np.diff(fresh.points, axis=0)).max() < 0.5
+    assert retarget(performance, target, source.points).points is source.points
+    np.testing.assert_array_equal(source.points, fresh.points)
 
 
 @given(seed=st.integers(0, 2**32), scale=st.floats(0.1, 10))

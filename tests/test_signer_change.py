@@ -8,10 +8,10 @@ import pytest
 
 from signreenactor.media.video import VideoReader
 from signreenactor.pipeline import EXAMPLE
-from signreenactor.tracking import track_frames
 from signreenactor.tracking.appearance import REGIONS
 from signreenactor.tracking.signer_change import signer_changes
 from signreenactor.tracking.tracked_chunk import SIGNER_CHANGES
+from signreenactor.tracking.tracker import track_frames
 
 OTHER = Path(__file__).parent / "data" / "other_signer.mp4"  # drawn by the built-in sky
 

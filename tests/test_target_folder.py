@@ -21,7 +21,7 @@ def folder(tmp_path):
 
 def test_the_built_ins_are_small_synthetic_and_licensed():
     assert [info.name for info in targets()] == ["navy", "sky"]
-    assert sum(file.stat().st_size for file in BUILT_IN.parent.rglob("*")) < 25e6
+    assert sum(file.stat().st_size for file in BUILT_IN.rglob("*")) < 25e6
     for info in targets():
         consent = json.loads(info.portrait.with_name("consent.json").read_text())
         assert consent["kind"] == "synthetic"
@@ -46,7 +46,8 @@ def test_an_unknown_name_lists_the_built_ins():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 3}, "newer.*upgrade"),
+        ({"format_version": 2}, "unknown weights: calibration"),
+        ({"format_version": 4}, "newer.*upgrade"),
         ({"format_version": "one"}, "damaged"),
         ({"colour": "red"}, "unknown settings: colour"),
         ({"_class_name": "UNet2DModel"}, "unknown renderer"),
@@ -87,6 +88,14 @@ def test_wrong_weights_are_refused(folder, name, spoil, message):
 def test_a_cut_off_file_is_refused(folder, file):
     (folder / file).write_bytes((folder / file).read_bytes()[:200])
     with pytest.raises(InputError, match="damaged"):
+        load_target(folder)
+
+
+@pytest.mark.parametrize("kept", [0.5, 0.99])
+def test_weights_that_were_partly_zeroed_are_refused(folder, kept):
+    whole = (folder / WEIGHTS).read_bytes()
+    (folder / WEIGHTS).write_bytes(whole[: int(kept * len(whole))].ljust(len(whole), b"\0"))
+    with pytest.raises(InputError, match="damaged.*checksum"):
         load_target(folder)
 
 

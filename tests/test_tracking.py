@@ -12,11 +12,11 @@ from signreenactor.errors import InputError
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Motion, Part
-from signreenactor.tracking import track_frames
 from signreenactor.tracking.cuts import mark_cuts
 from signreenactor.tracking.hand import HandLandmarker
 from signreenactor.tracking.person import KEPT_PICTURES
 from signreenactor.tracking.tracked_chunk import SEVERAL_PEOPLE
+from signreenactor.tracking.tracker import track_frames
 
 RIGHT = Part.RIGHT_HAND
 
@@ -138,7 +138,7 @@ def test_no_frames_is_an_input_error():
 
 def test_tracking_is_silent():
     script = (
-        "import numpy; from signreenactor.tracking import track_frames;"
+        "import numpy; from signreenactor.tracking.tracker import track_frames;"
         "track_frames([(0, numpy.zeros((90, 90, 3), 'uint8'))])"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)

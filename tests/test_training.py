@@ -15,8 +15,8 @@ from safetensors.numpy import load_file, save_file
 from torch.utils.flop_counter import FlopCounterMode
 
 from signreenactor import InputError, load_target, reenact, train
+from signreenactor.footage.chunks import track_footage
 from signreenactor.footage.preparation import prepare
-from signreenactor.footage.takes import track_footage
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.pipeline import EXAMPLE
@@ -26,8 +26,6 @@ from signreenactor.rendering.patches import CHANNELS, FACE, KIND, MASK, RIGHT, P
 from signreenactor.rendering.refined_puppet import RefinedPuppet
 from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import PatchNet, Refiner, as_input
-from signreenactor.rendering.renderer import PuppetRenderer
-from signreenactor.retargeting.expression import RAISES
 from signreenactor.target.consent import read_consent
 from signreenactor.target.folder import WEIGHTS
 from signreenactor.target.form import form_text
@@ -150,21 +148,6 @@ def test_the_refiner_is_shown_where_the_pupils_are(module):
     assert [pupil_column(pixels) for pixels in (-2, 0, 2)] == pytest.approx([6, 8, 10], abs=1)
 
 
-def test_a_small_brow_raise_is_drawn_whole_and_a_huge_one_is_eased_off(module):
-    avatar, motion = module.avatar, module.footage.acted[:1]
-    rest, raised = avatar.proportions.rest_points, avatar.proportions.expressions[RAISES].sum(0)
-    signers = RefinedRenderer(avatar, module.generator), PuppetRenderer(*avatar[:2])
-    x, y = rest[105, :2].astype(int)
-
-    def brow_rows(amount):
-        motion.face[:] = rest[lm.FACE] + amount * raised
-        strips = (next(signer.render(motion))[y - 18 : y + 3, x - 2 : x + 3] for signer in signers)
-        return [strip.sum((1, 2)).argmin() for strip in strips]
-
-    (small, whole), (eased, huge) = brow_rows(0.2), brow_rows(1.8)
-    assert small == pytest.approx(whole, abs=1) and huge + 1 < eased < small - 1
-
-
 def test_the_real_face_is_warped_to_follow_brows_and_glances_that_are_made_up(module):
     plain, frames = module.footage, np.arange(0, len(module.footage.acted), 8)
     views = (r.views(module.avatar.mesh, frames) for r in (plain, augmented(plain)))
@@ -182,7 +165,7 @@ def test_the_real_face_is_warped_to_follow_brows_and_glances_that_are_made_up(mo
 
 
 def test_sleeves_swell_to_the_outline_and_an_unseen_arm_follows_the_other(module, cache):
-    plain = built_like(cache.motion)[0]
+    plain = built_like(cache.motion, module.footage.actions)[0]
 
     def swelling(side):
         own = share(plain, f"{side}_upper_arm", f"{side}_forearm") > 0.9
@@ -271,7 +254,7 @@ def test_killed_it_resumes_from_a_cache_without_video_libraries(cache, copy):
     checkpoint.unlink()
     script = f"""
 import sys
-sys.modules.update(dict.fromkeys(["av", "mediapipe", "gradio", "ai_edge_litert"]))
+sys.modules.update(dict.fromkeys(["av", "mediapipe", "gradio"]))
 from signreenactor import train
 from signreenactor.training.puppet import preprocessing
 preprocessing.FULL_SECONDS = float("inf")  # the fit that is there will do

@@ -13,6 +13,7 @@ from baking.surface import Texels
 from baking.target import bake
 
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.proportions import UNCALIBRATED
 from signreenactor.training.mannequin import FILE, SKIN, Material
 
 WRIST_SHIFT = 0.08  # toward the thumb, in knuckle spans: where MediaPipe marks a sleeved wrist
@@ -49,7 +50,8 @@ def main() -> None:
     for hand, wrist in zip(lm.HANDS, lm.WRISTS, strict=True):
         marks = mesh.rest_points[hand]
         mesh.rest_points[[hand.start, wrist]] += WRIST_SHIFT * (marks[5] - marks[17])
-    arrays = mesh._asdict() | puppet.proportions._asdict()
+    arrays = mesh._asdict() | puppet.proportions._asdict() | {"calibration": UNCALIBRATED}
+    arrays["rest_points"] = mesh.rest_points
     arrays["background"] = np.zeros_like(mesh.background)
     for name in ("face_shapes", "face_creases", "expressions", "light_maps", "exposure"):
         arrays[name] = ((arrays[name] * 256).round() / 256).astype(np.float16)

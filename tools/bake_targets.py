@@ -36,7 +36,7 @@ def main() -> None:
         write_consent(folder, CONSENT, "", overwrite=True)
         write_card(folder, name)
         motion = retarget(performance(puppet.proportions), puppet.proportions)
-        Image.fromarray(next(puppet.render(motion[-1:]))).save(folder / "portrait.png")
+        Image.fromarray(next(puppet.render(motion[:1]))).save(folder / "portrait.png")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from benchmarks.speed.samples import sample_of
 from benchmarks.speed.tables import LENGTHS, Tables
 from benchmarks.speed.trials import Trials
 from signreenactor.cores import cores
-from signreenactor.footage.takes import find_videos
+from signreenactor.footage.chunks import find_videos
 from signreenactor.media.video import VideoReader
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.target.store import find_target

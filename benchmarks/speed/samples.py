@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from benchmarks.speed.features import Sample
 from signreenactor import identity, track
-from signreenactor.footage.takes import track_footage
+from signreenactor.footage.chunks import track_footage
 from signreenactor.identity.synthetic import synthetic_clip
 from signreenactor.media.mocap import Recording, trc, write_mocap
 from signreenactor.media.pose import read_pose, write_pose

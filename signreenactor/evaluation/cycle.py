@@ -1,6 +1,7 @@
 """The paper's cycle reenactment: to another target and back, and the average pixel distance."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +15,10 @@ from signreenactor.evaluation.retracking import retracked
 from signreenactor.evaluation.sheets import CYCLE_TITLES, cycle_row, sheet
 from signreenactor.footage.framing import Framing, moved, stance
 from signreenactor.motion.clip import Motion
+from signreenactor.pipeline.animation import animate
 from signreenactor.progress import Progress
 from signreenactor.rendering.head2head.generator import SIZE
 from signreenactor.rendering.signer import Signer
-from signreenactor.retargeting import retarget
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,12 @@ class Cycle:
                     rows.append(cycle_row(real, between[frame], made, distances))
         return float(np.mean(means)), sheet(CYCLE_TITLES, rows)
 
+    def _retargeted(self, motion: Motion, signer: Signer) -> Motion:
+        return animate(deepcopy(motion), signer.proportions, 0, self.retargeting, False).motion
+
     def _outward(self, clip: Clip) -> tuple[Motion, dict[int, np.ndarray]]:
         """What the tracker reads from the other target's pictures, and those of the moments."""
-        motion, kept = retarget(clip.motion, self.other.proportions, self.retargeting), {}
+        motion, kept = self._retargeted(clip.motion, self.other), {}
 
         def pictures() -> Iterator[np.ndarray]:
             for frame, picture in enumerate(self.other.render(motion)):
@@ -61,7 +65,7 @@ class Cycle:
 
     def _homeward(self, clip: Clip, tracked: Motion) -> Iterator[np.ndarray]:
         """As in the paper, the skeleton is last given the actor's median place and size."""
-        motion = retarget(tracked, self.signer.proportions, self.retargeting)
+        motion = self._retargeted(tracked, self.signer)
         size = motion.size[0]
         wanted = stance(clip.framing.motion(clip.motion, size))
         placed = moved(Framing(0, 0, size), wanted, stance(motion)).motion(motion, size)

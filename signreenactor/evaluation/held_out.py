@@ -9,8 +9,8 @@ from signreenactor.footage.framing import Framing, framings, moved
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
+from signreenactor.motion.posture import idle_frames, shoulder_centre
 from signreenactor.motion.proportions import Proportions
-from signreenactor.retargeting.torso import idle_frames, shoulder_centre
 from signreenactor.tracking.chunks import Chunk
 from signreenactor.tracking.orientation import TurnedReader
 

@@ -12,7 +12,7 @@ from signreenactor.motion.clip import Motion, Part
 from signreenactor.motion.curves import length
 from signreenactor.motion.hand import palm_length
 from signreenactor.repair import repair
-from signreenactor.tracking import track_frames
+from signreenactor.tracking.tracker import track_frames
 
 HANDS = [Part.LEFT_HAND, Part.RIGHT_HAND]
 

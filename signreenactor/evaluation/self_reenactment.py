@@ -12,11 +12,13 @@ from signreenactor.evaluation.picture_measures import PerceptualDistance, flicke
 from signreenactor.evaluation.regions import SIGNING_PARTS, in_view, resized, square_around
 from signreenactor.evaluation.retracking import landmark_errors, retracked
 from signreenactor.evaluation.sheets import CONTACT_TITLES, contact_row, sheet
+from signreenactor.fitting.face import fit_face
 from signreenactor.footage.cache import SIZE
 from signreenactor.motion.clip import PART_POINTS, Part
+from signreenactor.motion.posture import idle_frames
 from signreenactor.progress import Progress
 from signreenactor.rendering.signer import Signer
-from signreenactor.retargeting.in_place import as_filmed
+from signreenactor.retargeting.own_footage import as_acted, as_filmed
 
 PERCEPTUAL_SIDES = {"frame": 256, "face": 96, "hands": 96}  # as VGG sees each region
 PERCEPTUAL_FRAMES = 50  # at most: each costs as much as ten frames of everything else
@@ -53,6 +55,7 @@ class _Tally:
         """The clip's rendered frames at 512 px, each scored as it passes."""
         build, motion = signer.proportions, clip.framing.motion(clip.motion)
         given = as_filmed(clip.framing.motion(clip.motion, int(build.picture[0])), build)
+        given = as_acted(given, fit_face(motion, idle_frames(motion))["actions"], build)
         rendered = (resized(picture, SIZE) for picture in signer.render(given))
         visible, before = in_view(motion), None
         for frame, (real, made) in enumerate(zip(clip.pictures(SIZE), rendered, strict=True)):

@@ -12,7 +12,7 @@ from signreenactor.motion.clip import Motion
 
 SIZE = 512
 INDEX, PLATE = "training-cache.json", "plate.png"
-_MOTION = ("points", "evidence", "times", "size", "cuts")
+_MOTION = ("points", "evidence", "times", "size", "cuts", "readings")
 
 
 def motion_arrays(motion: Motion) -> dict[str, np.ndarray]:
@@ -21,7 +21,9 @@ def motion_arrays(motion: Motion) -> dict[str, np.ndarray]:
 
 def motion_from(arrays: dict[str, np.ndarray]) -> Motion:
     size, cuts = (tuple(arrays[name].astype(int).tolist()) for name in ("size", "cuts"))
-    return Motion(arrays["points"], arrays["evidence"], arrays["times"], size, cuts)
+    return Motion(
+        arrays["points"], arrays["evidence"], arrays["times"], size, cuts, (), arrays["readings"]
+    )
 
 
 class Frames:
@@ -46,6 +48,7 @@ class Frames:
             np.cumsum(steps),
             (SIZE, SIZE),
             tuple(cuts[1:]),
+            readings=np.concatenate([chunk.arrays()["readings"] for chunk in chunks]),
         )
 
     def __len__(self) -> int:
@@ -88,7 +91,7 @@ class Cache(Frames):
             self.plate = _decoded(np.fromfile(folder / PLATE, np.uint8))
         except (OSError, SafetensorError, KeyError, ValueError, cv2.error) as error:
             raise InputError(
-                f"{folder}: the cache is damaged; delete it, and train again"
+                f"{folder}: the cache is damaged or outdated; delete it, and train again"
             ) from error
 
 

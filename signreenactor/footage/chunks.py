@@ -20,9 +20,9 @@ from signreenactor.media.video import VIDEO_SUFFIXES, VideoReader
 from signreenactor.media.video.container import survey
 from signreenactor.motion.clip import Motion
 from signreenactor.progress import Progress
-from signreenactor.tracking import track_frames
 from signreenactor.tracking.chunks import Chunk, map_chunks
 from signreenactor.tracking.orientation import is_upright, upright_turns
+from signreenactor.tracking.tracker import track_frames
 
 LONGEST_CHUNK = 500  # frames
 MOST_FRAMES = 20_000  # of longer footage, chunks spread evenly through it are used

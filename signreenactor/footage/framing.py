@@ -9,7 +9,7 @@ from signreenactor.footage.cache import SIZE
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
-from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
+from signreenactor.motion.posture import shoulder_centre, shoulder_line
 from signreenactor.tracking.chunks import Chunk
 
 MARGIN = 0.05  # the paper's, on each side

@@ -7,8 +7,8 @@ import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length
+from signreenactor.motion.posture import shoulder_line
 from signreenactor.rendering.filling import disk, filled, grown
-from signreenactor.retargeting.torso import shoulder_line
 
 View = tuple[np.ndarray, np.ndarray, np.ndarray]  # a picture, its matte and its landmarks
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-EDITION = "footage-1"  # a new name sets aside what an earlier tracker or crop made
+EDITION = "footage-2"  # a new name sets aside what an earlier tracker or crop made
 
 
 def cache_home() -> Path:

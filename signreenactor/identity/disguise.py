@@ -1,9 +1,9 @@
-"""Move tracked signing away from the signer's own manner, with no corpus.
+"""Move a performance away from the signer's own manner, with no corpus.
 
 The small habits of the trunk and head, the carriage of the elbows and the place where hands
 rest say who is signing and little about what. They are damped, and a stranger's are added.
-Large movements of the trunk and head, which may be grammar, are kept. Hands and the face are
-only ever shifted, and a hand that is near something is shifted with it.
+Large movements of the trunk and head, which may be grammar, are kept. The face's actions are
+only made a little broader. Handshapes and contacts are not touched.
 """
 
 from dataclasses import replace
@@ -11,36 +11,42 @@ from dataclasses import replace
 import numpy as np
 
 from signreenactor.errors import InputError
-from signreenactor.motion import landmarks as lm
-from signreenactor.motion.clip import Motion
+from signreenactor.motion.actions import BLINKS, BROWS, GAZE, LOWER_FACE, RARE, columns
 from signreenactor.motion.curves import length, limited, smoothed, smoothstep
-from signreenactor.motion.seeding import seeded_by
+from signreenactor.motion.performance import Performance
+from signreenactor.motion.posture import raised_share
 
 DEFAULT_STRENGTH = 1.0
 MAX_STRENGTH = 3.0
 
 # Lengths are in shoulder widths, across and down.
 SWAY = np.array([0.02, 0.008])
-SHOULDER_TILT = np.array([0.008, 0.014, 0.06])  # across, down and in depth
+TRUNK = np.array([0.072, 0.028])  # radians of turn and roll
+HEAD = np.radians([3, 3, 3])  # nod, turn and tilt
 NECK = np.array([0.014, 0.016])
 ELBOW = np.array([0.07, 0.05])
 REST = np.array([0.12, 0.12])
 SPACE = np.array([0.08, 0.08])
+BREADTH = (-0.05, 0.25)  # the log of a factor on the face's actions
+# Actions that drift at rest, and by about how much: far too little to be taken for grammar.
+PLAY = [(BROWS, 0.045), (BLINKS, 0.06), (columns("pucker"), 0.06), (columns("jaw_drop"), 0.12)]
 HABIT = 1.5  # of those sizes: the signer's own movement is damped up to this
 NOD = 0.15  # seconds; quicker movements, as nods and headshakes, are never damped
 WANDER = 0.3  # seconds
-SIGNING, RESTING = 1.1, 1.5  # how far below the shoulders a hand is surely one or the other
+FINGERS_BELOW = 0.05  # how much lower a hanging hand's place is than its middle
+SHOULDERS = np.array([[0.5, 0], [-0.5, 0]])
+CHANGED = ("sway", "trunk_angles", "head_angles", "neck", "actions", "upper_arms", "hand_places")
 
 
-def disguise(motion: Motion, strength: float = DEFAULT_STRENGTH, in_place: bool = False) -> Motion:
-    """Repaired `motion` in a stranger's manner. Above the default, the signing space moves too."""
+def disguise(performance: Performance, strength: float = DEFAULT_STRENGTH) -> Performance:
+    """The same in a stranger's manner. Above the default, the signing space moves too."""
     if not 0 <= strength <= MAX_STRENGTH:
         raise InputError(f"{strength}: not a disguise strength; give 0 to {MAX_STRENGTH:g}")
     if strength == 0:
-        return motion
-    result = motion if in_place else replace(motion, points=motion.points.copy())
+        return performance
+    result = replace(performance, **{name: getattr(performance, name).copy() for name in CHANGED})
     # The same clip always meets the same stranger, whom nobody can work out without the source.
-    random = seeded_by(motion.points[-1])
+    random = np.random.default_rng([2, performance.seed])
     for shot in result.shots():
         _disguise_shot(result[shot], strength, random)
     return result
@@ -63,67 +69,53 @@ class _Stranger:
         liveliness = 0.7 * np.exp(0.6 * normal(len(size)))
         return size * limited(posture * normal(len(size)) + liveliness * (wander + following), 2.5)
 
-    def instead_of(self, own: np.ndarray, size: np.ndarray, strength: float) -> np.ndarray:
+    def instead_of(
+        self, own: np.ndarray, size: np.ndarray, strength: float, posture: float = 0
+    ) -> np.ndarray:
         """The change that damps the small, slow part of (frames, n) `own`, and adds a habit."""
         slow = smoothed(own - np.median(own, 0), NOD, self._rate)
         small = limited(slow, HABIT * size)
-        return strength * self.habit(size, posture=0) - min(strength, 1) * small
+        return strength * self.habit(size, posture) - min(strength, 1) * small
 
 
-def _disguise_shot(shot: Motion, strength: float, random: np.random.Generator) -> None:
+def _disguise_shot(shot: Performance, strength: float, random: np.random.Generator) -> None:
     """In place."""
-    points, rate = shot.points, shot.rate
-    line = points[:, lm.SHOULDERS[0]] - points[:, lm.SHOULDERS[1]]
-    width = smoothed(length(line[:, :2]).clip(1e-3), 2.0, rate)[:, None]
-    centre = points[:, lm.SHOULDERS, :2].mean(1)
-    hands = (shot.hands[..., :2] - centre[:, None, None]) / width[..., None, None]
-    face = (shot.face[:, lm.FACE_OUTLINE, :2] - centre[:, None]) / width[..., None]
-    stranger = _Stranger(hands.mean(2), rate, random)
-
-    sway = stranger.instead_of((centre - np.median(centre, 0)) / width, SWAY, strength)
-    tilt = stranger.instead_of(line / width / 2, SHOULDER_TILT, strength)
-    neck = stranger.instead_of(face.mean(1), NECK, strength)
-    shifts = _hand_shifts(hands, face, neck, stranger, strength, rate)
-    arms = (points[:, lm.ELBOWS, :2] - centre[:, None]) / width[..., None]
-    elbows = np.stack([strength * stranger.habit(ELBOW) for _ in lm.ELBOWS], 1)
-    elbows *= smoothed(_clear_of_arm(hands, arms), 0.08, rate)[..., None]
-
-    points[..., :2] += (sway * width)[:, None]
-    points[:, lm.SHOULDERS] += (tilt * width)[:, None] * np.array([[1], [-1]])
-    shot.face[..., :2] += (neck * width)[:, None]
-    points[:, lm.NOSE, :2] += neck * width
-    shot.hands[..., :2] += (shifts * width[..., None])[:, :, None]
-    points[:, lm.WRISTS, :2] += shifts * width[..., None]
-    points[:, lm.ELBOWS, :2] += (elbows + shifts / 2) * width[..., None]
+    stranger = _Stranger(shot.hand_places, shot.rate, random)
+    for own, size in ((shot.sway, SWAY), (shot.trunk_angles, TRUNK), (shot.neck, NECK)):
+        own += stranger.instead_of(own, size, strength)
+    shot.head_angles[:] += stranger.instead_of(shot.head_angles, HEAD, strength, posture=1)
+    _disguise_face(shot.actions, stranger, strength, random)
+    elbows = np.stack([strength * stranger.habit(ELBOW) for _ in SHOULDERS], 1)
+    elbows *= smoothed(_clear_of_arm(shot), 0.08, shot.rate)[..., None]
+    shifts = _hand_shifts(shot, stranger, strength)
+    shot.upper_arms[:] += elbows + shifts / 2
+    shot.hand_places[:] += shifts
 
 
-def _hand_shifts(
-    hands: np.ndarray,
-    face: np.ndarray,
-    neck: np.ndarray,
-    stranger: _Stranger,
-    strength: float,
-    rate: float,
-) -> np.ndarray:
-    """(frames, 2, 2): another resting place, and the head's shift for a hand at the face."""
-    centres, tips = hands.mean(2), hands[:, :, [lm.WRIST, *lm.FINGERTIPS, *lm.KNUCKLES]]
-    resting = smoothstep(centres[..., 1], SIGNING, RESTING)[..., None]
-    shifts = strength * resting * np.stack([stranger.habit(REST) for _ in range(2)], 1)
-    beside_body = smoothstep(np.abs(hands[..., 0]).min(-1, keepdims=True), 0.55, 0.9)
+def _disguise_face(
+    actions: np.ndarray, stranger: _Stranger, strength: float, random: np.random.Generator
+) -> None:
+    """In place: how broadly the face moves is a habit, and so is its play while it says nothing."""
+    breadth = np.exp(min(strength, 1) * random.uniform(*BREADTH, 2))
+    gains = np.where(LOWER_FACE, *breadth)
+    gains[BLINKS + GAZE + RARE] = 1
+    actions *= gains
+    play = min(strength, 1) * stranger.habit(np.array([size for _, size in PLAY]))
+    for (moved, _), habit in zip(PLAY, play.T, strict=True):
+        actions[:, moved] += habit[:, None] * smoothstep(abs(actions[:, moved]), 0.6, 0.2)
+
+
+def _hand_shifts(shot: Performance, stranger: _Stranger, strength: float) -> np.ndarray:
+    """(frames, 2, 2): another resting place and, if strong, another signing space."""
+    across, down = np.moveaxis(shot.hand_places[..., None], 2, 0)
+    raised = raised_share(down - FINGERS_BELOW)
+    shifts = strength * (1 - raised) * np.stack([stranger.habit(REST) for _ in SHOULDERS], 1)
     extra = max(strength - DEFAULT_STRENGTH, 0) * stranger.habit(SPACE)[:, None]
-    shifts += (1 - resting) * beside_body * extra
-    from_face = length(tips[:, :, :, None] - face[:, None, None, ::4]).min((2, 3))
-    at_face = smoothstep(from_face, 0.7, 0.35)[..., None]
-    apart = length(tips[:, 0, :, None] - tips[:, 1, None]).min((1, 2))
-    together = smoothstep(apart, 0.6, 0.2)[:, None, None]
-    shifts += together * (shifts.mean(1, keepdims=True) - shifts)
-    at_face += together * (at_face.max(1, keepdims=True) - at_face)
-    return shifts + at_face * (neck[:, None] - shifts)
+    return shifts + raised * smoothstep(abs(across), 0.7, 1.05) * extra
 
 
-def _clear_of_arm(hands: np.ndarray, elbows: np.ndarray) -> np.ndarray:
+def _clear_of_arm(shot: Performance) -> np.ndarray:
     """(frames, 2): 0 where the other hand is at this elbow or forearm, so that it must stay."""
-    along = np.linspace(0, 0.6, 4)[:, None]
-    forearms = elbows[:, :, None] + along * (hands[:, :, [lm.WRIST]] - elbows[:, :, None])
-    others = hands[:, ::-1, lm.PALM + lm.FINGERTIPS]
-    return smoothstep(length(forearms[:, :, :, None] - others[:, :, None]).min((2, 3)), 0.2, 0.45)
+    elbows, hands = (SHOULDERS + shot.upper_arms)[:, :, None], shot.hand_places[:, :, None]
+    forearms = elbows + np.linspace(0, 0.5, 4)[:, None] * (hands - elbows)
+    return smoothstep(length(forearms - hands[:, ::-1]).min(2), 0.3, 0.55)

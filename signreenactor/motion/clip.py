@@ -1,11 +1,14 @@
-"""A clip of signing as landmarks: all that ever crosses from the source to the output."""
+"""A clip of signing as landmarks, and what every clip has: times, cuts and evidence."""
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
 from signreenactor.motion import landmarks
+from signreenactor.motion.calibration import MEDIAPIPE, TrackerCalibration
 
 
 class Part(IntEnum):
@@ -30,18 +33,61 @@ class Evidence(IntEnum):
     RESTING = 4  # out of the picture, so put at rest
 
 
+class Clip:
+    """Makes a dataclass, all of whose arrays have frames on their first axis, a sequence.
+
+    times     (frames,) float64 seconds, increasing
+    evidence  (frames, 4) uint8: an `Evidence` for each `Part`
+    cuts      the frames that begin a new shot; nothing is smoothed across them
+    """
+
+    times: np.ndarray
+    evidence: np.ndarray
+    cuts: tuple[int, ...]
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def __getitem__(self, frames: slice) -> Self:
+        """A run of consecutive frames, as a view."""
+        start, stop, _ = frames.indices(len(self))
+        cuts = tuple(cut - start for cut in self.cuts if start < cut < stop)
+        return replace(self.pick(frames), cuts=cuts)  # type: ignore[type-var]
+
+    def pick(self, frames: np.ndarray | slice) -> Self:
+        """Any frames, with no cuts."""
+        picked = {name: array[frames] for name, array in self.arrays().items()}
+        return replace(self, cuts=(), **picked)  # type: ignore[type-var]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
+    @property
+    def rate(self) -> float:
+        """Typical frames a second; 25 for a single frame."""
+        return 1 / float(np.median(np.diff(self.times))) if len(self) > 1 else 25.0
+
+    @property
+    def seen(self) -> np.ndarray:
+        """(frames, 4) bool: the parts that were really seen in the source."""
+        return (self.evidence == Evidence.TRACKED) | (self.evidence == Evidence.RECOVERED)
+
+    def shots(self) -> list[slice]:
+        """The runs of frames between cuts."""
+        return [slice(*edges) for edges in pairwise([0, *self.cuts, len(self)])]
+
+
 @dataclass(frozen=True)
-class Motion:
-    """One signer over time.
+class Motion(Clip):
+    """One signer's landmarks over time.
 
     points    (frames, 529, 3) float32 in pixels: x right, y down, z away from the camera.
               As tracked, each part has its own origin for z. After repair, torso and hands
               share one, at the shoulders; after retargeting, the face shares it too.
-    evidence  (frames, 4) uint8: an `Evidence` for each `Part`
-    times     (frames,) float64 seconds, increasing
     size      width and height of the upright picture, in square pixels
-    cuts      the frames that begin a new shot; nothing is smoothed across them
     notes     sentences for the review report, such as that several people were in frame
+    readings  (frames, len(Reading), len(ACTIONS)) the face's actions as they were read; NaN where
+              they could not be. None if the source had no picture, until repair reads the points
     """
 
     points: np.ndarray
@@ -50,25 +96,8 @@ class Motion:
     size: tuple[int, int]
     cuts: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
-
-    def __len__(self) -> int:
-        return len(self.times)
-
-    def __getitem__(self, frames: slice) -> "Motion":
-        """A run of consecutive frames, as a view."""
-        start, stop, _ = frames.indices(len(self))
-        return replace(
-            self,
-            points=self.points[frames],
-            evidence=self.evidence[frames],
-            times=self.times[frames],
-            cuts=tuple(cut - start for cut in self.cuts if start < cut < stop),
-        )
-
-    @property
-    def rate(self) -> float:
-        """Typical frames a second; 25 for a single frame."""
-        return 1 / float(np.median(np.diff(self.times))) if len(self) > 1 else 25.0
+    readings: np.ndarray | None = None
+    calibration: TrackerCalibration = MEDIAPIPE
 
     @property
     def face(self) -> np.ndarray:
@@ -81,12 +110,27 @@ class Motion:
         both = slice(landmarks.LEFT_HAND.start, landmarks.RIGHT_HAND.stop)
         return self.points[:, both].reshape(len(self), 2, 21, 3)
 
-    @property
-    def seen(self) -> np.ndarray:
-        """(frames, 4) bool: the parts that were really seen in the source."""
-        return (self.evidence == Evidence.TRACKED) | (self.evidence == Evidence.RECOVERED)
 
-    def shots(self) -> list[slice]:
-        """The runs of frames between cuts."""
-        edges = [0, *self.cuts, len(self)]
-        return [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+@dataclass(frozen=True, kw_only=True)
+class Repaired(Motion):
+    """Complete and steady landmarks, with the hand poses that they were made from.
+
+    hand_angles  (frames, 2, 5, 7) and
+    hand_turns   (frames, 2, 3, 3), as `hand.posed_hands` takes them
+    """
+
+    readings: np.ndarray
+    hand_angles: np.ndarray
+    hand_turns: np.ndarray
+
+
+@dataclass(frozen=True, kw_only=True)
+class Animation(Motion):
+    """A target's landmarks in the target's picture, with the face that they are to make.
+
+    weights  (frames, len(face.EXPRESSIONS)) of the target's blendshapes
+    doubts   (frames, 2) bool: a tongue, or cheeks, that the source may show and this does not
+    """
+
+    weights: np.ndarray
+    doubts: np.ndarray

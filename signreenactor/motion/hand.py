@@ -76,6 +76,23 @@ def hand_points(angles: np.ndarray, side: int = 1) -> np.ndarray:
     return articulate(angles)[0] * MIRRORS[side]
 
 
+def posed_hands(angles: np.ndarray, turns: np.ndarray) -> np.ndarray:
+    """(..., 2, 21, 3) from (..., 2, 5, 7) and (..., 2, 3, 3). The left is posed in the mirror."""
+    return hand_points(angles) @ turns * MIRRORS[:, None]
+
+
+def leading_odds(hands: np.ndarray) -> np.ndarray:
+    """(..., 21): the log odds that a point is the one that touches. Outstretched ones lead."""
+    reach = np.linalg.norm(hands - hands[..., :1, :], axis=-1)
+    return 5 * np.log(reach / reach.max(-1, keepdims=True).clip(1e-6) + 0.2)
+
+
+def leading_point(hands: np.ndarray) -> np.ndarray:
+    """(..., 2): the place that says where a hand is."""
+    odds = np.exp(leading_odds(hands))[..., None]
+    return (odds * hands[..., :2]).sum(-2) / odds.sum(-2)
+
+
 def palm_length(hands: np.ndarray) -> np.ndarray:
     """Of (..., 21, 3) hands, judged by all their bones, so that no handshape changes it."""
     return hand_size(hands) / hand_size(hand_points(RELAXED))

@@ -69,3 +69,7 @@ RIGID_FACE = [
     47, 277, 121, 350, 233, 453, 220, 440, 44, 274, 131, 360, 100, 329,
 ]
 # fmt: on
+# An even cover of the face, the tip of the nose first: the places that a hand can be said to touch.
+FACE_GUIDES = [NOSE_TIP, *FACE_OUTLINE, *OUTER_LIPS[::2], *PUPILS]
+FACE_GUIDES += RIGID_FACE[::4] + RIGID_FACE[1::4]  # every other left and right pair
+FACE_GUIDES += [9, 50, 280, 105, 334, 151, 199, 205, 425, 214, 434]

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.face import EXPRESSIONS
+
+UNCALIBRATED = np.float32([[0], [1]]).repeat(len(EXPRESSIONS), 1)
 
 
 class Proportions(NamedTuple):
@@ -16,6 +19,15 @@ class Proportions(NamedTuple):
     head_surface: np.ndarray  # (n, 3) a sparse cover of the head and hair; hands stay before it
     torso_surface: np.ndarray  # (n, 3) the same for the front of the torso
     picture: np.ndarray  # (2,) width and height
+    calibration: np.ndarray = UNCALIBRATED  # (2, E) each blendshape's weight at rest, and its gain
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return int(self.picture[0]), int(self.picture[1])
+
+    @property
+    def shoulder_width(self) -> float:
+        return float(np.linalg.norm(np.subtract(*self.rest_points[lm.SHOULDERS])))
 
 
 def hand_size(hands: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from signreenactor.media.files import Location, naming, new_file
 from signreenactor.media.pose.writer import write_drawn_pose
 from signreenactor.media.video.container import is_video, survey
 from signreenactor.media.video.sound import has_sound, read_sound
-from signreenactor.pipeline.animation import Animation, animate
+from signreenactor.pipeline.animation import Animated, animate
 from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals, cut
 from signreenactor.pipeline.first_pass import POSE, is_pose, read_motion
 from signreenactor.pipeline.own_results import is_own_result
@@ -168,7 +168,7 @@ class Reenactment(Task):
 
     def _animate(
         self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers
-    ) -> tuple[Animation, Cut]:
+    ) -> tuple[Animated, Cut]:
         def warming_up(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
             """The drawing code loads, or compiles, from the moment that tracking begins."""
             # A caller's own signer may pay for each rendering.

@@ -10,7 +10,7 @@ import numpy as np
 from signreenactor.media.subtitles import Cue
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion.clip import Motion, Part
-from signreenactor.pipeline.animation import Animation
+from signreenactor.pipeline.animation import Animated
 from signreenactor.pipeline.edits import ROUNDING, Cut
 from signreenactor.pipeline.own_results import SHOWS_SOURCE, SYNTHETIC
 from signreenactor.pipeline.prefetch import prefetched
@@ -62,7 +62,7 @@ def write_video(
 
 
 def write_debug(
-    path: Path, source: Path | None, animation: Animation, cut: Cut, output: Path
+    path: Path, source: Path | None, animation: Animated, cut: Cut, output: Path
 ) -> None:
     """Reads the source and the finished output again, so that the main path never sees both."""
     motion, repaired = animation.motion, animation.repaired
@@ -73,7 +73,7 @@ def write_debug(
         video = stack.enter_context(
             VideoWriter(path, (width * len(PANELS), height), motion.rate, SHOWS_SOURCE)
         )
-        frames = stack.enter_context(VideoReader(source)) if source else ()
+        frames = stack.enter_context(_upright(source)) if source else ()
         originals = (rgb for seconds, rgb in frames if seconds > cut.start - ROUNDING)
         for frame, (seconds, picture) in enumerate(stack.enter_context(VideoReader(output))):
             original, one = next(originals, None), slice(frame, frame + 1)
@@ -83,3 +83,12 @@ def write_debug(
                 else side_by_side(original, repaired[one], motion[one], picture)
             )
             video.write(seconds, panels, durations[frame])
+
+
+def _upright(source: Path) -> VideoReader:
+    from signreenactor.tracking.orientation import (
+        TurnedReader,
+        upright_turns,
+    )  # .pose needs neither
+
+    return TurnedReader(source, upright_turns(source))

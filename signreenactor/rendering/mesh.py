@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.formats import upgraded
 
 
 class RiggedMesh(NamedTuple):
@@ -20,7 +21,7 @@ class RiggedMesh(NamedTuple):
     pivots: np.ndarray  # (V, 3) the point that each vertex turns about
     face_vertices: np.ndarray  # (F,) the vertices that expressions move
     face_shapes: np.ndarray  # (E, F, 3) how each of motion.face.EXPRESSIONS moves them
-    face_creases: np.ndarray  # (E, F) how far each of them brings out the texture's creases
+    face_creases: np.ndarray  # (E, F) how far each of them deepens the wrinkle map
     gaze_shift: np.ndarray  # (U, 2) texels that a uv slides per pixel of (left, right) pupil travel
     texture: np.ndarray  # (H, W, 5) square root of the albedo, gloss, and creases; 0 to 255
     materials: np.ndarray  # (V,) into the light maps
@@ -44,5 +45,6 @@ TYPES |= dict.fromkeys(["texture", "background", "backing"], "uint8")
 
 
 def from_arrays(arrays: dict[str, np.ndarray]) -> tuple[RiggedMesh, Proportions]:
+    arrays = upgraded(arrays)
     mesh = RiggedMesh(*(arrays[name] for name in RiggedMesh._fields)).as_stored()
     return mesh, Proportions(*(arrays[name].astype(np.float32) for name in Proportions._fields))

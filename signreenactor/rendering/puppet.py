@@ -1,24 +1,29 @@
 """The default renderer, as a diffusers model: a mesh and its proportions."""
 
 from collections.abc import Iterator
+from typing import Any, Self
 
 import numpy as np
 import torch
-from diffusers.configuration_utils import ConfigMixin, register_to_config
-from diffusers.models.modeling_utils import ModelMixin
+from diffusers.configuration_utils import register_to_config
 
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.proportions import Proportions
-from signreenactor.rendering.mesh import TYPES, RiggedMesh
+from signreenactor.rendering.formats import FORMAT, Arrays
+from signreenactor.rendering.mesh import TYPES, RiggedMesh, from_arrays
 from signreenactor.rendering.renderer import PuppetRenderer
+from signreenactor.rendering.stored_target import StoredTarget
 
 
-class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
+class Puppet(StoredTarget):
     """A buffer for each array of `RiggedMesh` and `Proportions`; `shapes` gives their sizes."""
 
     @register_to_config
     def __init__(
-        self, shapes: dict[str, list[int]], description: str, format_version: int = 1
+        self,
+        shapes: dict[str, list[int]],
+        description: str,
+        format_version: int = FORMAT,
     ) -> None:
         super().__init__()
         for name, shape in shapes.items():
@@ -26,22 +31,19 @@ class Puppet(ModelMixin, ConfigMixin):  # type: ignore[misc]
             self.register_buffer(name, torch.zeros(shape, dtype=kind))
 
     @classmethod
-    def of(cls, mesh: RiggedMesh, proportions: Proportions, description: str) -> "Puppet":
-        arrays = mesh._asdict() | proportions._asdict()
-        puppet = cls({name: list(arrays[name].shape) for name in sorted(arrays)}, description)
+    def of(cls, arrays: Arrays, description: str, **settings: Any) -> Self:
+        shapes = {name: list(arrays[name].shape) for name in sorted(arrays) if "." not in name}
+        puppet = cls(shapes, description, **settings)
         puppet.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         return puppet
 
     @property
     def mesh(self) -> RiggedMesh:
-        return RiggedMesh(*map(self._array, RiggedMesh._fields))
+        return from_arrays(self.arrays())[0]
 
     @property
     def proportions(self) -> Proportions:
-        return Proportions(*map(self._array, Proportions._fields))
+        return from_arrays(self.arrays())[1]
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
-        return PuppetRenderer(self.mesh, self.proportions).render(motion)
-
-    def _array(self, name: str) -> np.ndarray:
-        return self.get_buffer(name).cpu().numpy()
+        return PuppetRenderer(*from_arrays(self.arrays())).render(motion)

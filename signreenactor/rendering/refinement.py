@@ -12,7 +12,6 @@ import torch
 
 from signreenactor.cores import threaded
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import limited
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.contact_shadow import Shadow, contact_shadow
 from signreenactor.rendering.device import best_device, has_bfloat16, one_core
@@ -20,11 +19,9 @@ from signreenactor.rendering.drawing import draw
 from signreenactor.rendering.patches import FACE, PARTS, Patches, add_to
 from signreenactor.rendering.refiner import Refiner, as_input
 from signreenactor.rendering.renderer import FramePose, PuppetRenderer
-from signreenactor.retargeting.expression import RAISES
 
 BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
 STEP = {"cpu": 16, "cuda": 64}  # between patch sizes: only patches of one size share a batch
-HIGHEST_BROWS = 1.0  # as an amount of a raising expression
 
 
 class _Cut(NamedTuple):
@@ -45,7 +42,7 @@ class RefinedRenderer:
         device = best_device()
         precision = torch.bfloat16 if has_bfloat16(device) else torch.float32
         refiner = deepcopy(self.refiner).to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        poses = self._renderer.poses(motion.points)
+        poses = self._renderer.poses(motion)
         batches = iter(lambda: list(islice(poses, BATCH[device.type])), [])
         for pictures in threaded(partial(self._pictures, refiner, STEP[device.type]), batches):
             yield from pictures
@@ -67,7 +64,7 @@ class RefinedRenderer:
         return [picture for picture, _ in cuts]
 
     def _drawn(self, pose: FramePose, step: int) -> tuple[np.ndarray, dict[int, _Cut]]:
-        mesh, posed = self.avatar.mesh, self._renderer.deform(_with_natural_brows(pose))
+        mesh, posed = self.avatar.mesh, self._renderer.deform(pose)
         drawing, cuts = draw(mesh, posed, self.avatar.billboard), {}
         # Told of an expression that it never saw, the network would paint blotches.
         known = posed.change.clip(*self.avatar.known_changes)
@@ -80,16 +77,6 @@ class RefinedRenderer:
                     shadow = contact_shadow(drawing, mesh.triangles, depths, on_hand, *place)
                 cuts[part] = _Cut(place[0], patch, drawing.picture, shadow)
         return drawing.picture, cuts
-
-
-def _with_natural_brows(pose: FramePose) -> FramePose:
-    """Retargeting overstates a full raise, which on a filmed face would smear the eye sockets.
-
-    The brows are scaled as one, since with only their outer ends lowered they would look worried.
-    """
-    highest = pose.amounts[RAISES].max() + 1e-6
-    kept = np.where(RAISES, limited(highest, HIGHEST_BROWS) / highest, 1)
-    return pose._replace(amounts=(kept * pose.amounts).astype(np.float32))
 
 
 @torch.inference_mode()

@@ -9,14 +9,14 @@ from scipy.spatial.distance import cdist
 from signreenactor.cores import threaded
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
-from signreenactor.motion.clip import Motion
+from signreenactor.motion.clip import Animation, Motion
 from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.blendshape_solver import solve_weights
 from signreenactor.rendering.drawing import Posed, draw
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.skinning import skin
-from signreenactor.retargeting.expression import exact_expressions
 
 # The outline, nose, cheeks, eyes and mouth: where the face's shape is matched to its landmarks.
 SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [1, 6, 9, 129, 358, 50, 280, 0, 17] + lm.MOUTH_CORNERS
@@ -26,7 +26,7 @@ SHAPE_GUIDES += lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
 class FramePose(NamedTuple):
     """One frame's landmarks, in the mesh's terms."""
 
-    amounts: np.ndarray  # (E,) of each expression
+    weights: np.ndarray  # (E,) of each blendshape
     left_over: np.ndarray  # (478, 3) what the expressions do not explain
     bones: np.ndarray
     limbs: np.ndarray
@@ -41,7 +41,7 @@ class FramePose(NamedTuple):
 class PuppetRenderer:
     """A target, ready to be drawn. It needs no torch.
 
-    A face's landmarks become expressions, gaze, and a smooth warp for whatever is left over.
+    A face is its blendshapes, its gaze, and a smooth warp for whatever of its landmarks is left.
     """
 
     def __init__(self, mesh: RiggedMesh, proportions: Proportions) -> None:
@@ -58,25 +58,26 @@ class PuppetRenderer:
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         """An RGB picture for each frame of motion that was retargeted to these proportions."""
-        return threaded(
-            lambda pose: draw(self.mesh, self.deform(pose)).picture, self.poses(motion.points)
-        )
+        return threaded(lambda pose: draw(self.mesh, self.deform(pose)).picture, self.poses(motion))
 
-    def poses(self, points: np.ndarray) -> Iterator[FramePose]:
+    def poses(self, motion: Motion) -> Iterator[FramePose]:
         expressions = self.proportions.expressions
-        for chunk in chunks(len(points)):
-            run = points[chunk]
+        for chunk in chunks(len(motion)):
+            run = motion.points[chunk]
             to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
             moves = to_rest(run[:, lm.FACE]) - self.rest
-            amounts = exact_expressions(moves, expressions).astype(np.float32)
-            left_over = moves - np.tensordot(amounts, expressions, 1)
+            if isinstance(motion, Animation):
+                weights = motion.weights[chunk]
+            else:
+                weights = solve_weights(moves, expressions)
+            left_over = moves - np.tensordot(weights, expressions, 1)
             bones = pose_bones(run, self.mesh.rest_points)
-            yield from map(FramePose, amounts, left_over, bones, run[:, LIMBS])
+            yield from map(FramePose, weights, left_over, bones, run[:, LIMBS])
 
     def deform(self, pose: FramePose) -> Posed:
-        mesh, (amounts, left_over, bones, limbs) = self.mesh, pose
+        mesh, (weights, left_over, bones, limbs) = self.mesh, pose
         change = np.zeros_like(mesh.vertices)
-        change[mesh.face_vertices] = np.einsum("e,evi->vi", amounts, mesh.face_shapes)
+        change[mesh.face_vertices] = np.einsum("e,evi->vi", weights, mesh.face_shapes)
         change[self.on_head] += np.einsum("vg,ig->vi", self.warp, left_over[SHAPE_GUIDES].T.copy())
         vertices = skin(
             mesh.vertices + change,
@@ -86,7 +87,7 @@ class PuppetRenderer:
             bones,
         )
         creases = np.zeros(len(vertices), np.float32)
-        creases[mesh.face_vertices] = np.einsum("e,ev->v", amounts, mesh.face_creases)
+        creases[mesh.face_vertices] = np.einsum("e,ev->v", weights, mesh.face_creases)
         gaze = pose.gaze
         uvs = mesh.uvs + mesh.gaze_shift @ gaze
         return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones, gaze)

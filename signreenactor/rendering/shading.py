@@ -11,6 +11,7 @@ Scalar = Any  # a 32-bit number inside a kernel, which numpy's stubs cannot foll
 # A bare literal would widen the arithmetic around it to 64 bits.
 ZERO: Scalar = np.float32(0)
 ONE: Scalar = np.float32(1)
+WHITE: Scalar = np.float32(255)
 # Channels. As numpy integers, since numba compiles a helper again for each literal it is given.
 RED, GREEN, BLUE, SHINE, NORMAL_X, NORMAL_Y, CREASING, OPACITY = np.arange(8)
 ACROSS, DOWN, GLOSS, CREASES, HIGHLIGHT = np.array([0, 1, 3, 4, 6])
@@ -115,7 +116,7 @@ def shade(
                 share = count / np.float32(4) * _between(lit, triangles, t, u, v, OPACITY)
                 uncovered -= share
                 creased = _between(lit, triangles, t, u, v, CREASING)
-                if creased > 0:
+                if creased != 0:  # below zero it lightens, as for a tongue that comes out
                     share *= ONE - creased * bilinear(texture, texel_x, texel_y, CREASES)
                 r = bilinear(texture, texel_x, texel_y, RED)
                 g = bilinear(texture, texel_x, texel_y, GREEN)
@@ -123,9 +124,9 @@ def shade(
                 red += share * _encode(r * r * _between(lit, triangles, t, u, v, RED) + shine)
                 green += share * _encode(g * g * _between(lit, triangles, t, u, v, GREEN) + shine)
                 blue += share * _encode(b * b * _between(lit, triangles, t, u, v, BLUE) + shine)
-            image[row, column, 0] = red + uncovered * np.float32(background[row, column, 0])
-            image[row, column, 1] = green + uncovered * np.float32(background[row, column, 1])
-            image[row, column, 2] = blue + uncovered * np.float32(background[row, column, 2])
+            image[row, column, 0] = min(red + uncovered * background[row, column, 0], WHITE)
+            image[row, column, 1] = min(green + uncovered * background[row, column, 1], WHITE)
+            image[row, column, 2] = min(blue + uncovered * background[row, column, 2], WHITE)
     return image
 
 

@@ -3,35 +3,40 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from signreenactor.face_reader.network import read_landmarks
 from signreenactor.motion import landmarks
+from signreenactor.motion.actions import LOWER_FACE
 from signreenactor.motion.alignment import Similarity, procrustes
-from signreenactor.motion.clip import Evidence, Motion, Part
-from signreenactor.motion.curves import chunks, smoothstep
-from signreenactor.motion.face import face_template
-from signreenactor.repair.blinks import close_blinks
+from signreenactor.motion.clip import Evidence, Motion, Part, Repaired
+from signreenactor.motion.curves import chunks
+from signreenactor.motion.face import face_template, head_pose
 from signreenactor.repair.covered_face import cover, steady_covered
 from signreenactor.repair.partial_face import FaceCompleter
-from signreenactor.repair.series import bridge, fill, mix, remove_jitter, runs, seconds_to_known
+from signreenactor.repair.series import (
+    bridge,
+    fill,
+    mix,
+    relaxing,
+    remove_jitter,
+    runs,
+)
 from signreenactor.repair.torso import NOSE, Torso
 
 _OVERLAP = 32  # frames, so that chunks join without a seam
 _JITTER = 0.0015  # face heights
+_COVERED = 0.6  # of the mouth or an eye, beyond which it is guessed
 _HEIGHT = 0.55  # shoulder widths, for a face that is never seen
-_RELAX_FROM, _RELAXED_BY = 0.25, 0.8  # seconds from the nearest seen face
 
 
-def repair_face(motion: Motion, torso: Torso) -> None:
+def repair_face(motion: Repaired, torso: Torso) -> None:
     """In place, once the hands are repaired."""
     seen = _complete(motion)
     motion.evidence[~seen, Part.FACE] = Evidence.GUESSED
+    unread = np.flatnonzero(seen & np.isnan(motion.readings[:, 0, 0]))
+    for part in chunks(len(unread)):
+        motion.readings[unread[part]] = read_landmarks(motion.face[unread[part]])
     _fill_gaps(motion.face, seen, torso, motion.times)
     _steady(motion, seen)
-    close_blinks(motion.face, motion.rate)
-
-
-def head_pose(faces: np.ndarray) -> Similarity:
-    """From the template's frame to the picture's."""
-    return procrustes(face_template()[landmarks.RIGID_FACE], faces[:, landmarks.RIGID_FACE])
 
 
 def _complete(motion: Motion) -> np.ndarray:
@@ -75,7 +80,7 @@ def _fill_gaps(faces: np.ndarray, seen: np.ndarray, torso: Torso, times: np.ndar
     default = _pack(
         Similarity(np.full((1, 1, 1), height), np.eye(3)[None], offset[None, None]), usual[None]
     )
-    relaxed = smoothstep(np.minimum(*seconds_to_known(seen, times)), _RELAX_FROM, _RELAXED_BY)
+    relaxed = relaxing(seen, times)
     for gap in runs(~seen):
         after = np.searchsorted(frames, gap.start)
         ends = frames[max(after - 1, 0) : after + 1]
@@ -101,7 +106,7 @@ def _unpack(states: np.ndarray) -> np.ndarray:
     return Similarity(states[:, 2:3, :1], rotation, states[:, 1:2])(states[:, 3:])
 
 
-def _steady(motion: Motion, seen: np.ndarray) -> None:
+def _steady(motion: Repaired, seen: np.ndarray) -> None:
     """Steady the head and the expression apart, so that a moving head keeps a calm face."""
     unwritten: list[tuple[slice, np.ndarray]] = []
     for write in chunks(len(motion)):
@@ -117,7 +122,10 @@ def _steady(motion: Motion, seen: np.ndarray) -> None:
         poses = procrustes(
             face_template()[landmarks.RIGID_FACE[::6]], remove_jitter(markers, times, noise)
         )
-        motion.evidence[write, Part.FACE][hidden[inner].max(1) > 0.6] = Evidence.GUESSED
+        covered = hidden[inner] > _COVERED
+        motion.evidence[write, Part.FACE][covered.any(1)] = Evidence.GUESSED
+        unreadable = np.where(LOWER_FACE, covered[:, :1], covered[:, 1:].all(1, keepdims=True))
+        np.copyto(motion.readings[write], np.nan, where=unreadable[:, None])
         for frames, steadied in unwritten:  # held back until its last frames have been read
             motion.face[frames] = steadied
         unwritten = [(write, poses(shapes)[inner])]

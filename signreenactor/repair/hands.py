@@ -3,8 +3,9 @@
 import numpy as np
 
 from signreenactor.motion import landmarks
-from signreenactor.motion.clip import Evidence, Motion
+from signreenactor.motion.clip import Evidence, Repaired
 from signreenactor.motion.hand import MIRRORS, palm_length
+from signreenactor.motion.posture import is_raised
 from signreenactor.repair.depth_order import order_hands
 from signreenactor.repair.hand_fit import fit_hand, lone_flips
 from signreenactor.repair.hand_gaps import Arm, complete_hand
@@ -13,7 +14,7 @@ from signreenactor.repair.torso import ELBOWS, SHOULDERS, WRISTS, Torso
 from signreenactor.repair.touch import keep_touch
 
 
-def repair_hands(motion: Motion, torso: Torso) -> None:
+def repair_hands(motion: Repaired, torso: Torso) -> None:
     """In place: the hands of `motion`, and the elbows and wrists of `torso` to match."""
     hands, evidence = motion.hands, motion.evidence[:, :2]
     hands[~motion.seen[:, :2]] = np.nan
@@ -26,14 +27,14 @@ def repair_hands(motion: Motion, torso: Torso) -> None:
     torso.points[:, WRISTS] = hands[:, :, landmarks.WRIST]
 
 
-def _least_palm(motion: Motion, torso: Torso) -> np.ndarray:
+def _least_palm(motion: Repaired, torso: Torso) -> np.ndarray:
     """(frames,): a hand may come near the camera and grow, but cannot get far behind the body."""
     palms = (palm_length(motion.hands) / torso.spans[:, None])[motion.seen[:, :2]]
     usual = np.percentile(palms, 65) if len(palms) else 0
     return min(0.8 * usual, 0.28) * torso.spans
 
 
-def _repair_hand(motion: Motion, torso: Torso, side: int, least_palm: np.ndarray) -> None:
+def _repair_hand(motion: Repaired, torso: Torso, side: int, least_palm: np.ndarray) -> None:
     """A left hand is repaired as a right one, in the mirror."""
     points, evidence, seen = motion.hands[:, side], motion.evidence[:, side], motion.seen[:, side]
     fitted = None
@@ -47,6 +48,7 @@ def _repair_hand(motion: Motion, torso: Torso, side: int, least_palm: np.ndarray
     arm = _arm(torso, side, motion.size)
     pose, guessed, elbow = complete_hand(fitted, seen, arm, motion.times)
     points[:] = pose.points() * MIRRORS[side]
+    motion.hand_angles[:, side], motion.hand_turns[:, side] = pose.angles, pose.rotation
     evidence[~seen] = np.where(guessed, Evidence.GUESSED, Evidence.RESTING)[~seen]
     torso.points[:, ELBOWS[side]] = elbow * MIRRORS[side]
 
@@ -61,6 +63,6 @@ def _arm(torso: Torso, side: int, size: tuple[int, int]) -> Arm:
         resting_elbow=torso.standing[:, ELBOWS[side]] * MIRRORS[side],
         resting_wrist=torso.standing[:, WRISTS[side]] * MIRRORS[side],
         in_picture=above_bottom & (wrist > 0).all(1) & (wrist[:, 0] < size[0]),
-        raised=above_bottom & (drop < 1.15 * torso.span),
+        raised=above_bottom & is_raised(drop / torso.span),
         span=torso.span,
     )

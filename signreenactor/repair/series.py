@@ -4,7 +4,10 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.sparse import csr_array
 
+from signreenactor.motion.curves import smoothstep
+
 _WIDEST_WINDOW = 30  # frames on either side
+_RELAXING = (0.25, 0.8)  # seconds from the nearest seen face
 
 
 class Smoother:
@@ -73,6 +76,11 @@ def seconds_to_known(known: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, 
     last = np.maximum.accumulate(np.where(known, times, -np.inf))
     following = np.minimum.accumulate(np.where(known, times, np.inf)[::-1])[::-1]
     return times - last, following - times
+
+
+def relaxing(known: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """(frames,): how far an unseen face has gone back to rest, from 0 to 1."""
+    return smoothstep(np.minimum(*seconds_to_known(known, times)), *_RELAXING)
 
 
 def mix(one: np.ndarray, other: np.ndarray, share: np.ndarray) -> np.ndarray:

@@ -20,7 +20,6 @@ _STANDING = np.array([[0, -0.62, -0.45],
                       [0.32, 1.45, 0.00], [-0.32, 1.45, 0.00]])
 # fmt: on
 _UPPER_ARM, _FOREARM = 0.8, 0.72
-_TRACKED_DEPTH = 0.3  # MediaPipe's body model exaggerates depth by the inverse of this
 
 
 @dataclass(frozen=True)
@@ -65,6 +64,7 @@ def repair_torso(motion: Motion) -> Torso:
     points[~present] = np.nan
     lacks_nose = np.isnan(points[:, NOSE, 0])
     points[lacks_nose, NOSE, :2] = motion.face[lacks_nose, landmarks.NOSE_TIP, :2]
+    points[..., 2] *= motion.calibration.body_depth
     centre = fill(points[:, SHOULDERS].mean(1), present, times)[:, None]
     known = np.isfinite(points[..., :2]).all(-1) & present[:, None]
     offsets = np.stack(
@@ -89,7 +89,7 @@ def _ease_to_rest(
     offset: np.ndarray, known: np.ndarray, times: np.ndarray, rest: np.ndarray
 ) -> np.ndarray:
     """One point's path: short gaps are bridged, and in long ones it goes to rest."""
-    resting = np.broadcast_to(rest / [1, 1, _TRACKED_DEPTH], offset.shape)
+    resting = np.broadcast_to(rest, offset.shape)
     if not known.any():
         return resting
     away = np.minimum(*seconds_to_known(known, times))
@@ -109,6 +109,6 @@ def _depth(offsets: np.ndarray, tracked: bool) -> np.ndarray:
     depth[:, WRISTS] = depth[:, ELBOWS] - np.maximum(fore, 0.15)
     if tracked:
         limbs = SHOULDERS + ELBOWS + WRISTS
-        measured = (_TRACKED_DEPTH * offsets[:, limbs, 2]).clip(-1.5, 0.3)
+        measured = offsets[:, limbs, 2].clip(-1.5, 0.3)
         depth[:, limbs] = (depth[:, limbs] + measured) / 2
     return depth

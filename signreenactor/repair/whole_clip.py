@@ -1,20 +1,24 @@
 """Repair a clip, shot by shot."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from signreenactor.cores import lone_blas
 from signreenactor.motion import landmarks
-from signreenactor.motion.clip import Evidence, Motion, Part
+from signreenactor.motion.actions import ACTIONS, Reading
+from signreenactor.motion.clip import Evidence, Motion, Part, Repaired
+from signreenactor.motion.hand import RELAXED
+from signreenactor.motion.posture import hand_drops, is_raised
 from signreenactor.repair.face import repair_face
 from signreenactor.repair.hands import repair_hands
+from signreenactor.repair.series import runs
 from signreenactor.repair.signer import require_signer
 from signreenactor.repair.torso import NOSE, has_shoulders, repair_torso
 
+_GLIMPSE = 3  # frames
+
 
 @lone_blas
-def repair(motion: Motion, in_place: bool = False) -> Motion:
+def repair(motion: Motion, in_place: bool = False) -> Repaired:
     """The same clip with every point finite, steady and anatomically possible.
 
     `in_place` saves memory by writing over its points. Raises InputError if it has no signer.
@@ -23,18 +27,38 @@ def repair(motion: Motion, in_place: bool = False) -> Motion:
     present = has_shoulders(motion)
     # A shot with nobody in it, such as a title, is one more gap in the shot next to it.
     starts = [shot.start for shot in motion.shots() if present[shot].any()]
-    repaired = replace(
-        motion,
-        points=motion.points.astype(np.float32, order="C", copy=not in_place),
-        evidence=motion.evidence.copy(),
-        cuts=tuple(starts[1:]),
-    )
+    own = {
+        "points": motion.points.astype(np.float32, order="C", copy=not in_place),
+        "evidence": motion.evidence.copy(),
+        "readings": _readings(motion),
+        "cuts": tuple(starts[1:]),
+        "hand_angles": np.empty((len(motion), 2, *RELAXED.shape), np.float32),
+        "hand_turns": np.empty((len(motion), 2, 3, 3), np.float32),
+    }
+    repaired = Repaired(**vars(motion) | own)
     for shot in repaired.shots():
         _repair_shot(repaired[shot])
+    _mark_lost_signer(repaired, present)
     return repaired
 
 
-def _repair_shot(motion: Motion) -> None:
+def _readings(motion: Motion) -> np.ndarray:
+    if motion.readings is None:
+        return np.full((len(motion), len(Reading), len(ACTIONS)), np.nan, np.float32)
+    return motion.readings.copy()
+
+
+def _mark_lost_signer(motion: Repaired, present: np.ndarray) -> None:
+    """A signer who vanishes or appears with a hand up was signing unseen, not resting."""
+    signing = is_raised(hand_drops(motion)) & motion.seen[:, :2]
+    for gap in runs(~present):
+        around = slice(max(gap.start - _GLIMPSE, 0), gap.stop + _GLIMPSE)
+        if signing[around].any():
+            motion.evidence[gap, Part.FACE] = Evidence.GUESSED
+            motion.evidence[gap, :2][:, signing[around].any(0)] = Evidence.GUESSED
+
+
+def _repair_shot(motion: Repaired) -> None:
     present, torso = has_shoulders(motion), repair_torso(motion)
     repair_hands(motion, torso)
     repair_face(motion, torso)

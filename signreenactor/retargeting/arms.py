@@ -9,7 +9,6 @@ from signreenactor.motion.alignment import axes, procrustes, unit
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import chunks, envelope, excess, length, smoothed, smoothstep
 from signreenactor.motion.proportions import Proportions
-from signreenactor.retargeting.contacts import closeness
 
 STRAIGHT, FOLDED = 0.99, 0.45  # the wrist from the shoulder, as shares of the arm's length
 SWIVELS = np.linspace(-np.pi, np.pi, 48, endpoint=False)
@@ -22,19 +21,20 @@ def _bones(target: Proportions) -> np.ndarray:
 
 
 def settle_depth(
-    source: Motion, target: Proportions, output: Motion, close: np.ndarray | None = None
+    target: Proportions, output: Motion, close: np.ndarray, left_in_front: np.ndarray
 ) -> None:
     """Move each hand clear of the body, and before or behind the other as in the source.
 
-    `close` is the source's `closeness`, for a caller that has it already.
+    `close` and `left_in_front` are a performance's `hand_contact` and `left_in_front`.
     """
-    close = closeness(source) if close is None else close
     upper, fore, palm = _bones(target)
     reach = STRAIGHT * (upper + fore)
     shoulders, wrists = output.points[:, lm.SHOULDERS], output.hands[:, :, lm.WRIST]
     span = wrists[..., :2] - shoulders[..., :2]
     too_far = excess(length(span) - 0.98 * reach, 0.01 * reach)
-    output.hands[..., :2] -= (unit(span) * too_far[..., None])[:, :, None]
+    pulls = unit(span) * too_far[..., None]
+    pulls += close[:, None, None] * pulls[:, ::-1]  # hands that meet are brought in together
+    output.hands[..., :2] -= pulls[:, :, None]
 
     # A limb that looks short is pointing at the camera.
     elbows = output.points[:, lm.ELBOWS, :2]
@@ -42,19 +42,19 @@ def settle_depth(
         fore, wrists[..., :2] - elbows
     )
     forward = np.maximum(forward, _hidden(FOLDED * reach, 0.7 * span))
-    within_reach = -envelope(-_hidden(reach, span), 0.08, source.rate)
-    forward = np.minimum(smoothed(forward, 0.12, source.rate), within_reach)
+    within_reach = -envelope(-_hidden(reach, span), 0.08, output.rate)
+    forward = np.minimum(smoothed(forward, 0.12, output.rate), within_reach)
     ahead = forward - shoulders[..., 2]
 
-    needed, over_arm, lead = np.empty((3, len(source), 2))
-    for frames in chunks(len(source)):
+    needed, over_arm, lead = np.empty((3, len(output), 2))
+    for frames in chunks(len(output)):
         needed[frames] = _clearance(output[frames], target, palm)
         over_arm[frames] = _lead_over_forearm(output[frames], fore, palm)
-        lead[frames] = _lead(source.hands[frames], output.hands[frames], palm)
-    ahead = np.maximum(ahead, envelope(needed, 0.06, source.rate))
-    ahead += smoothed(close, 0.05, source.rate)[:, None] * (ahead.max(1, keepdims=True) - ahead)
+        lead[frames] = _lead(left_in_front[frames], output.hands[frames], palm)
+    ahead = np.maximum(ahead, envelope(needed, 0.06, output.rate))
+    ahead += smoothed(close, 0.05, output.rate)[:, None] * (ahead.max(1, keepdims=True) - ahead)
     for margin, seconds in ((over_arm, 0.06), (lead, 0.02)):
-        ahead += envelope(np.maximum(ahead[:, ::-1] + margin - ahead, 0), seconds, source.rate)
+        ahead += envelope(np.maximum(ahead[:, ::-1] + margin - ahead, 0), seconds, output.rate)
     ahead = np.maximum(ahead, ahead[:, ::-1] + lead)
     output.hands[..., 2] -= ahead[..., None]
     output.points[:, lm.WRISTS] = output.hands[:, :, lm.WRIST]
@@ -103,13 +103,9 @@ def _lead_over_forearm(output: Motion, fore: float, palm: float) -> np.ndarray:
     return np.where(cover > cover[:, ::-1], lead, -np.inf)
 
 
-def _lead(before: np.ndarray, hands: np.ndarray, palm: float) -> np.ndarray:
+def _lead(left_in_front: np.ndarray, hands: np.ndarray, palm: float) -> np.ndarray:
     """(frames, 2): how far the front hand's wrist must be ahead of the other's; else -inf."""
     apart = length(hands[:, 0, :, None, :2] - hands[:, 1, None, :, :2]) / palm
-    overlap = softmax(-apart / 0.2, (1, 2))
-    left_in_front = (overlap * (before[:, 0, :, None, 2] - before[:, 1, None, :, 2])).sum(
-        (1, 2)
-    ) < 0
     behind = hands[:, 0, :, None, 2] - hands[:, 1, None, :, 2]
     room = palm * (0.22 - 4 * smoothstep(apart, 0.25, 1.2))
     lead = np.column_stack([(sign * behind + room).max((1, 2)) for sign in (1, -1)])

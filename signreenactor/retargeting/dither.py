@@ -8,29 +8,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signreenactor.motion.clip import Motion
-from signreenactor.motion.face import EXPRESSIONS
-from signreenactor.motion.seeding import seeded_by
+from signreenactor.motion.face import blendshape_weights
 
-# The most of each expression, the same on both sides. None of them parts the lips.
-RESTING = {"browOuterUp": 0.16, "mouthShrugLower": 0.15, "jawDrop": 0.14}
-RESTING |= {"mouthSmile": 0.05, "mouthPucker": 0.08, "mouthRollLower": 0.15, "mouthRollUpper": 0.12}
+# The most of each blendshape, the same on both sides. None of them parts the lips.
+RESTING = {"browOuterUp": 0.1, "mouthShrugLower": 0.12, "jawDrop": 0.14, "eyeBlink": 0.08}
+RESTING |= {"mouthSmile": 0.04, "mouthPucker": 0.08, "mouthRollLower": 0.1, "mouthRollUpper": 0.1}
 
 
 class Dither(NamedTuple):
-    amounts: np.ndarray  # (E,) of each expression
-    eye_opening: float  # a factor
+    weights: np.ndarray  # (E,)
     stretch: np.ndarray  # (3,) of the face along each axis
-    gaze: np.ndarray  # (2,) face heights
+    gaze: np.ndarray  # (2,) as the actions have it
     head_turn: np.ndarray  # (3,) radians
     neck: np.ndarray  # (2,) shoulder widths
 
 
-def dither(source: Motion) -> Dither:
-    random = seeded_by(source.points[0])
-    amounts = np.zeros(len(EXPRESSIONS))
-    for stem, most in RESTING.items():
-        amounts[[name.startswith(stem) for name in EXPRESSIONS]] = random.uniform(0, most)
-    sizes = [0.015, 0.015, 0], [0.004, 0.003], np.radians([2.5, 2.5, 1]), [0, 0.025]
+def dither(seed: int) -> Dither:
+    random = np.random.default_rng([1, seed])
+    weights = blendshape_weights(
+        **{name: random.uniform(0, most) for name, most in RESTING.items()}
+    )
+    sizes = [0.015, 0.015, 0], [0.08, 0.1], np.radians([2.5, 2.5, 1]), [0, 0.025]
     stretch, gaze, turn, neck = (size * random.uniform(-1, 1, len(size)) for size in sizes)
-    return Dither(amounts, random.uniform(0.94, 1.06), 1 + stretch, gaze, turn, neck)
+    return Dither(weights, 1 + stretch, gaze, turn, neck)

@@ -36,7 +36,8 @@ def fragment(report: Report, video_url: str | None = None) -> str:
     parts = [f'<video src="{escape(video_url)}" controls playsinline></video>'] if video_url else []
     parts.append(f"<p><strong>{escape(report.headline)}</strong></p>")
     if report.spans:
-        parts += [_timeline(report, name) for name in PART_NAMES.values()]
+        names = dict.fromkeys([*PART_NAMES.values(), *(span.part for span in report.spans)])
+        parts += [_timeline(report, name) for name in names]
         moments = "".join(_button(span, f"&#9654;&#xFE0E; {span}") for span in report.spans)
         parts.append(f'<div class="moments">{moments}</div>')
         parts.append("<p>Press a moment to see it slowly. Is the sign still right?</p>")

@@ -5,9 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from signreenactor.motion.clip import Evidence, Motion, Part
+from signreenactor.motion.clip import Animation, Evidence, Motion, Part
 
 PART_NAMES = {Part.RIGHT_HAND: "right hand", Part.LEFT_HAND: "left hand", Part.FACE: "face"}
+DOUBT_NAMES = ("tongue", "cheeks")
 JOINED_WITHIN = 0.2  # seconds; a viewer takes closer guesses as one
 NOTHING_GUESSED = "No hand or face had to be guessed. Still watch it once before you share it."
 
@@ -78,10 +79,14 @@ class Report:
 def guessed_spans(motion: Motion, end: float) -> tuple[Span, ...]:
     """From repaired motion whose last frame stops showing at `end`."""
     edges = np.append(motion.times, end).round(3).tolist()
+    flags = {
+        name: motion.evidence[:, part] == Evidence.GUESSED for part, name in PART_NAMES.items()
+    }
+    if isinstance(motion, Animation):
+        flags.update(zip(DOUBT_NAMES, motion.doubts.T, strict=True))
     spans: list[Span] = []
-    for part, name in PART_NAMES.items():
-        column = motion.evidence[:, part]
-        changes = np.flatnonzero(np.diff(column == Evidence.GUESSED, prepend=False, append=False))
+    for name, flagged in flags.items():
+        changes = np.flatnonzero(np.diff(flagged, prepend=False, append=False))
         for first, after in changes.reshape(-1, 2):
             joins = spans and spans[-1].part == name
             joins = joins and edges[first] - spans[-1].end < JOINED_WITHIN

@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from signreenactor.errors import InputError
+from signreenactor.rendering.formats import FORMAT, Arrays, checksum
 
 if TYPE_CHECKING:
     from diffusers import ModelMixin
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from signreenactor.rendering.signer import Signer
 
 WEIGHTS = "diffusion_pytorch_model.safetensors"
-NEWEST_FORMAT = 2
 RENDERERS = {"Puppet": "puppet", "RefinedPuppet": "puppet", "Head2Head": "head2head"}
 PUPPET_KEYS = {"_class_name", "format_version", "description", "shapes"}
 WIDEST_REFINER = 256
@@ -29,10 +29,10 @@ def read_config(folder: Path) -> dict[str, Any]:
         config = json.loads((folder / "config.json").read_bytes())
         if not isinstance(config, dict) or "format_version" not in config:
             raise InputError(f"{folder}: its config.json is not a signreenactor target's")
-        if config["format_version"] > NEWEST_FORMAT:
+        if config["format_version"] > FORMAT:
             raise InputError(
                 f"{folder}: the target is in format {config['format_version']}, newer than this "
-                f"release reads ({NEWEST_FORMAT}); upgrade signreenactor"
+                f"release reads ({FORMAT}); upgrade signreenactor"
             )
         if config.get("_class_name") not in RENDERERS:
             raise ValueError(f"unknown renderer {config.get('_class_name')!r}")
@@ -43,56 +43,62 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 def open_folder(folder: Path) -> "Signer":
     """Only a target that has a network imports torch."""
-    config = read_config(folder)
-    with _blaming(folder):
-        arrays = load_file(folder / WEIGHTS)
-        if config["_class_name"] == "Head2Head":
-            from signreenactor.rendering.head2head.model import restore
-
-            return restore(config, arrays)
-        opener = _open_bare if config["_class_name"] == "Puppet" else _open_refined
-        return opener(config, arrays)
+    return _read(folder)[0]
 
 
 def load_folder(folder: Path) -> "ModelMixin":
+    """The same, as the diffusers model that holds the arrays as they are stored."""
     from signreenactor.rendering.puppet import Puppet
     from signreenactor.rendering.refined_puppet import RefinedPuppet
-    from signreenactor.rendering.refinement import RefinedRenderer
-    from signreenactor.rendering.renderer import PuppetRenderer
 
-    signer, description = open_folder(folder), read_config(folder)["description"]
-    if isinstance(signer, RefinedRenderer):
-        return RefinedPuppet.of_avatar(signer.avatar, signer.refiner, description)
-    if isinstance(signer, PuppetRenderer):
-        return Puppet.of(signer.mesh, signer.proportions, description)
-    return signer  # type: ignore[return-value]
+    signer, config, arrays = _read(folder)
+    if config["_class_name"] == "Head2Head":
+        return signer  # type: ignore[return-value]
+    settings = {name: config[name] for name in config.keys() & {"format_version", "width"}}
+    return (RefinedPuppet if "width" in config else Puppet).of(
+        arrays, config["description"], **settings
+    )
 
 
-def _open_bare(config: dict[str, Any], arrays: dict[str, Any]) -> "Signer":
+def _read(folder: Path) -> tuple["Signer", dict[str, Any], Arrays]:
+    config = read_config(folder)
+    with _blaming(folder):
+        arrays = load_file(folder / WEIGHTS)
+        expected = config.pop("_checksum", None)
+        if config["_class_name"] == "Head2Head":
+            from signreenactor.rendering.head2head.model import restore
+
+            signer: Signer = restore(config, arrays)
+        else:
+            signer = _open_puppet(config, arrays)
+        if config["format_version"] == FORMAT and checksum(arrays) != expected:
+            raise ValueError("its weights do not match their checksum")
+    return signer, config, arrays
+
+
+def _open_puppet(config: dict[str, Any], arrays: Arrays) -> "Signer":
     from signreenactor.rendering.mesh import from_arrays
     from signreenactor.rendering.renderer import PuppetRenderer
-    from signreenactor.target.puppet_arrays import SHAPES, check_arrays
+    from signreenactor.target.puppet_arrays import SHAPES, TRAINED_SHAPES, check_arrays
 
-    _check_keys(config, PUPPET_KEYS)
-    check_arrays(arrays, config["shapes"], SHAPES)
-    return PuppetRenderer(*from_arrays(arrays))
+    if config["_class_name"] == "Puppet":
+        _check_keys(config, PUPPET_KEYS)
+        check_arrays(arrays, config, SHAPES)
+        return PuppetRenderer(*from_arrays(arrays))
 
-
-def _open_refined(config: dict[str, Any], arrays: dict[str, Any]) -> "Signer":
     from signreenactor.rendering.avatar import Avatar
     from signreenactor.rendering.refinement import RefinedRenderer
     from signreenactor.rendering.refiner import Refiner
     from signreenactor.rendering.weights import assign_weights
-    from signreenactor.target.puppet_arrays import TRAINED_SHAPES, check_arrays
 
     _check_keys(config, PUPPET_KEYS | {"width"})
     if type(config["width"]) is not int or not 1 <= config["width"] <= WIDEST_REFINER:
         raise ValueError(f"width is not a whole number from 1 to {WIDEST_REFINER}")
+    own, refiner = dict(arrays), Refiner(config["width"])
     learnt = [name for name in arrays if name.startswith("refiner.")]
-    refiner = Refiner(config["width"])
-    assign_weights(refiner, {name.removeprefix("refiner."): arrays.pop(name) for name in learnt})
-    check_arrays(arrays, config["shapes"], TRAINED_SHAPES)
-    return RefinedRenderer(Avatar.from_arrays(arrays), refiner)
+    assign_weights(refiner, {name.removeprefix("refiner."): own.pop(name) for name in learnt})
+    check_arrays(own, config, TRAINED_SHAPES)
+    return RefinedRenderer(Avatar.from_arrays(own), refiner)
 
 
 def _check_keys(config: dict[str, Any], wanted: set[str]) -> None:

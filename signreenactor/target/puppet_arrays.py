@@ -1,9 +1,12 @@
 """Check a puppet's arrays. The drawing kernels check no bounds, so every size and index counts."""
 
+from typing import Any
+
 import numpy as np
 
-from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.motion.face import EXPRESSIONS, FIRST_EXPRESSIONS
 from signreenactor.motion.landmarks import POINT_COUNT
+from signreenactor.rendering.formats import FORMAT
 from signreenactor.rendering.patches import ATTRIBUTES, PARTS
 from signreenactor.rendering.rig import BONES, LIMBS
 
@@ -20,8 +23,8 @@ SHAPES: Shapes = {
     "bone_weights": ("vertex", 4),
     "pivots": ("vertex", 3),
     "face_vertices": ("face vertex",),
-    "face_shapes": (len(EXPRESSIONS), "face vertex", 3),
-    "face_creases": (len(EXPRESSIONS), "face vertex"),
+    "face_shapes": ("blendshape", "face vertex", 3),
+    "face_creases": ("blendshape", "face vertex"),
     "gaze_shift": ("uv", 2),
     "texture": ("texture row", "texture column", 5),
     "materials": ("vertex",),
@@ -31,11 +34,12 @@ SHAPES: Shapes = {
     "shadow_tints": ("material", 3),
     "limb_radii": (len(LIMBS),),
     "background": ("pixel", "pixel", 3),
-    "expressions": (len(EXPRESSIONS), 478, 3),
+    "expressions": ("blendshape", 478, 3),
     "neck": (3,),
     "head_surface": ("head point", 3),
     "torso_surface": ("torso point", 3),
     "picture": (2,),
+    "calibration": (2, "blendshape"),
 }
 TRAINED_SHAPES: Shapes = SHAPES | {
     "backing": ("backing row", "backing column", 4),
@@ -48,12 +52,17 @@ INDICES = {"triangles": "vertex", "face_vertices": "vertex", "uv_triangles": "uv
 INDICES |= {"materials": "material", "bones": "bone"}
 
 
-def check_arrays(arrays: dict[str, np.ndarray], declared: object, shapes: Shapes) -> None:
+def check_arrays(arrays: dict[str, np.ndarray], config: dict[str, Any], shapes: Shapes) -> None:
+    declared, current = config["shapes"], config["format_version"] == FORMAT
+    shapes = {name: shape for name, shape in shapes.items() if current or name != "calibration"}
     if odd := arrays.keys() ^ shapes.keys():
         raise ValueError(f"missing or unknown weights: {', '.join(sorted(odd))}")
     if declared != {name: list(array.shape) for name, array in arrays.items()}:
         raise ValueError("the weights are not the sizes that config.json gives")
-    sizes: dict[str | int, int] = {"bone": len(BONES)}
+    sizes: dict[str | int, int] = {
+        "bone": len(BONES),
+        "blendshape": len(EXPRESSIONS) if current else FIRST_EXPRESSIONS,
+    }
     for name, shape in shapes.items():
         found = arrays[name].shape
         wanted = tuple(

@@ -72,7 +72,7 @@ def _shows_upright(picture: np.ndarray) -> bool:
         rough = networks.body(picture, body_crop(hips, overhead))
         if body := rough and networks.body(picture, rough.crop):
             face = networks.face.follow(picture, None, body)
-            if face is not None and _tilts(face, body.torso).max() < MOST_TILT:
+            if face is not None and _tilts(face.points, body.torso).max() < MOST_TILT:
                 return True
     return False
 

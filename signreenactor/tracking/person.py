@@ -13,6 +13,7 @@ from signreenactor.motion.clip import Evidence, Part
 from signreenactor.tracking.appearance import appearance
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop
+from signreenactor.tracking.face import TrackedFace
 from signreenactor.tracking.hand import HandDetection
 from signreenactor.tracking.landmarkers import Landmarkers
 from signreenactor.tracking.search import SIDES, HandSearch
@@ -35,7 +36,7 @@ class _Frame:
     seconds: float
     search: HandSearch
     first_looks: list[HandDetection | None]
-    face: np.ndarray | None
+    face: TrackedFace | None
 
 
 class Person:
@@ -186,18 +187,20 @@ class Person:
                     )
             if frame.face is not None:
                 arrays = self._face_arrays(frame, frame.face)
-                self.tracklet.write(frame.number, Part.FACE, frame.face, Evidence.TRACKED, **arrays)
+                self.tracklet.write(
+                    frame.number, Part.FACE, frame.face.points, Evidence.TRACKED, **arrays
+                )
             self.tracklet.write_torso(
                 frame.number, frame.search.body.torso, frame.search.body_is_fresh
             )
 
-    def _face_arrays(self, frame: _Frame, face: np.ndarray) -> dict[str, np.ndarray]:
+    def _face_arrays(self, frame: _Frame, face: TrackedFace) -> dict[str, np.ndarray]:
         """This frame's rows of `tracklet.FACE_ARRAYS`."""
-        arrays, search = {}, frame.search
+        arrays, search = {"readings": face.reading}, frame.search
         if frame.seconds - self._sample_time >= SAMPLE_INTERVAL:
             self._sample_time = frame.seconds
             hands = [hand.points for hand in search.hands if hand]
-            arrays["appearance"] = appearance(search.picture, face, search.body.torso, hands)
+            arrays["appearance"] = appearance(search.picture, face.points, search.body.torso, hands)
         return arrays
 
 

@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 
+from signreenactor.motion.posture import is_raised
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop, upright_angle
 from signreenactor.tracking.hand import HandDetection, HandLandmarker, arm_end_crop, hand_crop
@@ -164,8 +165,8 @@ class HandSearch:
     def raised(self, side: int) -> bool:
         """Whether an arm is up where signs are made, so that its hand is worth every effort."""
         wrist = self.body.arm(side)[2]
-        shoulders, hips = self.body.points[11:13, 1].mean(), self.body.points[23:25, 1].mean()
-        return self.in_picture(wrist) and wrist[1] < hips - 0.2 * (hips - shoulders)
+        drop = (wrist[1] - self.body.points[11:13, 1].mean()) / self.body.shoulder_width
+        return self.in_picture(wrist) and bool(is_raised(drop))
 
     def _deal(self) -> None:
         """Give each side the detection that suits it, but never one hand to both."""

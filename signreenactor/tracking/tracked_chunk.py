@@ -11,6 +11,7 @@ import numpy as np
 from signreenactor.errors import InputError
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion, Part
+from signreenactor.motion.posture import is_raised
 from signreenactor.review.report import clock
 from signreenactor.tracking.signer_change import signer_changes
 from signreenactor.tracking.tracklet import Tracklet
@@ -68,7 +69,15 @@ class TrackedChunk:
             notes.append(SIGNER_CHANGES.format(", ".join(map(clock, times[changes]))))
         if places := ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in self.damage)):
             notes.append(f"The source is damaged near {places}. Check the signing there.")
-        return Motion(whole.points, whole.evidence, times, self.size, cuts, tuple(notes))
+        return Motion(
+            whole.points,
+            whole.evidence,
+            times,
+            self.size,
+            cuts,
+            tuple(notes),
+            whole.array("readings"),
+        )
 
     def _take_in(self, newcomers: list[Tracklet], seam: int) -> None:
         def in_seams_shot(tracklets: list[Tracklet]) -> list[Tracklet]:
@@ -132,7 +141,7 @@ def _signing(tracklet: Tracklet) -> float:
     tips = [hand.start + tip for hand in landmarks.HANDS for tip in landmarks.FINGERTIPS]
     offsets = (tracklet.points[:, tips, :2] - shoulders.mean(1, keepdims=True)) / shoulder_width
     steps = np.linalg.norm(offsets[2:] - offsets[:-2], axis=-1)
-    travel = np.nansum((steps - 0.03).clip(0, 0.4) * (offsets[2:, :, 1] < 1))
+    travel = np.nansum((steps - 0.03).clip(0, 0.4) * is_raised(offsets[2:, :, 1]))
     return float(
         (travel + 0.01 * tracklet.evidence[:, Part.TORSO].sum()) * math.sqrt(shoulder_width)
     )

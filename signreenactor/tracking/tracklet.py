@@ -3,11 +3,15 @@
 import numpy as np
 
 from signreenactor.motion import landmarks
+from signreenactor.motion.actions import ACTIONS, Reading
 from signreenactor.motion.clip import PART_POINTS, Evidence, Part
 from signreenactor.tracking.appearance import REGIONS
 
 # What else is read with a face, as the row of a frame in which it was not.
-FACE_ARRAYS = {"appearance": np.full((len(REGIONS), 3), np.nan, np.float16)}
+FACE_ARRAYS = {
+    "appearance": np.full((len(REGIONS), 3), np.nan, np.float16),
+    "readings": np.full((len(Reading), len(ACTIONS)), np.nan, np.float32),
+}
 _EMPTY_ROWS: dict[str, np.ndarray] = {
     "points": np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32),
     "evidence": np.zeros(len(Part), np.uint8),

@@ -145,8 +145,8 @@ def _cached(footage: list[Path], progress: Progress) -> tuple[Cache, list[str]]:
     """Given a cache, nothing that reads video is imported."""
     if len(footage) == 1 and (footage[0] / INDEX).is_file():
         return Cache(footage[0].resolve()), []
+    from signreenactor.footage.chunks import track_footage
     from signreenactor.footage.preparation import prepare
-    from signreenactor.footage.takes import track_footage
 
     tracked = track_footage(footage, progress)
     return prepare(tracked, progress), [f"Left out {problem}" for problem in tracked.problems]

@@ -4,42 +4,53 @@ import numpy as np
 from scipy.interpolate import RBFInterpolator
 from scipy.spatial.transform import Rotation
 
+from signreenactor.fitting.face import fit_face
 from signreenactor.footage.cache import SIZE, Frames
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes, unit
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.motion.curves import length, smoothstep
-from signreenactor.motion.face import iris_width
+from signreenactor.motion.face import iris_width, to_template
+from signreenactor.motion.posture import (
+    hand_drops,
+    idle_frames,
+    is_raised,
+    shoulder_centre,
+    shoulder_line,
+)
 from signreenactor.motion.proportions import Proportions, hand_size
 from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import pose_bones
 from signreenactor.rendering.skinning import skin
-from signreenactor.retargeting.head import to_template
-from signreenactor.retargeting.neutral import at_ease
-from signreenactor.retargeting.torso import idle_frames, shoulder_centre, shoulder_line
-from signreenactor.training.frame_choice import face_clearance, hanging
+from signreenactor.training.frame_choice import face_clearance
 from signreenactor.training.mannequin import Material, mannequin, share
 
 MOST_FRAMES = 3000
+CALM = 0.08  # the share of the frames that the resting face is taken from
 SPINE = (1.2, 1.9)  # shoulder widths; hips that are out of the picture are only a guess
 WARP_SMOOTHING = 0.002  # how far the face's warp may miss a landmark for the sake of smoothness
 
 
 def measure_build(frames: Frames) -> Proportions:
-    return built_like(frames.motion)[1]
+    return built_like(frames.motion, actor_actions(frames.motion))[1]
 
 
-def built_like(motion: Motion) -> tuple[RiggedMesh, Proportions]:
+def actor_actions(motion: Motion) -> np.ndarray:
+    """(frames, A), against one resting face for all the footage."""
+    return fit_face(motion, idle_frames(motion))["actions"]
+
+
+def built_like(motion: Motion, actions: np.ndarray) -> tuple[RiggedMesh, Proportions]:
     """The mesh stands where the actor typically does."""
     original, plain = mannequin()
     mesh = original
     some = slice(None, None, -(-len(motion) // MOST_FRAMES))
-    motion = Motion(motion.points[some], motion.evidence[some], motion.times[some], motion.size)
+    motion, actions = motion.pick(some), actions[some]
     width = np.median(length(shoulder_line(motion.points)[:, :2]))
     scale = (width / length(shoulder_line(mesh.rest_points))).astype(np.float32)
     rest = _skeleton(motion, mesh.rest_points * scale)
-    rest[lm.FACE] = _resting_face(motion, rest)
+    rest[lm.FACE] = _resting_face(motion, actions, rest)
     rest[lm.NOSE] = rest[lm.NOSE_TIP]
 
     bones = pose_bones(rest[None], mesh.rest_points * scale)[0]
@@ -84,7 +95,7 @@ def _skeleton(motion: Motion, plain: np.ndarray) -> np.ndarray:
     upper = np.percentile(length((points[:, lm.ELBOWS] - points[:, lm.SHOULDERS])[..., :2]), 75)
     fore = np.percentile(length((motion.hands[:, :, 0] - points[:, lm.ELBOWS])[..., :2]), 85)
     fore = np.clip(fore, 0.8 * upper, 1.05 * upper)
-    signing = motion.seen[:, :2] & ~hanging(motion)  # nearer the camera, and so larger
+    signing = motion.seen[:, :2] & is_raised(hand_drops(motion))  # nearer the camera, and so larger
     growth = np.percentile(hand_size(motion.hands)[signing | ~signing.any()], 65) / hand_size(
         plain[lm.LEFT_HAND]
     )
@@ -97,14 +108,15 @@ def _skeleton(motion: Motion, plain: np.ndarray) -> np.ndarray:
     return rest.astype(np.float32)
 
 
-def _resting_face(motion: Motion, rest: np.ndarray) -> np.ndarray:
+def _resting_face(motion: Motion, actions: np.ndarray, rest: np.ndarray) -> np.ndarray:
     """The relaxed face, held as the actor typically holds it."""
     seen = motion.seen[:, Part.FACE]
     clear = seen & (face_clearance(motion) > 0.2)
     chosen = next(frames for frames in (clear, seen, ~seen) if frames.any())
     faces = motion.face[chosen]
     fit = to_template(faces)
-    typical, _ = at_ease(fit(faces), idle_frames(motion)[chosen])
+    calmest = length(actions[chosen]).argsort()[: 1 + int(CALM * len(faces))]
+    typical = np.median(fit(faces)[calmest], 0)
     turn = Rotation.from_rotvec(np.median(Rotation.from_matrix(fit.rotation).as_rotvec(), 0))
     face = typical @ turn.inv().as_matrix() / np.median(fit.scale)
     centres = faces[:, lm.RIGID_FACE].mean(1) - shoulder_centre(motion.points[chosen])

@@ -8,7 +8,9 @@ import numpy as np
 from PIL import Image
 
 from signreenactor.errors import InputError
+from signreenactor.fitting import fit
 from signreenactor.footage.cache import Cache
+from signreenactor.repair import repair
 from signreenactor.retargeting import retarget
 from signreenactor.target.card import EVALUATION, write_card
 from signreenactor.target.consent import FOOTAGE_DIGEST, RECORD, Consent, trained_on, write_consent
@@ -55,5 +57,6 @@ def _portrait(folder: Path, cache: Cache) -> np.ndarray:
     faults = np.minimum(face_faults(motion), 10) + np.minimum(hand_faults(motion), 10).sum(1)
     frame = int(faults.argmin())
     shot = next(shot for shot in motion.shots() if frame < shot.stop)
-    acted = retarget(motion[shot], signer.proportions)
-    return next(signer.render(acted[frame - shot.start :][:1]))
+    around = motion[max(shot.start, frame - 25) : min(shot.stop, frame + 25)]
+    acted = retarget(fit(repair(around)), signer.proportions)
+    return next(signer.render(acted[min(frame - shot.start, 25) :][:1]))

@@ -7,10 +7,10 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.clip import Evidence, Motion, Part
 from signreenactor.motion.curves import chunks, length
+from signreenactor.motion.face import to_template
+from signreenactor.motion.face_measures import measure
+from signreenactor.motion.posture import hand_drops, is_raised, shoulder_centre, shoulder_line
 from signreenactor.motion.proportions import hand_size
-from signreenactor.retargeting.head import to_template
-from signreenactor.retargeting.neutral import measure
-from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
 
 
 def face_clearance(motion: Motion) -> np.ndarray:
@@ -33,18 +33,16 @@ def speeds(motion: Motion, points: np.ndarray) -> np.ndarray:
     return np.maximum(np.concatenate([still, steps]), np.concatenate([steps, still]))
 
 
-def hanging(motion: Motion) -> np.ndarray:
-    """(frames, 2) bool: the hands that are down at the sides."""
-    drop = motion.hands[..., 1].mean(2) - shoulder_centre(motion.points)[:, 1:2]
-    return drop > 1.2 * np.median(length(shoulder_line(motion.points)))
-
-
 def hand_faults(motion: Motion) -> np.ndarray:
     """(frames, 2): lower for a hand that is still, and so sharp; infinite if it was not seen."""
     hands = motion.hands
     inside = ((hands[..., :2] > 0) & (hands[..., :2] < motion.size)).all((2, 3))
     pace = speeds(motion, hands) / np.median(hand_size(hands))
-    faults = pace + 0.3 * hanging(motion) + 0.1 * (motion.evidence[:, :2] == Evidence.RECOVERED)
+    faults = (
+        pace
+        + 0.3 * ~is_raised(hand_drops(motion))
+        + 0.1 * (motion.evidence[:, :2] == Evidence.RECOVERED)
+    )
     return np.where(motion.seen[:, :2] & inside, faults, np.inf)
 
 

@@ -6,9 +6,10 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from baking import atlas, expressions, eyes, garment, hair, mouth, skin, studio
+from baking import atlas, expressions, eyes, garment, hair, makehuman, mouth, skin, studio
 from baking.atlas import Piece
 from baking.body import Body
+from baking.wrinkles import wrinkle_weights
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import EXPRESSIONS
@@ -54,7 +55,7 @@ def dressed(body: Body) -> list[Piece]:
     ]
 
 
-def assemble(body: Body, outside: list[Piece]) -> RiggedMesh:
+def assemble(body: Body, outside: list[Piece], key: np.ndarray = studio.KEY) -> RiggedMesh:
     """The mesh, with its face's landmarks still to be found."""
     pieces = eyes_and_mouth(body) + outside
     surfaces = [piece.surface for piece in pieces]
@@ -71,9 +72,10 @@ def assemble(body: Body, outside: list[Piece]) -> RiggedMesh:
     points = body.points * scale + shift
     shapes = np.array([origins @ expressions.shape(body, name) for name in EXPRESSIONS]) * scale
     in_mouth = materials == list(studio.MATERIALS).index("mouth")
-    creases = expressions.creasing(body, (vertices - shift) / scale, in_mouth)
+    tongue = origins[:, makehuman.group("helper-tongue")].sum(1) > 0.5
+    creases = wrinkle_weights(body, (vertices - shift) / scale, in_mouth & ~tongue, tongue)
     weights = origins @ body.weights
-    face_vertices = np.flatnonzero((abs(shapes).max((0, 2)) > 0.05) | (creases.max(0) > 0.05))
+    face_vertices = np.flatnonzero((abs(shapes).max((0, 2)) > 0.05) | (abs(creases).max(0) > 0.05))
     bones = np.argsort(-weights, axis=1)[:, :4]
     bone_weights = np.take_along_axis(weights, bones, 1)
     bone_weights /= bone_weights.sum(1, keepdims=True)
@@ -102,8 +104,8 @@ def assemble(body: Body, outside: list[Piece]) -> RiggedMesh:
         gaze_shift=gaze_shift,
         texture=atlas.paint(pieces, layouts),
         materials=materials,
-        exposure=_exposure(vertices, triangles, shapes, materials, on_arm),
-        key_direction=studio.KEY,
+        exposure=_exposure(vertices, triangles, shapes, materials, on_arm, tongue, key),
+        key_direction=key,
         light_maps=studio.light_maps(),
         shadow_tints=studio.shadow_tints(),
         limb_radii=_limb_radii(vertices, points),
@@ -142,6 +144,8 @@ def _exposure(
     shapes: np.ndarray,
     materials: np.ndarray,
     on_arm: np.ndarray,
+    tongue: np.ndarray,
+    key: np.ndarray,
 ) -> np.ndarray:
     """Shadows that do not move: those of the head and torso. The arms cast their own."""
 
@@ -150,7 +154,7 @@ def _exposure(
             amount * shapes[EXPRESSIONS.index(name)] for name, amount in expression.items()
         )
         return studio.exposure(
-            posed, vertex_normals(posed, triangles), triangles[on_arm[triangles].max(1) < 0.5]
+            posed, vertex_normals(posed, triangles), triangles[on_arm[triangles].max(1) < 0.5], key
         )
 
     at_rest = with_face()
@@ -165,6 +169,7 @@ def _exposure(
     material = np.array(list(studio.MATERIALS))[materials]
     depth = vertices[material == "mouth", 2:]
     exposure[material == "mouth"] = 0.08 + 0.8 * np.exp((depth.min() - depth) / 7)
+    exposure[tongue] = np.minimum(exposure[tongue], 0.13)  # its blendshape lights it
     exposure[material == "eye"] = 0.2 + 0.8 * staring[material == "eye"] ** 1.3
     links = sparse.csr_array(
         (np.ones(triangles.size), (triangles.ravel(), np.roll(triangles, 1, 1).ravel()))

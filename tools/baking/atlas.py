@@ -70,7 +70,7 @@ def paint(pieces: list[Piece], layouts: list[np.ndarray]) -> np.ndarray:
     )
     canvas = np.full((height * OVERSAMPLING, WIDTH * OVERSAMPLING, 5), np.nan, np.float32)
     for piece, layout in zip(pieces, layouts, strict=True):
-        where, texels = _texels(piece.surface, (layout + 0.5) * OVERSAMPLING - 0.5)
+        where, texels = texels_of(piece.surface, (layout + 0.5) * OVERSAMPLING - 0.5)
         colours = piece.painter(texels)
         canvas[where] = np.pad(colours, ((0, 0), (0, 5 - colours.shape[1]))) * [1, 1, 1, 255, 255]
     _, nearest = ndimage.distance_transform_edt(np.isnan(canvas[..., 0]), return_indices=True)
@@ -78,7 +78,7 @@ def paint(pieces: list[Piece], layouts: list[np.ndarray]) -> np.ndarray:
     return texture.round().clip(0, 255).astype(np.uint8)
 
 
-def _texels(surface: Surface, layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], Texels]:
+def texels_of(surface: Surface, layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], Texels]:
     where, found, shares = texels_under(layout)
     shares = shares[..., None]
     position, normal = (

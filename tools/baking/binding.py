@@ -1,6 +1,7 @@
 """Find where MediaPipe sees a mesh's face, and how each expression moves those points."""
 
-import mediapipe as mp
+from functools import cache
+
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -11,9 +12,12 @@ from signreenactor.rendering.drawing import Posed, draw
 from signreenactor.rendering.interpolation import barycentric
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.raster import rasterise
+from signreenactor.tracking.crop import Crop
+from signreenactor.tracking.face_mesh import FaceMesh, face_crop
 
 ZOOM = 2.5
 PARTED_LIPS = {"jawOpen": 0.25}
+_face_mesh = cache(FaceMesh)
 
 
 def _with_expression(mesh: RiggedMesh, expression: dict[str, float]) -> np.ndarray:
@@ -33,10 +37,11 @@ def track_face(mesh: RiggedMesh, expression: dict[str, float]) -> np.ndarray:
     shift, size = _close_up(mesh), len(mesh.background)
     vertices = _with_expression(mesh, expression) * ZOOM + shift
     image = draw(mesh, Posed.still(mesh, vertices)).picture
-    with mp.solutions.face_mesh.FaceMesh(refine_landmarks=True) as net:
-        found = [net.process(image) for _ in range(4)][-1]  # its crop settles over a few frames
-    points = np.array([(p.x, p.y, p.z) for p in found.multi_face_landmarks[0].landmark])
-    return (points * size - shift * [1, 1, 0]) / ZOOM
+    rough = Crop(np.full(2, size / 2), 0.8 * size)
+    points = (
+        _face_mesh().settled(image, face_crop(_face_mesh().settled(image, rough).points)).points
+    )
+    return (points - shift * [1, 1, 0]) / ZOOM
 
 
 def bind_face(mesh: RiggedMesh) -> tuple[np.ndarray, np.ndarray]:

@@ -1,85 +1,95 @@
-"""How each expression moves the face, and the creases that it brings out."""
+"""How each blendshape moves the face: MakeHuman's units, and correctives where those are weak."""
+
+from functools import cache
 
 import numpy as np
 
 from baking import makehuman
 from baking.body import Body
-from baking.patterns import noise, spot
+from baking.patterns import side_share, spot
 from signreenactor.motion.curves import smoothstep
-from signreenactor.motion.face import EXPRESSIONS
+
+# The units and correctives that make up a blendshape. Any other is the face unit of its name.
+RECIPES = {
+    "browDown": {"browDown": 0.25, "eyebrows-down": 0.22, "furrow": 1, "eyeBlink": 0.06},
+    "browInnerUp": {"browInnerUp": 0.6, "eyebrows-inner-up": 0.9},
+    "browOuterUp": {"browOuterUp": 0.4, "browInnerUp": 0.35, "raise": 1},
+    "eyeBlink": {"eyeBlink": 0.85},  # the whole of it would press the lids past each other
+    "eyeSquint": {"eyeSquint": 0.85, "eyeBlink": 0.14, "cheekSquint": 0.6, "cheek lift": 0.4},
+    "noseSneer": {"noseSneer": 1, "nose-elevation": 0.8, "mouth-elevation": 0.15, "snarl": 1},
+    "mouthSmile": {"mouthSmile": 0.5, "mouth-corner-puller": 0.2, "mouthDimple": 0.25}
+    | {"mouth-upward-retraction": 0.15, "cheek lift": 1, "eyeSquint": 0.3, "widen": 1},
+    "mouthFrown": {"mouthFrown": 0.8, "mouth-depression": 0.55},
+    "mouthStretch": {"mouthStretch": 0.8, "mouth-retraction": 0.25},
+    "mouthPucker": {"mouthPucker": 0.7, "mouth-pursing": 0.5, "mouthFunnel": 0.08},
+    "mouthPress": {"mouthPress": 0.3, "thin lips": 1, "mouthShrugLower": 0.35},
+    "mouthRollLower": {"mouthRollLower": 0.7, "thin lower lip": 1},
+    "mouthShrugLower": {"mouthShrugLower": 1, "mouth-eversion": 0.35, "mouthFrown": 0.3},
+    "mouthUpperUp": {"mouthUpperUp": 0.8, "mouth-elevation": 0.3, "mouth-upward-retraction": 0.1},
+    "jawDrop": {"jawOpen": 0.4, "mouthClose": 0.4},
+    "cheekPuff": {"cheekPuff": 0.55, "puff": 1, "mouthPucker": 0.3, "thin lips": 0.3},
+    "cheekSuck": {"hollow": 1, "mouthPucker": 0.35, "jawOpen": 0.13, "mouthClose": 0.13},
+    "tongueOut": {"jawOpen": 0.22, "tongue": 1},
+}
 
 
 def shape(body: Body, name: str) -> np.ndarray:
     """The offsets of MakeHuman's vertices."""
-    if name == "jawDrop":
-        return 0.4 * (makehuman.face_unit("jawOpen") + makehuman.face_unit("mouthClose"))
-    offsets = makehuman.face_unit(name).copy()
-    x, y, z = body.on_head(body.vertices).T
-    if name.startswith("mouthSmile"):
-        offsets[:, 1] *= 0.75  # wider than it is high
-    if name.startswith("eyeBlink"):
-        offsets *= 0.85  # the whole of it would press the lids past each other
-    if name.startswith(("browOuterUp", "browDown")):
-        # Signers move the whole brow, not only one end, and the forehead with it.
-        across = x if name.endswith("Left") else -x
-        whole = (
-            smoothstep(across, -14, 16)
-            * smoothstep(across, 70, 42)
-            * smoothstep(y, -6, -17)
-            * smoothstep(y, -80, -24)
-        )
-        drop = -0.005 if "Up" in name else 0.0022 * smoothstep(across, 60, 25)
-        offsets *= 0.45
-        offsets[:, 1] += drop * whole * smoothstep(z, 40, 10)
-    return offsets
+    return sum(terms(body, name))
 
 
-def creasing(body: Body, points: np.ndarray, in_mouth: np.ndarray) -> np.ndarray:
-    """(E, n): how much each expression deepens the creases at these points."""
-    at = body.on_head(points)
+def terms(body: Body, name: str) -> list[np.ndarray]:
+    """The offsets that add up to a blendshape."""
+    stem = name.removesuffix("Left").removesuffix("Right")
+    if stem not in RECIPES:
+        return [makehuman.face_unit(name)]
+    share = side_share(body.on_head(body.vertices)[:, :1], name.removeprefix(stem))
+    correctives = _correctives(body)
+    return [
+        weight * share * (correctives[part] if part in correctives else makehuman.both_sides(part))
+        for part, weight in RECIPES[stem].items()
+    ]
+
+
+@cache
+def _correctives(body: Body) -> dict[str, np.ndarray]:
+    at = body.on_head(body.vertices)
     x, y, z = at.T
-    on_face = smoothstep(z, 45, 25) * smoothstep(abs(x), 75, 65) * ~in_mouth
-    forehead = smoothstep(y, -24, -30) * smoothstep(y, -85, -70) * on_face
-    between_brows = spot(at[:, :2], [0, -14], [22, 13]) * on_face
-    cheek = smoothstep(y, 15, 25) * smoothstep(y, 95, 80) * smoothstep(abs(x), 8, 16) * on_face
-    regions = {
-        "browInnerUp": 0.3 * forehead,
-        "browOuterUp": 0.7 * forehead,
-        "browDown": 1.3 * between_brows,
-        "mouthSmile": 1.4 * cheek,
-        "mouthUpperUp": 0.6 * cheek,
-        "noseSneer": 0.8 * cheek + between_brows,
-        # Lips that reach forward put the teeth in shadow.
-        "mouthPucker": 1.3 * in_mouth,
-        "mouthFunnel": 0.7 * in_mouth,
+    out, across, seam = np.sign(x), abs(x), body.mouth_height + 0.7
+    half = np.column_stack([across, y - seam, z])
+    skin = np.isin(np.arange(len(at)), makehuman.group("body")) * smoothstep(z, 50, 20)
+    # Signers move the whole brow, not only one end, and the forehead with it.
+    brow = smoothstep(across, 72, 48) * smoothstep(y, -5, -17) * smoothstep(y, -85, -26) * skin
+    inner = smoothstep(across, 58, 18)
+    cheek = spot(at[:, :2] * np.column_stack([out, np.ones_like(x)]), [40, 30], [22, 17]) * skin
+    lips = smoothstep(across, 36, 22) * smoothstep(z, -8, -20) * skin
+    # The red of the lips turns in, and the skin around them follows.
+    to_seam = np.interp(y - seam, [-26, -8, 0, 10, 34], [0, 4.2, 0, -5.4, 0]) * lips
+    flat = np.interp(y - seam, [-16, -5, 6, 20], [0, 3, 3, 0]) * lips
+    jowl = spot(half, [46, -9, 4], [27, 30, 50]) * skin
+    hollow = spot(half, [44, -4, -2], [14, 20, 30]) * skin
+    corner = spot(half, [26, 0, -16], [18, 14, 25]) * skin
+    nose = spot(half, [14, -30, -26], [16, 20, 25]) * skin
+    still = np.zeros_like(x)
+    moves = {
+        "furrow": (-3.2 * brow * inner * np.tanh(x / 9), brow * (3 + 2 * inner), -2 * brow * inner),
+        "raise": (still, -5.5 * brow, still),
+        "cheek lift": (0.8 * out * cheek, -3 * cheek, -2.5 * cheek),
+        "widen": (2.5 * corner * np.tanh(x / 15), still, still),
+        "snarl": (still, -2 * nose, still),
+        "thin lips": (still, to_seam, flat),
+        "thin lower lip": (still, to_seam * (y > seam) * 0.8, flat * (y > seam)),
+        "puff": (10 * np.tanh(x / 35) * jowl, still, -8 * jowl),
+        "hollow": (-9 * out * hollow, still, 9 * hollow),
+        "tongue": _tongue_out(at, seam),
     }
-    amounts = np.zeros((len(EXPRESSIONS), len(points)))
-    for stem, region in regions.items():
-        for side, share in {
-            "": 1,
-            "Left": smoothstep(x, -10, 10),
-            "Right": smoothstep(x, 10, -10),
-        }.items():
-            if stem + side in EXPRESSIONS:
-                amounts[EXPRESSIONS.index(stem + side)] = region * share
-    return amounts
+    return {name: np.column_stack(move) * body.millimetre for name, move in moves.items()}
 
 
-def paint_creases(body: Body, points: np.ndarray) -> np.ndarray:
-    """The lines of the forehead, between the brows, and from the nose past the mouth."""
-    at = body.on_head(points)
-    x, y = abs(at[:, 0]), at[:, 1]
-
-    def line(distance: np.ndarray, width: float) -> np.ndarray:
-        return np.exp(-np.square(distance / width))
-
-    level = y + 2.2 * np.sin(x / 17) ** 2 + 0.5 * noise(at, 18)
-    forehead = sum(line(level + height, 1.3) for height in (35, 43, 51)) * smoothstep(x, 50, 25)
-    frown = line(x - 5.5 + 0.08 * (y + 15), 1.3) * line(y + 17, 9)
-    down = y - body.mouth_height
-    fold = line(x - np.interp(down, [-26, -14, -2, 12], [19, 28, 33, 33]), 2.4)
-    return (
-        0.16 * forehead
-        + 0.3 * frown
-        + 0.1 * fold * smoothstep(down, -28, -20) * smoothstep(down, 14, -4)
-    )
+def _tongue_out(at: np.ndarray, seam: float) -> tuple[np.ndarray, ...]:
+    """Between the teeth at half strength, and at full over the lower lip."""
+    x, y, z = at.T
+    tongue = np.isin(np.arange(len(at)), makehuman.group("helper-tongue"))
+    front = smoothstep(z, 55, 5) * tongue
+    droop = np.interp(z, [-13, -3, 10, 30], [3, -4, -8, -6])
+    return -0.12 * x * front, (droop + 0.25 * (seam - y)) * front, -54 * front

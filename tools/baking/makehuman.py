@@ -51,13 +51,30 @@ def shaped(morphs: dict[str, float]) -> np.ndarray:
     vertices = base_mesh()[0].copy()
     for name, weight in morphs.items():
         for sided in sorted({name.replace("*", side) for side in "lr"}):
-            vertices += weight * _offsets(MPFB / f"targets/{sided}.target.gz")
+            vertices += weight * morph(sided)
     return vertices
+
+
+@cache
+def morph(name: str) -> np.ndarray:
+    return _offsets(MPFB / f"targets/{name}.target.gz")
 
 
 @cache
 def face_unit(name: str) -> np.ndarray:
     return _offsets(DATA / f"faceunits01/targets/faceunits/{name}.target")
+
+
+@cache
+def both_sides(name: str) -> np.ndarray:
+    """A face unit, or one of MakeHuman's own hyphenated expression units, on both sides."""
+    if "-" not in name:
+        units = (DATA / "faceunits01/targets/faceunits").glob(f"{name}*.target")
+        return sum(face_unit(path.stem) for path in sorted(units))
+    part, movement = name.split("-", 1)
+    units = (MPFB / "targets/expression/units/caucasian").iterdir()
+    wanted = [f"{part}{side}-{movement}.target.gz" for side in ("", "-left", "-right")]
+    return sum(_offsets(path) for path in sorted(units) if path.name in wanted)
 
 
 @cache

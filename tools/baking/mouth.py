@@ -33,7 +33,7 @@ def make_teeth(body: Body, jaw: str) -> Surface:
 def paint_teeth(jaw: str, texels: Texels) -> np.ndarray:
     along, height = abs(texels.uv[:, 0]), texels.uv[:, 1]
     from_gap = abs(along[:, None] - GAPS[jaw]).min(1)
-    colour = np.tile([244.0, 238, 224], (len(along), 1))
+    colour = np.tile([250.0, 246, 238], (len(along), 1))
     colour = blend(colour, (130, 108, 92), 0.35 * smoothstep(from_gap, 0.8, 0))
     colour = blend(
         colour, (60, 28, 28), smoothstep(height + 0.7 * np.minimum(from_gap, 1.6), 1.2, 0.3)
@@ -51,5 +51,6 @@ def make_tongue(body: Body) -> Surface:
 
 
 def paint_tongue(texels: Texels) -> np.ndarray:
-    shade = 1 + 0.03 * noise(texels.position, 0.003)
-    return np.column_stack([np.outer(shade, (150, 70, 74)), np.tile([0.5, 0.6], (len(shade), 1))])
+    groove = np.exp(-np.square(texels.position[:, 0] / 0.002))
+    shade = 1 + 0.03 * noise(texels.position, 0.003) - 0.1 * groove
+    return np.column_stack([np.outer(shade, (222, 116, 124)), np.tile([0.5, 0.7], (len(shade), 1))])

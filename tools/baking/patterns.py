@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 from scipy import ndimage
 
+from signreenactor.motion.curves import smoothstep
+
 
 @cache
 def _lattice() -> np.ndarray:
@@ -25,6 +27,11 @@ def spot(
     points: np.ndarray, centre: np.ndarray | list[float], radii: float | list[float]
 ) -> np.ndarray:
     return np.exp(-np.square((points - centre) / radii).sum(-1))
+
+
+def side_share(x: np.ndarray, side: str) -> np.ndarray:
+    """How much points this many millimetres left of centre belong to "Left", "Right" or ""."""
+    return smoothstep(x if side == "Left" else -x, -10, 10) if side else np.ones_like(x)
 
 
 def blend(

@@ -5,10 +5,10 @@ import numpy as np
 
 from baking import hair, makehuman
 from baking.body import Body
-from baking.expressions import paint_creases
 from baking.eyes import eyeball_radius
 from baking.patterns import blend, noise, sample, spot
 from baking.surface import Texels
+from baking.wrinkles import wrinkle_lines
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
 from signreenactor.motion.curves import smoothstep
@@ -27,7 +27,8 @@ def paint_skin(body: Body, texels: Texels) -> np.ndarray:
     for region, painter in ((on_hand, _hand), (~on_hand, _head)):
         part = Texels(at[region], texels.normal[region], texels.uv[region])
         paint[region] = painter(body, part, paint[region, :3], paint[region, 3])
-    return np.column_stack([paint, paint_creases(body, at) * (1 - hair.hair_cover(body, at))])
+    lines = sum(wrinkle_lines(body.on_head(at), body.mouth_height).values())
+    return np.column_stack([paint, lines * (1 - hair.hair_cover(body, at))])
 
 
 def _tinted(colour: np.ndarray, tint: np.ndarray | list[float], amount: np.ndarray) -> np.ndarray:

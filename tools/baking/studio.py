@@ -53,7 +53,9 @@ def shadow_tints() -> np.ndarray:
     return np.array([material[-1] for material in MATERIALS.values()])
 
 
-def exposure(vertices: np.ndarray, normals: np.ndarray, occluders: np.ndarray) -> np.ndarray:
+def exposure(
+    vertices: np.ndarray, normals: np.ndarray, occluders: np.ndarray, key: np.ndarray
+) -> np.ndarray:
     """(V, 2): how much of the key light and of the fill gets past the occluding triangles."""
     rng, size = np.random.default_rng(0), 1024
     centre = (vertices.min(0) + vertices.max(0)) / 2
@@ -61,7 +63,7 @@ def exposure(vertices: np.ndarray, normals: np.ndarray, occluders: np.ndarray) -
     lifted = (vertices - centre) * scale + 1.2 * normals
     either_way = np.vstack([occluders, occluders[:, ::-1]]).astype(np.int32)
     shares = []
-    for towards, spread in ((KEY, 0.24), (CAMERA, 0.6)):
+    for towards, spread in ((key, 0.24), (CAMERA, 0.6)):
         lit, total = np.zeros((2, len(vertices)))
         for direction in unit(towards + rng.normal(0, spread, (48, 3))):
             view = axes(-direction, np.array([0.1, 1, 0]))[[1, 2, 0]]

@@ -12,7 +12,10 @@ from baking.characters import Character
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.collision_proxies import collision_proxies
+from signreenactor.rendering.mesh import from_arrays
 from signreenactor.rendering.puppet import Puppet
+from signreenactor.rendering.renderer import PuppetRenderer
+from signreenactor.target.calibration import calibrate
 
 
 def bake(character: Character, outside: Callable[[Body], list[Piece]] = dressed) -> Puppet:
@@ -28,4 +31,6 @@ def bake(character: Character, outside: Callable[[Body], list[Piece]] = dressed)
         **collision_proxies(mesh),
         picture=np.array([SIZE, SIZE]),
     )
-    return Puppet.of(mesh, proportions, character.description)
+    mesh, proportions = from_arrays(mesh._asdict() | proportions._asdict())
+    proportions = proportions._replace(calibration=calibrate(PuppetRenderer(mesh, proportions)))
+    return Puppet.of(mesh._asdict() | proportions._asdict(), character.description)

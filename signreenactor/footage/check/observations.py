@@ -8,12 +8,11 @@ from signreenactor.footage.framing import HAIR, stance
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Evidence, Motion, Part
 from signreenactor.motion.curves import length
+from signreenactor.motion.face import to_template
+from signreenactor.motion.face_measures import Measures, measure
 from signreenactor.motion.hand import palm_length
-from signreenactor.retargeting.head import to_template
-from signreenactor.retargeting.neutral import Measures, measure
-from signreenactor.retargeting.torso import shoulder_centre
+from signreenactor.motion.posture import hand_drops, is_raised, shoulder_centre
 
-DOWN = 1.0  # shoulder widths below the shoulders, where a hand has stopped signing
 FRONTAL = 15  # degrees
 # Index to little finger: 1 straight, 0 folded. Then the thumb: 1 out, 0 in, . either.
 HANDSHAPES = {
@@ -45,8 +44,7 @@ class Observations(NamedTuple):
 
 def raised_hands(motion: Motion) -> np.ndarray:
     """(frames, 2) bool."""
-    drop = motion.hands[..., 1].mean(2) - shoulder_centre(motion.points)[:, 1:2]
-    return (drop < DOWN * stance(motion)[2]) & (motion.evidence[:, :2] != Evidence.RESTING)
+    return is_raised(hand_drops(motion)) & (motion.evidence[:, :2] != Evidence.RESTING)
 
 
 def observe(motions: list[Motion]) -> Observations:

@@ -14,9 +14,9 @@ from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
+from signreenactor.motion.face import to_template
+from signreenactor.motion.posture import shoulder_centre
 from signreenactor.progress import Progress
-from signreenactor.retargeting.head import to_template
-from signreenactor.retargeting.torso import shoulder_centre
 from signreenactor.tracking.chunks import Chunk, map_chunks
 
 MOST_CHUNKS, MOST_SAMPLES = 40, 20  # samples are of each chunk

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from diffusers.configuration_utils import ConfigMixin, register_to_config
-from diffusers.models.modeling_utils import ModelMixin
+from diffusers.configuration_utils import register_to_config
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.face import EXPRESSIONS
+from signreenactor.motion.face import EXPRESSIONS, FIRST_EXPRESSIONS, named
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.device import best_device
+from signreenactor.rendering.formats import FORMAT, upgraded
 from signreenactor.rendering.head2head.generator import SIZE, Generator, Layout
 from signreenactor.rendering.head2head.recurrence import render_shot
+from signreenactor.rendering.stored_target import StoredTarget
 from signreenactor.rendering.weights import assign_weights
 
 # The most that a config may ask for.
@@ -23,7 +24,7 @@ LIMITS = {"width": 256, "encoder_blocks": 32, "decoder_blocks": 32}
 LIMITS |= {"head_points": 100_000, "torso_points": 100_000}
 
 
-class Head2Head(ModelMixin, ConfigMixin):  # type: ignore[misc]
+class Head2Head(StoredTarget):
     """Beside the generator, a buffer for the plate and for each length in `Proportions`."""
 
     @register_to_config
@@ -35,13 +36,16 @@ class Head2Head(ModelMixin, ConfigMixin):  # type: ignore[misc]
         head_points: int,
         torso_points: int,
         description: str,
-        format_version: int = 2,
+        format_version: int = FORMAT,
     ) -> None:
         super().__init__()
         self.generator = Generator(Layout(width, encoder_blocks, decoder_blocks))
         self.register_buffer("plate", torch.zeros(SIZE, SIZE, 3, dtype=torch.uint8))
         self.register_buffer("rest_points", torch.zeros(lm.POINT_COUNT, 3))
-        self.register_buffer("expressions", torch.zeros(len(EXPRESSIONS), lm.FACE.stop, 3))
+        blendshapes = len(EXPRESSIONS) if format_version == FORMAT else FIRST_EXPRESSIONS
+        self.register_buffer("expressions", torch.zeros(blendshapes, lm.FACE.stop, 3))
+        if format_version == FORMAT:
+            self.register_buffer("calibration", torch.zeros(2, blendshapes))
         self.register_buffer("neck", torch.zeros(3))
         self.register_buffer("head_surface", torch.zeros(head_points, 3))
         self.register_buffer("torso_surface", torch.zeros(torso_points, 3))
@@ -55,25 +59,27 @@ class Head2Head(ModelMixin, ConfigMixin):  # type: ignore[misc]
         model = cls(*generator.layout, *counts, description)
         lengths = proportions._asdict()
         zoom = SIZE / float(lengths.pop("picture")[0])
+        # Landmarks are all that the generator is shown, and they have no tongue or cheeks.
+        calibration = lengths.pop("calibration") * ~named("tongueOut", "cheekPuff", "cheekSuck")
         model.load_state_dict(
             {name: torch.tensor(array * zoom) for name, array in lengths.items()}
-            | {"plate": torch.tensor(plate)}
+            | {"plate": torch.tensor(plate), "calibration": torch.tensor(calibration)}
             | generator.state_dict(prefix="generator.")
         )
         return model
 
     @property
     def proportions(self) -> Proportions:
-        lengths = {name: self._array(name) for name in Proportions._fields if name != "picture"}
-        return Proportions(**lengths, picture=np.full(2, SIZE, np.float32))
+        own = {name: buffer.cpu().numpy() for name, buffer in self.named_buffers(recurse=False)}
+        arrays = upgraded(own) | {"picture": np.full(2, SIZE, np.float32)}
+        return Proportions(*(arrays[name] for name in Proportions._fields))
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         generator = deepcopy(self.generator).to(best_device())  # the model itself stays put
         for shot in motion.shots():
-            yield from render_shot(generator, self._array("plate"), motion.points[shot])
-
-    def _array(self, name: str) -> np.ndarray:
-        return self.get_buffer(name).cpu().numpy()
+            yield from render_shot(
+                generator, self.get_buffer("plate").cpu().numpy(), motion.points[shot]
+            )
 
 
 def restore(config: dict[str, Any], arrays: dict[str, np.ndarray]) -> Head2Head:

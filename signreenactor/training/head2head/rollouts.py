@@ -5,11 +5,11 @@ import numpy as np
 
 from signreenactor.footage import cache as footage
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.posture import idle_frames
 from signreenactor.motion.proportions import hand_size
 from signreenactor.rendering.conditioning import conditioning
 from signreenactor.rendering.head2head.generator import CONDITIONS, REMEMBERED, SIZE
 from signreenactor.rendering.head2head.recurrence import on_plate, segmented
-from signreenactor.retargeting.torso import idle_frames
 
 FLOW_UNIT = 20  # pixels
 HAND_MARGIN = 0.05  # of the summed length of a hand's bones

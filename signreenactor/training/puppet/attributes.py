@@ -6,10 +6,10 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length, smoothstep
+from signreenactor.motion.face import to_template
+from signreenactor.motion.face_measures import measure
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.patches import ATTRIBUTES, FACE, LEFT, PARTS
-from signreenactor.retargeting.head import to_template
-from signreenactor.retargeting.neutral import measure
 from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.augmentation import augmented
 from signreenactor.training.puppet.cuffs import up_arm

@@ -6,36 +6,24 @@ so the refiner learns that what is drawn is to be believed.
 """
 
 from copy import copy
-from dataclasses import replace
 
 import numpy as np
 
-from signreenactor.motion import landmarks as lm
-from signreenactor.motion.alignment import procrustes
-from signreenactor.motion.curves import chunks, length
-from signreenactor.retargeting.expression import FROWNS, RAISES
+from signreenactor.motion.actions import BROWS, GAZE
+from signreenactor.retargeting.own_footage import as_acted
 from signreenactor.training.puppet.views import PosedFootage
 
 HELD = 8  # frames
 SHARE = 0.5  # of the time, for brows and for gaze
-MOST_RAISE, MOST_FROWN = 0.6, 0.6
-MOST_GLANCE = np.array([0.032, 0.012])  # face heights, across and down
+MOST_BROWS, MOST_GLANCE = 0.5, np.array([0.8, 0.55])
 
 
 def augmented(footage: PosedFootage) -> PosedFootage:
-    acted, rest = footage.acted, footage.proportions.rest_points[lm.FACE]
-    random, holds = np.random.default_rng(0), len(acted) // HELD + 1
-    brows = random.uniform(-MOST_FROWN, MOST_RAISE, holds) * (random.random(holds) < SHARE)
-    gaze = MOST_GLANCE * random.uniform(-1, 1, (holds, 2)) * (random.random((holds, 1)) < SHARE)
-    raised, lowered = (footage.proportions.expressions[way].sum(0) for way in (RAISES, FROWNS))
+    actions, random = footage.actions.copy(), np.random.default_rng(0)
+    holds = np.arange(len(actions)) // HELD
+    for columns, most in ((BROWS, np.array([MOST_BROWS])), (GAZE, MOST_GLANCE)):
+        added = most * random.uniform(-1, 1, (len(holds), len(most)))
+        actions[:, columns] += (added * (random.random((len(holds), 1)) < SHARE))[holds]
     result = copy(footage)
-    result.acted = replace(acted, points=acted.points.copy())
-    for frames in chunks(len(acted)):
-        hold = np.arange(len(acted))[frames] // HELD
-        amount = brows[hold, None, None]
-        moves = np.where(amount > 0, amount * raised, -amount * lowered)
-        glance = gaze[hold, None] * length(rest[lm.FOREHEAD] - rest[lm.CHIN])
-        moves[:, np.ravel(lm.IRISES), :2] += glance
-        pose = procrustes(rest[lm.RIGID_FACE], acted.face[frames][:, lm.RIGID_FACE])
-        result.acted.face[frames] += moves @ (pose.scale * pose.rotation)
+    result.acted = as_acted(footage.filmed, actions, footage.proportions)
     return result

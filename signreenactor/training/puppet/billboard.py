@@ -6,10 +6,10 @@ from scipy import ndimage
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, smoothstep
+from signreenactor.motion.posture import shoulder_centre, shoulder_line
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.filling import grown, shrunk
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
 from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.views import View
 

@@ -7,9 +7,9 @@ from signreenactor.footage.cache import SIZE
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length, smoothstep
+from signreenactor.motion.posture import shoulder_line
 from signreenactor.rendering.filling import disk, grown, shrunk
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.retargeting.torso import shoulder_line
 from signreenactor.training.frame_choice import hanging
 from signreenactor.training.puppet.views import View
 

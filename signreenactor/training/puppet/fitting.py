@@ -7,11 +7,11 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import length
+from signreenactor.motion.posture import HANGING, hand_drops
 from signreenactor.progress import Progress
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.retargeting.torso import shoulder_centre, shoulder_line
 from signreenactor.training.frame_choice import best_spread, face_faults, hand_faults, unrest
 from signreenactor.training.puppet.attributes import known_changes, vertex_attributes
 from signreenactor.training.puppet.billboard import cut_billboard
@@ -57,9 +57,7 @@ def fit_puppet(mesh: RiggedMesh, footage: PosedFootage, views: int, progress: Pr
 
 def _hands_before_trunk(footage: PosedFootage) -> np.ndarray:
     """(frames,): 0 with both hands down, and more the higher they are."""
-    motion, width = footage.filmed, length(shoulder_line(footage.proportions.rest_points))
-    drop = motion.hands[:, :, lm.PALM, 1].mean(2) - shoulder_centre(motion.points)[:, 1:2]
-    return np.maximum(1.4 - drop / width, 0).sum(1)
+    return np.maximum(HANGING - hand_drops(footage.filmed), 0).sum(1)
 
 
 def _turned(footage: PosedFootage, count: int) -> np.ndarray:

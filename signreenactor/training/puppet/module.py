@@ -1,6 +1,7 @@
 """The refiner's training module, on patches of the face and hands."""
 
 import math
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ import torch
 from torch import nn
 
 from signreenactor.rendering.avatar import Avatar
+from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import Refiner, as_input, mask_of
 from signreenactor.training.module import Losses
 from signreenactor.training.perceptual import Vgg
@@ -124,8 +126,13 @@ class PuppetModule:
 
     def model(self, description: str) -> "RefinedPuppet":
         from signreenactor.rendering.refined_puppet import RefinedPuppet
+        from signreenactor.target.calibration import calibrate
 
-        return RefinedPuppet.of_avatar(self.avatar, self.generator, description)
+        refiner = deepcopy(self.generator).cpu()
+        calibration = calibrate(RefinedRenderer(self.avatar, refiner))
+        weights = {k: w.numpy() for k, w in refiner.state_dict(prefix="refiner.").items()}
+        arrays = self.avatar.arrays() | weights | {"calibration": calibration}
+        return RefinedPuppet.of(arrays, description, width=refiner.width)
 
 
 def _forward(

@@ -11,7 +11,7 @@ from signreenactor.footage.cache import Cache
 from signreenactor.media.files import new_file
 from signreenactor.progress import Progress
 from signreenactor.rendering.avatar import Avatar
-from signreenactor.training.build import built_like
+from signreenactor.training.build import actor_actions, built_like
 from signreenactor.training.puppet.extraction import write_examples
 from signreenactor.training.puppet.fitting import fit_puppet
 from signreenactor.training.puppet.module import PRESETS, PuppetModule
@@ -27,8 +27,9 @@ def puppet_module(
     cache: Cache, folder: Path, preset: str, seconds: float, progress: Progress
 ) -> tuple[PuppetModule, float]:
     """Also returns the seconds that preprocessing took. Given more `seconds`, it is done again."""
-    began, (mesh, proportions) = time.monotonic(), built_like(cache.motion)
-    footage = PosedFootage(cache, proportions)
+    began, actions = time.monotonic(), actor_actions(cache.motion)
+    mesh, proportions = built_like(cache.motion, actions)
+    footage = PosedFootage(cache, actions, proportions)
     thoroughness = min(seconds * PRESETS[preset].speed / FULL_SECONDS, 1)
     record = {"thoroughness": -1.0, "seconds": 0.0}
     if (folder / RECORD).exists():

@@ -6,9 +6,9 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import length, smoothstep
+from signreenactor.motion.posture import shoulder_line
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.skinning import vertex_normals
-from signreenactor.retargeting.torso import shoulder_line
 from signreenactor.training.mannequin import Material, mannequin, mirror_twins, share
 from signreenactor.training.puppet.cuffs import up_arm
 from signreenactor.training.puppet.smoothing import over_mesh

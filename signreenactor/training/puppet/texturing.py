@@ -9,12 +9,11 @@ from scipy.spatial import KDTree
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.face import iris_width
+from signreenactor.motion.posture import hand_drops, is_raised, shoulder_centre
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.filling import disk
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.skinning import vertex_normals
-from signreenactor.retargeting.torso import shoulder_centre
-from signreenactor.training.frame_choice import hanging
 from signreenactor.training.mannequin import Material, share
 from signreenactor.training.puppet.alignment import face_offsets, flow, warp
 from signreenactor.training.puppet.confidence import PixelConfidence
@@ -43,7 +42,7 @@ class TextureBaker:
         self._confidence = PixelConfidence(
             mesh, footage.filmed, self.on_arm, self.below_elbow, self.on_hand
         )
-        self._hanging = hanging(footage.filmed)
+        self._raised = is_raised(hand_drops(footage.filmed))
         plain = mesh.texture[..., :3].astype(np.float32)
         marks = (plain / cv2.GaussianBlur(plain, (0, 0), 5).clip(1))[self.texels.where]
         self._hand_texels = self.texels.at_texels(self.on_hand[:, None])
@@ -75,7 +74,7 @@ class TextureBaker:
 
     def _limb_weights(self, view: View) -> np.ndarray:
         """A hand matters, and is best lit, when it is raised."""
-        raised = ~self._hanging[view.frame]
+        raised = self._raised[view.frame]
         on_left = self.mesh.vertices[:, 0] > shoulder_centre(self.mesh.rest_points)[0]
         return self.on_arm * (
             1 - 0.95 * self.below_elbow * ~np.where(on_left, raised[0], raised[1])

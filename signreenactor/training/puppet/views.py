@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from signreenactor.footage.cache import SIZE, Cache
+from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.drawing import Drawing, draw
@@ -15,7 +16,7 @@ from signreenactor.rendering.filling import disk, filled
 from signreenactor.rendering.interpolation import interpolate
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.renderer import FramePose, PuppetRenderer
-from signreenactor.retargeting.in_place import as_acted, as_filmed
+from signreenactor.retargeting.own_footage import as_acted, as_filmed
 
 ORIGIN = np.zeros(2, int)
 TRIMAP_BAND = 5  # pixels on each side of the segmenter's edge
@@ -25,19 +26,19 @@ FAINTEST = 14  # levels: with less contrast than this against the background, it
 class PosedFootage:
     """The footage and its motion on the avatar. `filmed` keeps the face as tracked."""
 
-    def __init__(self, cache: Cache, proportions: Proportions) -> None:
-        self.cache, self.proportions = cache, proportions
+    def __init__(self, cache: Cache, actions: np.ndarray, proportions: Proportions) -> None:
+        self.cache, self.actions, self.proportions = cache, actions, proportions
         self.filmed = as_filmed(cache.motion, proportions)
-        self.acted = as_acted(self.filmed, proportions)
+        self.acted = as_acted(self.filmed, actions, proportions)
 
     def views(
         self, mesh: RiggedMesh, frames: np.ndarray, billboard: HairBillboard | None = None
     ) -> Iterator["View"]:
         renderer = PuppetRenderer(mesh, self.proportions)
-        for frame, pose in zip(
-            frames.tolist(), renderer.poses(self.acted.points[frames]), strict=True
-        ):
-            yield View(self, frame, renderer, pose, billboard)
+        for run in chunks(len(frames)):
+            poses = renderer.poses(self.acted.pick(frames[run]))
+            for frame, pose in zip(frames[run].tolist(), poses, strict=True):
+                yield View(self, frame, renderer, pose, billboard)
 
 
 @dataclass
@@ -55,7 +56,7 @@ class View:
     def before(self) -> "View":
         """The frame before, or this one at the start of a shot."""
         frame = self.frame - (self.frame not in (0, *self.footage.filmed.cuts))
-        pose = next(self.renderer.poses(self.footage.acted.points[frame : frame + 1]))
+        pose = next(self.renderer.poses(self.footage.acted[frame : frame + 1]))
         return replace(self, frame=frame, pose=pose)
 
     @property

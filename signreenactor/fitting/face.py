@@ -1,0 +1,79 @@
+"""From the reader's frame-by-frame readings to steady actions against the signer's own rest."""
+
+import numpy as np
+from scipy.ndimage import grey_opening
+
+from signreenactor.fitting.neutral import resting_face
+from signreenactor.motion.actions import (
+    ACTIONS,
+    BLINKS,
+    BROWS,
+    LOWER_FACE,
+    RARE,
+    SIGNED,
+    Reading,
+    per_action,
+)
+from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import smoothstep
+from signreenactor.motion.face import face_height
+from signreenactor.repair.series import fill, relaxing, remove_jitter, runs
+
+JITTER = per_action(0.1, brow=0.12, blink=0.14, gaze=0.14, jaw_open=0.04, upper_lip=0.07)
+# Below this an action is the reader's noise, or too slight to mean anything; either way it would
+# only say whose face it was.
+SLIGHT = per_action(0.1, jaw_open=0.03, upper_lip=0.06, lower_lip=0.06, blink=0.15, brow=0.12)
+LOPSIDED = (0.3, 0.55)  # a difference between the sides: from noise, to a wink or one brow up
+BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mostly shut are shut
+# For the tongue and the cheeks: a reading that is worth a look, and one that is sure.
+POSSIBLE, SURE = np.array([0.3, 0.3]), np.array([0.45, 0.45])
+SMALLEST_FACE = 70  # pixels from brow to chin; on a smaller one they are never sure
+SURE_IF_SMALL = 0.8
+JAW, TONGUE_JAW = ACTIONS.index("jaw_open"), 0.25
+BRIEFEST = 0.08  # seconds that they must last
+
+
+def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
+    readings = shot.arrays()["readings"]
+    actions = np.zeros((len(shot), len(ACTIONS)), np.float32)
+    for region in (LOWER_FACE, ~LOWER_FACE):
+        known = np.isfinite(readings[:, Reading.RELATIVE, region]).all(1)
+        if known.any():
+            moves = readings[:, Reading.RELATIVE] - resting_face(readings[known], idle[known])
+            bridged = fill(moves[:, region], known, shot.times)
+            actions[:, region] = bridged * (1 - relaxing(known, shot.times))[:, None]
+    actions = remove_jitter(actions[..., None], shot.times, JITTER[:, None])[..., 0]
+    actions *= np.where(actions > 0, *shot.calibration.actions)
+    for pair in (BROWS, BLINKS):
+        both = actions[:, pair].mean(1, keepdims=True)
+        apart = actions[:, pair] - both
+        actions[:, pair] = both + apart * smoothstep(2 * abs(apart), *LOPSIDED)
+    actions *= smoothstep(abs(actions) / SLIGHT, 0.3, 1.7)
+    actions[:, BLINKS] = np.where(
+        actions[:, BLINKS] > BLINK[0][0], np.interp(actions[:, BLINKS], *BLINK), actions[:, BLINKS]
+    )
+    actions = np.where(SIGNED, actions, actions.clip(0))
+    changes, absolute = actions[:, RARE], np.nan_to_num(readings[:, Reading.ABSOLUTE, RARE])
+    large = np.median(face_height(shot.face)) > SMALLEST_FACE
+    actions[:, RARE], doubts = _when_sure(changes, absolute, shot.rate, large)
+    # A tongue parts the jaws. One that is not drawn was, at least, an open mouth.
+    actions[:, JAW] += TONGUE_JAW * changes[:, 0] * (actions[:, RARE[0]] == 0)
+    return {"actions": actions, "doubts": doubts}
+
+
+def _when_sure(
+    changes: np.ndarray, absolute: np.ndarray, rate: float, large: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The (frames, 2) tongue and cheeks to draw, and where one may be there but is not drawn."""
+    agreed = np.minimum(abs(changes), absolute * np.sign(changes))
+    lasting = grey_opening(agreed, (max(round(BRIEFEST * rate), 2), 1))
+    drawn, doubts = np.zeros_like(changes), np.zeros(changes.shape, bool)
+    for column, strengths in enumerate(lasting.T):
+        for run in runs(strengths > POSSIBLE[column]):
+            if large and strengths[run].max() > SURE[column]:
+                drawn[run, column] = np.sign(changes[run, column]) * np.minimum(
+                    0.4 + strengths[run], 1
+                )
+            elif large or strengths[run].max() > SURE_IF_SMALL:
+                doubts[run, column] = True
+    return drawn, doubts

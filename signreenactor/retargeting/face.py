@@ -1,0 +1,36 @@
+"""The target's own face, making the performance's actions."""
+
+import numpy as np
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.actions import GAZE_TRAVEL, RARE, as_weights
+from signreenactor.motion.face import face_height, named
+from signreenactor.motion.proportions import Proportions
+
+MOST_WEIGHT = 1.25
+
+
+def face_weights(
+    actions: np.ndarray, target: Proportions, resting: np.ndarray | float = 0
+) -> np.ndarray:
+    """(frames, E): the weights that show (frames, A) actions on this target."""
+    rest, gain = target.calibration
+    weights = np.minimum(gain * as_weights(actions) + rest + resting, MOST_WEIGHT)
+    # Lids that are narrowed already have less far to go, and must not pass each other.
+    room = 1 - 0.3 * weights[:, named("eyeSquint")]
+    weights[:, named("eyeBlink")] = np.minimum(weights[:, named("eyeBlink")], 1) * room
+    return weights.astype(np.float32)
+
+
+def undrawn(actions: np.ndarray, target: Proportions) -> np.ndarray:
+    """(frames, 2) bool: a tongue, or cheeks, that this target has no blendshape for."""
+    gains = [target.calibration[1, named(name)].item() for name in ("tongueOut", "cheekPuff")]
+    return (actions[:, RARE] != 0) & np.equal(gains, 0)
+
+
+def face_points(weights: np.ndarray, gaze: np.ndarray, target: Proportions) -> np.ndarray:
+    """(frames, 478, 3): the target's face, unturned, with these weights and (frames, 2) gaze."""
+    faces = target.rest_points[lm.FACE] + np.tensordot(weights, target.expressions, 1)
+    travel = gaze.clip(-MOST_WEIGHT, MOST_WEIGHT) * GAZE_TRAVEL * face_height(target.rest_points)
+    faces[:, np.ravel(lm.IRISES), :2] += travel[:, None]
+    return faces

@@ -1,0 +1,1 @@
+"""Pictures of people who are nobody, making known face actions, to train the face reader on."""
