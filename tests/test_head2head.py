@@ -94,7 +94,7 @@ def test_segmenting_keeps_the_actor_and_wipes_faint_marks():
 
 def test_a_saved_model_comes_back_the_same(model, saved, motion):
     folder, config, arrays = saved
-    assert config["format_version"] == 2
+    assert config["format_version"] == 3
     for copy in (restore(config, arrays), Head2Head.from_pretrained(folder, use_safetensors=True)):
         np.testing.assert_array_equal(next(copy.render(motion)), next(model.render(motion)))
         assert copy.proportions.picture.tolist() == [256, 256]
