@@ -83,7 +83,7 @@ def workers() -> set[psutil.Process]:
     children = set()
     for child in psutil.Process().children():
         with suppress(psutil.Error):
-            if "popen_loky" in " ".join(child.cmdline()):
+            if "cores.processes" in " ".join(child.cmdline()):
                 children.add(child)
     return children
 

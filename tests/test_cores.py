@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 import threading
 from itertools import count, islice
 
@@ -9,11 +7,12 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from signreenactor import cores
-from signreenactor.cores import Helpers, core_limit, gathered, lone_blas, threaded
+from signreenactor.cores import Helpers, gathered, lone_blas, prefetched, threaded
+from signreenactor.cores.processes import Crashed, Pool
 
 
 def test_threaded_work_overlaps_keeps_its_order_and_stays_near_the_reader(monkeypatch):
-    monkeypatch.setattr(cores, "cores", lambda: 3)
+    monkeypatch.setattr(cores.threads, "cores", lambda: 3)
     together, items = threading.Barrier(3, timeout=10), count()
 
     def work(item: int) -> int:
@@ -36,9 +35,37 @@ def test_the_asker_does_what_a_busy_helper_has_not_begun():
         assert gathered([first, second]) == [True, threading.current_thread()]
 
 
-def test_a_child_keeps_to_its_share():
-    script = "from signreenactor.cores import cores; assert cores() == 1"
-    subprocess.run([sys.executable, "-c", script], env=os.environ | core_limit(0), check=True)
+def test_prefetching_keeps_the_order_and_has_stopped_after_its_block():
+    with prefetched(range(9)) as items:
+        assert list(items) == list(range(9))
+    before, source = set(threading.enumerate()), count()
+    with prefetched(source) as items:
+        assert next(items) == 0
+    assert next(source) < 10 and set(threading.enumerate()) <= before
+
+
+def obey(order, tell):
+    tell(order)
+    while order == "go on":
+        tell(order)
+    return os.abort() if order == "crash" else cores.cores() / order
+
+
+def test_a_worker_keeps_to_its_share_and_comes_back_after_a_crash(monkeypatch):
+    monkeypatch.setattr(cores.processes, "cores", lambda: 1)
+    with Pool(obey, 1) as pool:
+        futures = [pool.submit(order) for order in ("crash", 0, 1)]
+        assert list(pool.news()) == ["crash", 0, 1]
+        assert [type(future.exception()) for future in futures[:2]] == [Crashed, ZeroDivisionError]
+        assert futures[2].result() == 1
+
+
+@pytest.mark.parametrize("processes", [False, True])
+def test_leaving_a_pool_ends_its_work(processes):
+    with Pool(obey, 1, processes) as pool:
+        running, waiting = pool.submit("go on"), pool.submit(1)
+        next(pool.news())
+    assert running.done() and waiting.cancelled()
 
 
 def test_blas_gets_its_threads_back_when_the_last_caller_leaves():

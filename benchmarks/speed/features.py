@@ -1,6 +1,5 @@
 """What is timed, as a Python call and as a command. Imports wait, to count in a cold start."""
 
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +8,6 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import signreenactor
-from signreenactor.pipeline.child import Parent
 
 NO_TIME = 0.001  # minutes, so that training does only what it must
 TOWARD = "synthetic-2"
@@ -135,12 +133,6 @@ PAPER = {
 }
 
 
-def serve(parent: Parent) -> None:
-    """Makes each call that is asked for, and answers None or what went wrong."""
-    while True:
-        name, sample = parent.receive()
-        try:
-            (FEATURES | PAPER)[name].call(sample)
-            parent.send(None)
-        except Exception as error:
-            parent.send(traceback.format_exception_only(error)[-1].strip())
+def call_feature(request: tuple[str, Sample], tell: object) -> None:
+    name, sample = request
+    (FEATURES | PAPER)[name].call(sample)

@@ -11,13 +11,13 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from benchmarks.speed.features import FEATURES, PAPER, Sample, serve
+from benchmarks.speed.features import FEATURES, PAPER, Sample, call_feature
 from benchmarks.speed.meter import Cost, end_processes, measure
 from benchmarks.speed.samples import paper_samples, provide
 from benchmarks.speed.tables import Costs, Trial
 from signreenactor.cores import cores
+from signreenactor.cores.processes import Worker
 from signreenactor.footage.storage import cache_home
-from signreenactor.pipeline.child import Child
 
 COMMAND = Path(sys.executable).with_name("signreenactor")
 START_UP = 20  # seconds allowed a trial beyond the same call in Python, warm
@@ -118,14 +118,9 @@ def _afresh(sample: Sample, keep_tracks: bool) -> Iterator[None]:
 @contextmanager
 def _python() -> Iterator[Attempt]:
     """The first call pays for starting the interpreter."""
-    with closing(Child(serve, cores())) as child:
-
-        def call(name: str, sample: Sample) -> None:
-            if error := child.ask((name, sample)):
-                raise RuntimeError(error)
-
+    with closing(Worker(call_feature, cores())) as worker:
         try:
-            yield lambda name, sample: measure(partial(call, name, sample))
+            yield lambda name, sample: measure(partial(worker, (name, sample)))
         finally:
             end_processes()
 

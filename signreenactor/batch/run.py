@@ -1,19 +1,17 @@
 """A task over many clips, resuming where an earlier run stopped."""
 
 import time
-from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from signreenactor.batch.cluster import run_on_cluster
+from signreenactor.batch.attempt import Attempt, described
+from signreenactor.batch.dispatch import dispatch
 from signreenactor.batch.key import key_beside, writable
 from signreenactor.batch.ledger import Fingerprint, Ledger, digest, open_ledger, source_hash
-from signreenactor.batch.local import run_here, run_locally
 from signreenactor.batch.plan import Job, Plan, plan
 from signreenactor.batch.stale import clear_stale, strangers
 from signreenactor.batch.summary import Summary, is_summary
-from signreenactor.batch.worker import Outcome, WorkerConfig, described
 from signreenactor.errors import InputError
 from signreenactor.media.folders import STATE_FOLDER
 from signreenactor.pipeline.task import Inputs, Task, not_a_result, refuse_clashes
@@ -92,8 +90,8 @@ class Batch:
         summary: Summary,
         progress: Progress,
     ) -> None:
-        config, written = WorkerConfig(task, ledger.scratch, self.timeout, Path.cwd()), 0.0
-        with closing(self._outcomes(list(due), config)) as outcomes:
+        attempt, written = Attempt(task, ledger.scratch, self.timeout, Path.cwd()), 0.0
+        with closing(dispatch(list(due), attempt, self.workers, self.scheduler)) as outcomes:
             for job, outcome in progress(outcomes, "Clips", len(due)):
                 if isinstance(outcome, str):
                     summary.failures[job.source] = outcome
@@ -105,15 +103,6 @@ class Batch:
                 if time.monotonic() - written > TABLE_INTERVAL:
                     _tabulate(summary, planned, ledger)
                     written = time.monotonic()
-
-    def _outcomes(
-        self, jobs: list[Job], config: WorkerConfig
-    ) -> Generator[tuple[Job, Outcome], None, None]:
-        if self.scheduler:
-            return run_on_cluster(jobs, config, self.scheduler)
-        if config.task.isolated:
-            return run_locally(jobs, config, self.workers)
-        return run_here(jobs, config)
 
 
 def _fingerprints(

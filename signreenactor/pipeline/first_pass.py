@@ -1,5 +1,6 @@
 """The first pass: from a video or a .pose file to landmarks, keeping no picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -36,7 +37,10 @@ def is_pose(source: Path | Pose) -> bool:
     return isinstance(source, Pose) or source.suffix.lower() == POSE
 
 
-def read_motion(source: Path | Pose, progress: Progress) -> Tracked:
+def read_motion(
+    source: Path | Pose, progress: Progress, on_tracking: Callable[[], object] = lambda: None
+) -> Tracked:
+    """`on_tracking` is called when a video has opened, and the long wait begins."""
     if isinstance(source, Pose) or is_pose(source):
         motion = read_pose(source)
         return Tracked(motion, len(motion) / motion.rate, motion.size)
@@ -44,6 +48,7 @@ def read_motion(source: Path | Pose, progress: Progress) -> Tracked:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
         from signreenactor.tracking.video import track_video
 
+        on_tracking()
         return Tracked(*track_video(video, progress), video.full_size)
 
 

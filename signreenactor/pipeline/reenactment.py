@@ -1,7 +1,7 @@
 """Reenacting one clip: track, cut, animate the target, draw, and say what to check."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -28,7 +28,7 @@ from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.second_pass import draw, warm_up, write_debug, write_video
 from signreenactor.pipeline.task import Carried, Clip, Task
 from signreenactor.pipeline.texts import Texts, annotation_path, has_subtitles, read_texts
-from signreenactor.progress import Item, Progress
+from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Pseudonyms
 from signreenactor.rendering.signer import Signer
 from signreenactor.retargeting import METHODS
@@ -169,19 +169,17 @@ class Reenactment(Task):
     def _animate(
         self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers
     ) -> tuple[Animated, Cut]:
-        def warming_up(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
-            """The drawing code loads, or compiles, from the moment that tracking begins."""
+        def start_warm_up() -> None:
             # A caller's own signer may pay for each rendering.
             if self.form == VIDEO and signer is not self.target:
                 helpers.start(warm_up, signer)
-            return progress(items, stage, total)
 
         signer, source = self._signer, clip.pose or clip.source
         if not is_pose(source) and (redacted or self.trim != WHOLE):  # before the long wait
             shown = 0, survey(clip.source).end
             with naming(clip.source):
                 check_intervals(self.trim, redacted, shown)
-        tracked = read_motion(source, warming_up)
+        tracked = read_motion(source, progress, start_warm_up)
         with naming(clip.source):
             motion, kept = cut(tracked.motion, tracked.end, self.trim, redacted)
             del tracked  # a long clip's landmarks are most of the memory in use

@@ -7,13 +7,13 @@ from pathlib import Path
 import av
 import numpy as np
 
+from signreenactor.cores import prefetched
 from signreenactor.media.subtitles import Cue
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.pipeline.animation import Animated
 from signreenactor.pipeline.edits import ROUNDING, Cut
 from signreenactor.pipeline.own_results import SHOWS_SOURCE, SYNTHETIC
-from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.pipeline.subtitling import Subtitles
 from signreenactor.progress import Progress
 from signreenactor.rendering.debug import PANELS, side_by_side
@@ -86,9 +86,6 @@ def write_debug(
 
 
 def _upright(source: Path) -> VideoReader:
-    from signreenactor.tracking.orientation import (
-        TurnedReader,
-        upright_turns,
-    )  # .pose needs neither
+    from signreenactor.tracking import orientation  # late, since a .pose needs no tracker
 
-    return TurnedReader(source, upright_turns(source))
+    return orientation.TurnedReader(source, orientation.upright_turns(source))

@@ -86,7 +86,7 @@ class Task(ABC):
         return
 
     def prepare(self) -> None:
-        """Load what every clip needs, so that a fault in it stops a batch once."""
+        """Load and keep what every clip needs, so that a fault in it stops a batch once."""
         return
 
     def carried(self, clip: Clip) -> Carried:

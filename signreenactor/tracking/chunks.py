@@ -1,25 +1,18 @@
-"""Working through videos in chunks, as many at once as there are cores.
-
-Each worker writes to one pipe for every frame that it reads. That feeds the progress bar, and ends
-the worker at its next frame once the caller has stopped or died.
-"""
+"""Working through videos in chunks, as many at once as there are cores."""
 
 import gc
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
-from multiprocessing import Pipe, current_process
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from joblib.externals.loky import ProcessPoolExecutor
 
-from signreenactor.cores import core_limit, cores
+from signreenactor.cores import cores
+from signreenactor.cores.processes import Crashed, Pool, Tell
 from signreenactor.errors import InputError
 from signreenactor.progress import Progress
 from signreenactor.tracking.orientation import TurnedReader
@@ -29,8 +22,6 @@ Made = TypeVar("Made")
 MOST_WORKERS = 16
 FRAMES_WORTH_A_WORKER = 300
 _CHUNKS_A_READER = 8  # at most; a video with no key frames is decoded from its start for each
-_POLL_INTERVAL, _IDLE_TIMEOUT = 0.02, 5  # seconds
-_worker, _SENDING = threading.local(), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -74,40 +65,17 @@ def map_chunks(
     Up to `most_threads` workers are threads; if there are more, all are processes.
     """
     count = worker_count(chunks)
-    receiver, sender = Pipe(duplex=False)
-    with sender, _executor(count, most_threads, sender) as executor, receiver:
-        pending = deque(executor.submit(_run, work, group) for group in _groups(chunks, count))
-
-        def frames_read() -> Iterator[bytes]:
-            while not all(future.done() for future in pending) or receiver.poll():
-                if receiver.poll(_POLL_INTERVAL):
-                    yield receiver.recv_bytes()
-
+    with Pool(partial(_run, work), count, processes=count > most_threads) as pool:
+        pending = deque(map(pool.submit, _groups(chunks, count)))
         try:
-            for _ in progress(frames_read(), stage, sum(map(len, chunks))):
+            for _ in progress(pool.news(), stage, sum(map(len, chunks))):
                 while pending and pending[0].done():
                     yield from pending.popleft().result()
             while pending:
                 yield from pending.popleft().result()
-        except BrokenExecutor as error:
+        except Crashed as error:
             message = f"{chunks[0].path}: a worker process crashed or was killed; try again"
             raise InputError(message) from error
-        finally:
-            for future in pending:
-                future.cancel()
-
-
-def _executor(count: int, most_threads: int, sender: Connection) -> Executor:
-    if count <= most_threads or current_process().daemon:  # a daemon may have no children
-        return ThreadPoolExecutor(count, initializer=_connect, initargs=(sender,))
-    limit = core_limit(cores() // count)
-    return ProcessPoolExecutor(
-        count, timeout=_IDLE_TIMEOUT, initializer=_connect, initargs=(sender,), env=limit
-    )
-
-
-def _connect(sender: Connection) -> None:
-    _worker.sender = sender
 
 
 def _groups(chunks: Sequence[Chunk], workers: int) -> Iterator[list[Chunk]]:
@@ -120,17 +88,17 @@ def _groups(chunks: Sequence[Chunk], workers: int) -> Iterator[list[Chunk]]:
 
 
 def _run(
-    work: Callable[[Chunk, TurnedReader], Made], group: list[Chunk]
+    work: Callable[[Chunk, TurnedReader], Made], group: list[Chunk], tell: Tell
 ) -> list[Made | InputError]:
-    path, sender, unreported = group[0].path, _worker.sender, 0
+    """Tells of each frame that it reads."""
+    path, unreported = group[0].path, 0
     made: list[Made | InputError] = []
 
     def report_frame() -> None:
         nonlocal unreported
         if unreported:
             unreported -= 1
-            with _SENDING:
-                sender.send_bytes(b"")
+            tell(None)
 
     try:
         with TurnedReader(path, group[0].turns, report_frame) as video:

@@ -13,11 +13,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from signreenactor.cores import Helpers, cores
+from signreenactor.cores import Helpers, cores, prefetched
 from signreenactor.errors import InputError
 from signreenactor.media.video import VideoReader
 from signreenactor.motion.clip import Motion
-from signreenactor.pipeline.prefetch import prefetched
 from signreenactor.progress import Progress
 from signreenactor.tracking.chunks import MOST_WORKERS, Chunk, map_chunks, worker_count
 from signreenactor.tracking.cuts import mark_cuts

@@ -1,11 +1,12 @@
-"""Keeping this process's cores busy with work that releases the GIL."""
+"""Threads, for work that releases the GIL."""
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ContextDecorator
+from contextlib import ContextDecorator, closing, contextmanager
 from functools import partial
+from itertools import repeat, takewhile
 from typing import Self, TypeVar
 
 from joblib import cpu_count
@@ -15,32 +16,43 @@ Item = TypeVar("Item")
 Made = TypeVar("Made")
 
 MOST_THREADS = 8  # beyond this, threads only wait for the GIL
+PREFETCHED = 4  # items
 
 
 def cores() -> int:
-    """How many this process may use, within a container's quota and `core_limit`."""
+    """How many this process may use, within a container's quota and a `Worker`'s share."""
     return int(cpu_count())
-
-
-def core_limit(count: int) -> dict[str, str]:
-    """The environment that keeps a child process, its torch and its BLAS to so many cores."""
-    return dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS"), str(max(count, 1)))
 
 
 def threaded(work: Callable[[Item], Made], items: Iterable[Item]) -> Iterator[Made]:
     """`map` on every core: in order, and only a few items ahead of whoever reads it."""
     count = min(cores(), MOST_THREADS)
-    if count == 1:
-        yield from map(work, items)
-        return
-    with ThreadPoolExecutor(count) as threads:
-        coming: deque = deque()
+    yield from _map_ahead(work, items, count, 2 * count) if count > 1 else map(work, items)
+
+
+@contextmanager
+def prefetched(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
+    """The same items, none of them None, made ahead in one other thread.
+
+    That thread has stopped by the end of the block, so whatever it read from may then close.
+    """
+    source = iter(items)
+    with closing(_map_ahead(partial(next, source), repeat(None), 1, PREFETCHED)) as made:
+        yield takewhile(lambda item: item is not None, made)
+
+
+def _map_ahead(work: Callable, items: Iterable, count: int, ahead: int) -> Generator:
+    threads = ThreadPoolExecutor(count)
+    coming: deque = deque()
+    try:
         for item in items:
             coming.append(threads.submit(work, item))
-            if len(coming) > 2 * count:
+            if len(coming) > ahead:
                 yield coming.popleft().result()
         while coming:
             yield coming.popleft().result()
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 class _LoneBlas(ContextDecorator):
