@@ -14,9 +14,9 @@ RATE = 250
 
 
 def main() -> None:
-    takes = [(signer, sign) for signer in range(6) for sign in range(12)]
-    paths = tuple(Path(f"{signer}/{sign}_1.trc") for signer, sign in takes)
-    clips = tuple(synthetic_clip(*take, seconds=5, rate=RATE) for take in takes)
+    pairs = [(signer, sign) for signer in range(6) for sign in range(12)]
+    paths = tuple(Path(f"{signer}/{sign}_1.trc") for signer, sign in pairs)
+    clips = tuple(synthetic_clip(*pair, seconds=5, rate=RATE) for pair in pairs)
     model = IdentityModel.fit(Corpus(Path(), paths, clips))
     model.anonymise(clips[0])  # loads the compiled loops
     for seconds, repeats in ((5, 8), (60, 2), (600, 1)):

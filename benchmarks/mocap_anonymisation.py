@@ -37,7 +37,9 @@ def main(folder: str, *strengths: str) -> None:
     corpus = read_corpus(folder)
     tuning, fitted = corpus.signers % 2 == 0, corpus.labels % 2 == 0
     model = IdentityModel.fit(corpus.subset(tuning & fitted))
-    edits = {"original": lambda clip: clip, "model": model.anonymise}
+    edits = {"original": lambda clip: clip}
+    edits["model alone"] = partial(model.anonymise, known=True)
+    edits["both"] = partial(model.anonymise, known=False)
     edits |= {f"no model, {s}": partial(anonymise, strength=float(s)) for s in strengths or ["1"]}
     original = corpus.placed(model.body)
     groups = ~tuning, tuning, tuning & ~fitted

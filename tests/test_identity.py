@@ -5,10 +5,13 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
+import safetensors.numpy
 from scipy.spatial.distance import pdist
 
 from signreenactor import identity
@@ -17,8 +20,9 @@ from signreenactor.errors import InputError
 from signreenactor.identity.anatomy import learn_body
 from signreenactor.identity.collection import open_collection
 from signreenactor.identity.corpus import Corpus
-from signreenactor.identity.model_folder import save_model
+from signreenactor.identity.model_folder import HEADER, save_model
 from signreenactor.identity.statistics import Statistics, velocity_correlations
+from signreenactor.identity.subjects import anonymise
 from signreenactor.identity.synthesis import Synthesis
 from signreenactor.identity.synthetic import HEAD, NAMES, synthetic_clip
 from signreenactor.media.mocap import read_mocap, trc
@@ -105,6 +109,34 @@ def test_anonymising_hides_the_signer_and_keeps_the_timing(model):
     true = [list(model.identify(e).values())[s % 4] for e, s in zip(edits, NEW_SIGNS, strict=True)]
     assert max(true) <= 0.1
     assert np.median(list(map(correlation, clips, edits))) > 0.9
+
+
+def test_only_a_corpus_clip_goes_without_the_change_that_needs_no_model(model, clip_file):
+    own, stranger = read_mocap(clip_file).markers, synthetic_clip(STRANGER, 0)
+    points = np.concatenate([own.points, own.points[:, [6]] + 20], 1)
+    with_mole = replace(own, points=points, names=(*NAMES, "Mole"))
+    with patch("signreenactor.identity.model.anonymise", side_effect=anonymise) as generic:
+        model.anonymise(own)
+        assert generic.call_count == 0
+        model.anonymise(stranger)
+        assert np.isnan(model.anonymise(with_mole, known=True).points[:, 19]).all()
+        assert generic.call_count == 2
+
+
+def test_a_model_of_format_1_opens(model, clip_file, tmp_path):
+    save_model(model, tmp_path)
+    arrays = safetensors.numpy.load_file(tmp_path / "model.safetensors")
+    del arrays["digests"]
+    arrays["body.slack"] = arrays.pop("body.sigma")
+    (tmp_path / "model.safetensors").write_bytes(weights := safetensors.numpy.save(arrays))
+    config = json.loads((tmp_path / "config.json").read_text())
+    settings = {name: value for name, value in config.items() if name not in HEADER}
+    checksum = sha256(weights + json.dumps(settings, sort_keys=True).encode()).hexdigest()
+    (tmp_path / "config.json").write_text(json.dumps(config | {"version": 1, "checksum": checksum}))
+    clip, old = read_mocap(clip_file).markers, identity.load_model(tmp_path)
+    expected = model.anonymise(clip).points
+    np.testing.assert_allclose(old.anonymise(clip, known=True).points, expected, atol=0.1)
+    assert np.abs(old.anonymise(clip).points - expected).max() > 10
 
 
 def test_a_stranger_gets_the_average_body(model):
@@ -215,7 +247,7 @@ def test_a_saved_model_acts_alike_and_is_checked_strictly(model, tmp_path):
         loaded.anonymise(clip).points, model.anonymise(clip).points, atol=0.1
     )
     settings = json.loads(config.read_text())
-    for change, cause in (({"version": 2}, "format version 2"), ({"body.rate": 1}, "damaged")):
+    for change, cause in (({"version": 3}, "format version 3"), ({"body.rate": 1}, "damaged")):
         config.write_text(json.dumps(settings | change))
         with pytest.raises(InputError, match=cause):
             identity.load_model(tmp_path)

@@ -30,7 +30,7 @@ SHOULDERS_IN_SPAN = 4.5
 HAND_LENGTH = 0.135  # spans, at most
 MAX_KEYS = 20
 MAX_MEASURED = 24
-RIGID = 0.04  # the slack below which two markers share a bone
+RIGID = 0.04  # the sigma below which two markers share a bone
 SAMPLED_CLIPS, SAMPLED_FRAMES = 200, 16
 
 
@@ -109,7 +109,7 @@ def _structure(clips: Sequence[Markers]) -> Body:
         touches=core[_touches(hands, keys, pairs)],
         links=links,
         lengths=lengths.mean((0, 1)).filled(0),
-        slack=(lengths.std(1) / (lengths.mean(1) + 1e-6)).mean(0).filled(1),
+        sigma=(lengths.std(1) / (lengths.mean(1) + 1e-6)).mean(0).filled(1),
         posture=from_root[np.argmax(from_root.count((1, 2, 3)))].mean(0).filled(np.nan),
         place=np.zeros(3),
     )
@@ -244,7 +244,7 @@ def _touches(hands: np.ndarray, keys: np.ndarray, pairs: _Pairs) -> np.ndarray:
 
 
 def _measured(body: Body, clips: list[np.ndarray], signers: np.ndarray) -> Body:
-    """`body` with the mean lengths, slack, posture and place of `clips`."""
+    """`body` with the mean lengths, sigma, posture and place of `clips`."""
     own = [
         np.concatenate([body.distances(clips[i]) for i in np.flatnonzero(signers == signer)])
         for signer in np.unique(signers)
@@ -254,7 +254,7 @@ def _measured(body: Body, clips: list[np.ndarray], signers: np.ndarray) -> Body:
     return replace(
         body,
         lengths=lengths,
-        slack=(high - low) / (2 * lengths + 1e-6),
+        sigma=(high - low) / (2 * lengths + 1e-6),
         posture=np.mean([body.from_root(clip).mean(0) for clip in clips], 0),
         place=np.mean([clip[:, body.root].mean(0) for clip in clips], 0),
     )

@@ -51,12 +51,16 @@ class Anonymiser:
             StyleFilter.fit(np.array(vigours), signers, VIGOUR),
         )
 
-    def __call__(self, placed: Placed, strength: float = 1.0) -> np.ndarray:
-        """The anonymised clip. At strength 0 only the body is replaced."""
+    def __call__(self, placed: Placed, strength: float = 1.0, stranger: bool = True) -> np.ndarray:
+        """The anonymised clip. At strength 0 only the body is replaced.
+
+        Without `stranger`, no random signer is added.
+        """
         body = placed.body
         built = on_average_body(placed.clip, body)
         paths = placed.at_body_rate(_key_paths(built, body))
-        change = self._restyled(paths, body.rate, strength, _own_random(placed)) - paths
+        random = _own_random(placed) if stranger else None
+        change = self._restyled(paths, body.rate, strength, random) - paths
         change = placed.at_own_rate(change).reshape(len(built), -1, 3)
         change /= (1 + (np.linalg.norm(change, axis=-1, keepdims=True) / FARTHEST) ** 4) ** 0.25
         change[:, 1:] += change[:, :1]
@@ -64,7 +68,7 @@ class Anonymiser:
         return constraints.settled(built + change[:, body.leaders])
 
     def _restyled(
-        self, source: np.ndarray, rate: float, strength: float, random: np.random.Generator
+        self, source: np.ndarray, rate: float, strength: float, random: np.random.Generator | None
     ) -> np.ndarray:
         route = self.route(manner.route(source), strength, random)
         vigour = self.vigour(manner.vigour(source, rate), strength, random)

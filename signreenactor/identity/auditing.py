@@ -1,7 +1,7 @@
 """How well identity is controlled on a corpus, always on labels that the model was not fitted on.
 
 The labels are split in two. A model fitted on each half edits the other half's clips, and is
-told neither their signers nor their labels.
+told only that they are of its own signers, as it is for the corpus that it was fitted on.
 """
 
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def audit_corpus(corpus: Corpus, strengths: Sequence[float] = (1.0,)) -> Audit:
         rows = [_protection(None, panel, original, owners)]
         for strength in strengths:
             pairs = zip(owners, corpus.clips, strict=True)
-            edited = [place(m.anonymise(clip, strength), models[0].body) for m, clip in pairs]
+            edited = [place(m.anonymise(c, strength, known=True), models[0].body) for m, c in pairs]
             rows.append(_protection(strength, panel, edited, owners))
             progress.update()
         strangers = _stranger_accuracy(corpus, halves, original)
@@ -120,7 +120,7 @@ def _stranger_accuracy(corpus: Corpus, halves: np.ndarray, original: list[Placed
     for group in range(STRANGER_GROUPS):
         strangers = signers % STRANGER_GROUPS == group
         model = IdentityModel.fit(corpus.subset(~strangers & (halves == 0)))
-        clips = [place(model.anonymise(clip), original[0].body) for clip in corpus.clips]
+        clips = [place(model.anonymise(c, known=False), original[0].body) for c in corpus.clips]
         caught = judges.identified(judges.statistics, clips, signers, corpus.labels)
         right += list(caught[strangers & (halves == 1)])
     return float(np.mean(right))

@@ -23,7 +23,7 @@ class Body:
     touches   (n, 2) a hand, and the hand or key marker that it may touch
     links     (n, 2) pairs at a steady distance; the first are each marker's parent and itself
     lengths   (n,) their mean distance
-    slack     (n,) how much one signer's distance varies, over its mean
+    sigma     (n,) how much one signer's distance varies, over its mean
     posture   (markers, 3) the mean place, from the root
     place     (3,) the root's mean place in the room
     """
@@ -43,7 +43,7 @@ class Body:
     touches: np.ndarray
     links: np.ndarray
     lengths: np.ndarray
-    slack: np.ndarray
+    sigma: np.ndarray
     posture: np.ndarray
     place: np.ndarray
 
@@ -61,7 +61,7 @@ class Body:
     @property
     def stiffness(self) -> np.ndarray:
         """(links,) 1 for a bone, falling to 0 for a distance that says nothing about build."""
-        return np.clip((0.25 - self.slack) / 0.15, 0, 1) * (self.lengths > 0.005)
+        return np.clip((0.25 - self.sigma) / 0.15, 0, 1) * (self.lengths > 0.005)
 
     def is_sound(self) -> bool:
         """Whether every index is a marker's; the compiled loops do not check."""
@@ -85,5 +85,5 @@ class Body:
     def size(self, clip: np.ndarray) -> float:
         """How large the clip's signer is, with the average at 1."""
         lengths = self.own_lengths(clip)
-        weights = np.isfinite(lengths) / (self.slack + 0.02) ** 2
+        weights = np.isfinite(lengths) / (self.sigma + 0.02) ** 2
         return float(np.nan_to_num(lengths) @ weights / (self.lengths @ weights))

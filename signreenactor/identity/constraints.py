@@ -13,7 +13,7 @@ BODY_REACH = 0.085, 0.125
 SMOOTHING, APPROACH = 0.04, 0.1  # seconds, for corrections and for easing into a contact
 TOLERANCE = 0.005  # spans
 ROUNDS = 24
-BONE_SLACK = 3.0  # how far a bone may stretch, in multiples of what it does in the corpus
+BONE_SIGMAS = 3.0  # how far a bone may stretch, in multiples of what it does in the corpus
 HAND_WEIGHT = 0.2  # how readily a hand gives way to a bone, against 1 for other markers
 FACE_STEP = 8  # contacts look at every eighth point of a face mesh
 
@@ -59,13 +59,13 @@ class Constraints:
         give = np.where(body.hands >= 0, HAND_WEIGHT, 1.0)
         give[body.root] = 0
         lengths = np.linalg.norm(self._built[:, links[:, 0]] - self._built[:, links[:, 1]], axis=-1)
-        usual, slack = np.median(lengths, 0), body.slack[self._bones]
+        usual, sigma = np.median(lengths, 0), body.sigma[self._bones]
         if self._built is not self._source:  # braces too, which hold the signer's posture
             growth = (body.lengths[self._bones] / (usual + 1e-9)) ** body.stiffness[self._bones]
             lengths, usual = lengths * growth, usual * growth
         limits = (
-            np.minimum(lengths, usual * (1 - BONE_SLACK * slack)),
-            np.maximum(lengths, usual * (1 + BONE_SLACK * slack)),
+            np.minimum(lengths, usual * (1 - BONE_SIGMAS * sigma)),
+            np.maximum(lengths, usual * (1 + BONE_SIGMAS * sigma)),
         )
         result = edit.copy()
         _settle(result, body.carriers, give, links, *limits, *self._pulls(result))
@@ -78,10 +78,10 @@ class Constraints:
         """(key channels, key channels): a quadratic cost of the changes that would be undone."""
         body, sample = self._body, self._built[:: len(self._built) // 256 + 1]
         terms = []
-        for (a, b), slack, length in zip(
-            body.links[self._bones], body.slack[self._bones], body.lengths[self._bones], strict=True
+        for (a, b), sigma, length in zip(
+            body.links[self._bones], body.sigma[self._bones], body.lengths[self._bones], strict=True
         ):
-            along = unit(sample[:, a] - sample[:, b]) / (BONE_SLACK * slack * length + TOLERANCE)
+            along = unit(sample[:, a] - sample[:, b]) / (BONE_SIGMAS * sigma * length + TOLERANCE)
             terms.append((a, b, along.T @ along / len(along)))
         for pairs, _, weight in self._contacts:
             terms.append((*pairs[0], weight.mean() * np.eye(3) / TOLERANCE**2))

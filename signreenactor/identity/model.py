@@ -1,4 +1,4 @@
-"""An identity model: what a corpus teaches about bodies, signers and their manner."""
+"""An identity model: what a corpus shows about bodies, signers and their manner."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,7 +19,8 @@ from signreenactor.identity.steering import MAX_ALPHA, steer
 from signreenactor.identity.subjects import anonymise, each_subject
 from signreenactor.media.files import naming
 from signreenactor.media.mocap.labels import SUBJECT
-from signreenactor.motion.markers import Markers
+from signreenactor.motion.markers import PIXELS, Markers
+from signreenactor.motion.seeding import seed_of
 
 MAX_STRENGTH = 3.0
 # A signer who is still this probable is reduced by equation 1. Reducing every clip would itself
@@ -31,10 +32,13 @@ FEW_SIGNERS, SUSPICION_AMONG_FEW = 8, 0.1
 
 @dataclass(frozen=True)
 class IdentityModel:
+    """`digests` (clips,) are those of the corpus's clips. A model of format 1 has none."""
+
     signers: tuple[str, ...]
     body: Body
     identifier: Identifier
     anonymiser: Anonymiser
+    digests: np.ndarray
 
     @classmethod
     def fit(cls, corpus: Corpus) -> "IdentityModel":
@@ -42,42 +46,51 @@ class IdentityModel:
             body = learn_body(corpus.clips, corpus.signers)
         clips = corpus.placed(body)
         identifier = Identifier.fit(clips, corpus.signers)
-        return cls(corpus.signer_names, body, identifier, Anonymiser.fit(clips, corpus.signers))
+        anonymiser = Anonymiser.fit(clips, corpus.signers)
+        digests = np.array([_digest(clip) for clip in corpus.clips])
+        return cls(corpus.signer_names, body, identifier, anonymiser, digests)
 
     def identify(self, markers: Markers) -> dict[str, float]:
         """The probability of each known signer, judged by movement alone."""
         probabilities = self.identifier.probabilities(place(markers, self.body))
         return dict(zip(self.signers, probabilities.tolist(), strict=True))
 
-    def anonymise(self, markers: Markers, strength: float = 1.0) -> Markers:
+    def anonymise(
+        self, markers: Markers, strength: float = 1.0, known: bool | None = None
+    ) -> Markers:
         """The same signing on the average body, in the manner of nobody in particular.
 
-        No model can tell for sure whether it knows the signer. So after its own change, every
-        clip gets the one that needs no model. Markers that neither knows become gaps.
+        The model's own change hides only its own signers, and no model can tell those from
+        strangers reliably. So it is used alone only if the signer is `known`: by default, for a
+        clip of its corpus. Any other clip loses what the model sees as personal, and then gets
+        the change that needs no model. Markers that neither knows become gaps.
         """
         self.check(strength=strength)
         if any(map(SUBJECT.match, self.body.names)):  # the corpus's files hold several people
-            return self._anonymised(markers, strength)
-        return each_subject(markers, lambda person: self._anonymised(person, strength))
+            return self._anonymised(markers, strength, known)
+        return each_subject(markers, lambda person: self._anonymised(person, strength, known))
 
-    def _anonymised(self, markers: Markers, strength: float) -> Markers:
+    def _anonymised(self, markers: Markers, strength: float, known: bool | None) -> Markers:
         try:
             placed = place(markers, self.body)
         except UnknownBody as error:
             with suppress(UnknownBody):
                 return anonymise(markers, strength)
             raise error
-        clip = self.anonymiser(placed, strength)
-        styled = replace(markers, points=placed.restore(clip))
-        try:
-            generic = anonymise(styled, strength)
-        except UnknownBody:
-            styled.points[:, columns_of(self.body.names, markers.names) < 0] = np.nan
-            edited = replace(placed, markers=styled, clip=clip)
-        else:
-            if not placed.by_label:
-                return generic
-            edited = _on_corpus_body(replace(placed, markers=styled, clip=clip), generic)
+        # The model's change would leave other markers, and a picture's depths, as they are.
+        extras = columns_of(self.body.names, markers.names) < 0
+        is_whole = markers.unit != PIXELS and not markers.seen[extras].any()
+        edited = None
+        if not (is_whole and (_digest(markers) in self.digests if known is None else known)):
+            with suppress(UnknownBody):
+                styled = _moved(placed, self.anonymiser(placed, strength, stranger=False))
+                generic = anonymise(styled.markers, strength)
+                if not placed.by_label:
+                    return generic
+                edited = _on_corpus_body(styled, generic)
+        if edited is None:
+            edited = _moved(placed, self.anonymiser(placed, strength))
+            edited.markers.points[:, extras] = np.nan
         clip, suspect = edited.clip, self.identifier.closest_body(placed)
         limit = SUSPICION_AMONG_FEW if len(self.signers) < FEW_SIGNERS else SUSPICION
         if strength >= 1 and self.identifier.probabilities(edited)[suspect] > limit:
@@ -114,6 +127,14 @@ def check_strength(strength: float) -> None:
         raise InputError(f"the strength is {strength}; give one from 0 to {MAX_STRENGTH:g}")
 
 
+def _digest(markers: Markers) -> int:
+    return seed_of(markers.points) % 2**63
+
+
+def _moved(placed: Placed, clip: np.ndarray) -> Placed:
+    return replace(placed, markers=replace(placed.markers, points=placed.restore(clip)), clip=clip)
+
+
 def _on_corpus_body(styled: Placed, generic: Markers) -> Placed:
     """`generic` back at the corpus's bone lengths, with the markers that only the model knows."""
     body, back = styled.body, np.linalg.inv(styled.transform)
@@ -126,4 +147,4 @@ def _on_corpus_body(styled: Placed, generic: Markers) -> Placed:
     placed = replace(styled, markers=replace(generic, points=points / size), clip=clip / size)
     built = on_average_body(placed.clip, body)
     built = Constraints(body, placed.clip, built, generic.rate).settled(built)
-    return replace(placed, markers=replace(generic, points=placed.restore(built)), clip=built)
+    return _moved(placed, built)

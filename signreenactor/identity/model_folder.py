@@ -17,7 +17,7 @@ from signreenactor.media.files import Location, new_file, open_input
 from signreenactor.media.mocap.labels import anonymous_labels
 from signreenactor.motion.markers import PIXELS
 
-FORMAT, VERSION = "signreenactor-identity", 1
+FORMAT, VERSION = "signreenactor-identity", 2
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 HEADER = ("format", "version", "checksum")
 
@@ -52,10 +52,10 @@ def save_model(model: IdentityModel, folder: Location, overwrite: bool = False) 
 def load_model(folder: Location) -> IdentityModel:
     folder = Path(folder)
     config = _config(folder)
-    if config.get("version") != VERSION:
+    if config.get("version") not in (1, VERSION):
         raise InputError(
             f"{folder}: is in format version {config.get('version')!r}, and this release reads "
-            f"version {VERSION}; fit the model again"
+            f"versions 1 and {VERSION}; fit the model again"
         )
     with open_input(folder / WEIGHTS) as file:
         weights = file.read()
@@ -65,6 +65,8 @@ def load_model(folder: Location) -> IdentityModel:
         raise damaged
     try:
         leaves = settings | safetensors.numpy.load(weights)
+        if config["version"] == 1:
+            leaves |= {"digests": np.zeros(0, np.int64), "body.sigma": leaves.pop("body.slack")}
         model = _assembled(IdentityModel, leaves)
     except (SafetensorError, KeyError) as error:
         raise damaged from error

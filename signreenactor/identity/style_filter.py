@@ -60,11 +60,13 @@ class StyleFilter:
         return cls(means.mean(0), gain.astype(np.float32), noise * styles, noise * spread)
 
     def __call__(
-        self, description: np.ndarray, strength: float, random: np.random.Generator
+        self, description: np.ndarray, strength: float, random: np.random.Generator | None
     ) -> np.ndarray:
-        stranger = random.standard_normal(len(self.styles)) @ self.styles
-        stranger += random.standard_normal(len(self.spread)) * self.spread
-        change = strength * stranger - min(strength, 1) * (description - self.mean)
+        """With no `random`, the signer's part is only removed."""
+        change = -min(strength, 1) * (description - self.mean)
+        if random:
+            stranger = random.standard_normal(len(self.styles)) @ self.styles
+            change += strength * (stranger + random.standard_normal(len(self.spread)) * self.spread)
         return description + change.astype(np.float32) @ self.gain
 
 

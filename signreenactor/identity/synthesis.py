@@ -100,8 +100,8 @@ class Synthesis:
     def gradient(self, target: np.ndarray) -> np.ndarray:
         """Of `loss`, with respect to the mixture."""
         now, channels = self.statistics, self._channels
-        slopes = 2 * self._weights * (now.vector - target) / self._scale**2
-        by = Statistics(*np.split(slopes, channels * np.arange(1, 5)))
+        derivatives = 2 * self._weights * (now.vector - target) / self._scale**2
+        by = Statistics(*np.split(derivatives, channels * np.arange(1, 5)))
         by_rho = -2 * CORRELATION_WEIGHT * (1 - self._rho)
         by_covariance = np.zeros((channels, channels))
         by_covariance[self._pairs] = by_covariance.T[self._pairs] = by.velocity_covariance

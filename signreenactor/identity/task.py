@@ -97,7 +97,7 @@ class IdentityTask(Task):
     def _draw(self, path: Path, kind: str, before: Markers, after: Markers) -> None:
         from signreenactor.identity import pictures  # matplotlib and av are slow to import
 
-        comparison = pictures.compared(before, after, self.model and self.model.body)
+        comparison = pictures.compared(before, after, self.model.body if self.model else None)
         if kind == "mp4":
             pictures.write_point_lights(path, comparison)
         else:

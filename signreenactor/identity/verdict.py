@@ -58,8 +58,7 @@ class JudgedModel(IdentityModel):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "JudgedModel":
-        model = IdentityModel.fit(corpus)
-        return cls(model.signers, model.body, model.identifier, model.anonymiser, corpus)
+        return cls(**vars(IdentityModel.fit(corpus)), corpus=corpus)
 
     def index_of(self, markers: Markers) -> int | None:
         """The clip's place in the corpus, if these are its very points."""
@@ -115,7 +114,7 @@ class JudgedModel(IdentityModel):
         if not self._half_models:
             self._half_models[:] = [IdentityModel.fit(corpus.subset(halves != h)) for h in (0, 1)]
         pairs = zip(halves, corpus.clips, strict=True)
-        return [self._half_models[half].anonymise(clip, strength) for half, clip in pairs]
+        return [self._half_models[h].anonymise(clip, strength, known=True) for h, clip in pairs]
 
 
 def _trained(description: judges.Description, features: np.ndarray, corpus: Corpus) -> _Classifier:
