@@ -1,4 +1,4 @@
-"""Compare targets made from the same actor, as the table in docs/papers.md does.
+"""Compare targets made from the same actor, as the table in docs/measurements.md does.
 
 renderers.py JUDGE_PYTHON TEST_FOLDER TARGET... [--cycle OTHER_TARGET] [--bare] [--keep DIR]
 

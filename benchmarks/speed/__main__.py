@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed [FOOTAGE...] [--target DIR] [--only ROW...] [--through INTERFACE...]
 
-The footage is joined into a 3-second and a 1-minute video. Prints Markdown for docs/speed.md.
+The footage is joined into a 3-second and a 1-minute video. Prints Markdown tables.
 """
 
 import argparse

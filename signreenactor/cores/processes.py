@@ -117,8 +117,8 @@ class Pool:
         self._threads, self._unfinished, self._closed = ThreadPoolExecutor(count), 0, False
         self._news: SimpleQueue[Any] = SimpleQueue()
         self._idle: SimpleQueue[Work] = SimpleQueue()
-        for worker in self._workers or [work] * count:
-            self._idle.put(worker)
+        for index in range(count):
+            self._idle.put(self._workers[index] if processes else work)
 
     def __enter__(self) -> Self:
         return self
