@@ -111,14 +111,12 @@ class Pool:
     def __init__(
         self, work: Work, count: int, processes: bool = True, directory: Path | None = None
     ) -> None:
-        self._workers = [
-            Worker(work, cores() // count, directory) for _ in range(count * processes)
-        ]
+        self._workers = [Worker(work, cores() // count, directory) for _ in range(count)]
         self._threads, self._unfinished, self._closed = ThreadPoolExecutor(count), 0, False
         self._news: SimpleQueue[Any] = SimpleQueue()
         self._idle: SimpleQueue[Work] = SimpleQueue()
-        for index in range(count):
-            self._idle.put(self._workers[index] if processes else work)
+        for worker in self._workers:
+            self._idle.put(worker if processes else work)
 
     def __enter__(self) -> Self:
         return self

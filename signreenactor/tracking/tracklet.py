@@ -8,7 +8,7 @@ from signreenactor.motion.clip import PART_POINTS, Evidence, Part
 from signreenactor.tracking.appearance import REGIONS
 
 # What else is read with a face, as the row of a frame in which it was not.
-FACE_ARRAYS = {
+FACE_ARRAYS: dict[str, np.ndarray] = {
     "appearance": np.full((len(REGIONS), 3), np.nan, np.float16),
     "readings": np.full((len(Reading), len(ACTIONS)), np.nan, np.float32),
 }
