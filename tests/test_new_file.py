@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from signreenactor.errors import InputError
-from signreenactor.media.files import new_file
+from signreenactor.media.files import PARTIAL, new_file, remove_partials
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -58,3 +58,11 @@ def test_an_unnamed_file_leaves_nothing_for_a_kill_to_find(tmp_path):
             pytest.skip("this file system has no unnamed files")
         assert not list(tmp_path.iterdir())
     assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]
+
+
+def test_a_file_that_another_process_has_just_begun_is_left_to_it(tmp_path):
+    begun, abandoned = (tmp_path / f"{PARTIAL}{name}" for name in ("begun", "abandoned"))
+    begun.touch()
+    abandoned.write_text("half of something")
+    remove_partials(tmp_path)
+    assert list(tmp_path.iterdir()) == [begun]

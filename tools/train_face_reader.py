@@ -103,8 +103,8 @@ def train(folder: Path, count: int, epochs: int) -> dict[str, np.ndarray]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--people", type=int, default=2700)
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--people", type=int, default=2200)
+    parser.add_argument("--epochs", type=int, default=13)
     parser.add_argument("--output", type=Path, default=WEIGHTS_FILE)
     args = parser.parse_args()
     save_file(train(args.folder, args.people, args.epochs), args.output)

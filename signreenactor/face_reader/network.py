@@ -30,8 +30,10 @@ def read_inputs(
 
 
 def read_landmarks(faces: np.ndarray) -> np.ndarray:
-    """(frames, len(Reading), A) from (frames, 478, 3) alone, which show less."""
-    return _head(_branch("geometry", geometry(faces)))
+    """(frames, len(Reading), A) from (frames, 478, 3) alone, which show no tongue or cheek."""
+    readings = _head(_branch("geometry", geometry(faces)))
+    readings[..., RARE] = 0
+    return readings
 
 
 @cache
@@ -63,11 +65,11 @@ def _convolved(name: str, patch: np.ndarray) -> np.ndarray:
 def _ensemble(*branches: np.ndarray) -> np.ndarray:
     """The mean reading of the first branch, the first two and all three.
 
-    Each is misled by other things in a real face. Only the patches show a tongue or a cheek.
+    Each is misled by other things in a real face. Only the patches show a cheek.
     """
     readings = _head(np.cumsum(branches, 0))
     mean = readings.mean(0)
-    mean[..., RARE] = readings[-1][..., RARE]
+    mean[..., RARE[1]] = readings[-1, ..., RARE[1]]
     return mean
 
 

@@ -22,14 +22,17 @@ from signreenactor.repair.series import fill, relaxing, remove_jitter, runs
 JITTER = per_action(0.1, brow=0.12, blink=0.14, gaze=0.14, jaw_open=0.04, upper_lip=0.07)
 # Below this an action is the reader's noise, or too slight to mean anything; either way it would
 # only say whose face it was.
-SLIGHT = per_action(0.1, jaw_open=0.03, upper_lip=0.06, lower_lip=0.06, blink=0.15, brow=0.12)
+SLIGHT = per_action(
+    0.1, jaw_open=0.03, upper_lip=0.06, lower_lip=0.06, blink=0.15, brow=0.15, inner=0.15
+)
 LOPSIDED = (0.3, 0.55)  # a difference between the sides: from noise, to a wink or one brow up
+FURROW = (0.14, -0.04)  # absolute readings of a brow, from surely not lowered to maybe so
 BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mostly shut are shut
 # For the tongue and the cheeks: a reading that is worth a look, and one that is sure.
-POSSIBLE, SURE = np.array([0.3, 0.3]), np.array([0.45, 0.45])
+POSSIBLE, SURE = np.array([0.24, 0.35]), np.array([0.4, 0.55])
 SMALLEST_FACE = 70  # pixels from brow to chin; on a smaller one they are never sure
-SURE_IF_SMALL = 0.8
-JAW, TONGUE_JAW = ACTIONS.index("jaw_open"), 0.25
+POSSIBLE_IF_SMALL = 0.7
+JAW, TONGUE_JAW = ACTIONS.index("jaw_open"), 0.15
 BRIEFEST = 0.08  # seconds that they must last
 
 
@@ -40,6 +43,9 @@ def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
         known = np.isfinite(readings[:, Reading.RELATIVE, region]).all(1)
         if known.any():
             moves = readings[:, Reading.RELATIVE] - resting_face(readings[known], idle[known])
+            # Brows that drop from a raise, or with a nod, are not furrowed unless they also look it.
+            lowered = smoothstep(readings[:, Reading.ABSOLUTE, BROWS], *FURROW)
+            moves[:, BROWS] *= np.where(moves[:, BROWS] < 0, lowered, 1)
             bridged = fill(moves[:, region], known, shot.times)
             actions[:, region] = bridged * (1 - relaxing(known, shot.times))[:, None]
     actions = remove_jitter(actions[..., None], shot.times, JITTER[:, None])[..., 0]
@@ -72,8 +78,8 @@ def _when_sure(
         for run in runs(strengths > POSSIBLE[column]):
             if large and strengths[run].max() > SURE[column]:
                 drawn[run, column] = np.sign(changes[run, column]) * np.minimum(
-                    0.4 + strengths[run], 1
+                    0.5 + strengths[run], 1
                 )
-            elif large or strengths[run].max() > SURE_IF_SMALL:
+            elif large or strengths[run].max() > POSSIBLE_IF_SMALL:
                 doubts[run, column] = True
     return drawn, doubts

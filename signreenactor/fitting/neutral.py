@@ -7,23 +7,23 @@ from signreenactor.motion.actions import SIGNED, Reading, per_action
 
 # The most of each action that a clip's calmest frames may show and be put down to the person's
 # build. What is held beyond it is meant. A face in a pause is likelier to be at ease.
-BUILD = per_action(0.08, brow=0.25, blink=0.2, gaze_y=0.4)
-BUILD_IN_A_PAUSE = per_action(
-    0.2, brow=0.4, smile=0.15, press=0.08, chin=0.1, squint=0.12, blink=0.3, gaze_y=0.6
-)
+BUILD = per_action(0.06, brow=0.2, blink=0.2, gaze_y=0.4)
+BUILD_IN_A_PAUSE = per_action(0.08, brow=0.3, smile=0.15, blink=0.3, gaze_x=0.2, gaze_y=0.6)
 LOW_BROWS = per_action(1, brow=0.4)  # a furrow reads smaller than a raise, and so do low brows
-BELIEF = 0.7
+BELIEF, CALM = 0.7, 0.06
 IDLE_ODDS = 1.5  # the log odds by which a frame in a pause counts for more
 
 
 def resting_face(readings: np.ndarray, idle: np.ndarray) -> np.ndarray:
     """(A,): the relative reading of this person at rest, from (frames, len(Reading), A)."""
     relative = readings[:, Reading.RELATIVE]
-    # The reader plays down whatever might be build, so its idea of the build is partly believed.
-    guess = np.median(relative - readings[:, Reading.ABSOLUTE], 0) * BELIEF
+    # The reader plays down whatever might be build, so its idea of the build is taken from the
+    # frames that it finds calmest, and only partly believed.
+    absolute, pauses = readings[:, Reading.ABSOLUTE], IDLE_ODDS * idle[:, None]
+    guess = BELIEF * (softmax(pauses - abs(absolute) / CALM, 0) * (relative - absolute)).sum(0)
     most, calm = BUILD_IN_A_PAUSE if idle.any() else BUILD, guess
     for width in (most, most / 2, most / 2):  # mean shift, to the commonest level near the guess
-        odds = softmax(IDLE_ODDS * idle[:, None] - np.square((relative - calm) / width) / 2, 0)
+        odds = softmax(pauses - np.square((relative - calm) / width) / 2, 0)
         calm = (odds * relative).sum(0)
     calm = np.where(SIGNED, calm, np.minimum(calm, np.percentile(relative, 20, axis=0)))
     return guess + (calm - guess).clip(-most * LOW_BROWS, most)

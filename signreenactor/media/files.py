@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from signreenactor.errors import InputError
 
 Location = str | os.PathLike[str]
 Locations = Location | Sequence[Location]
+LOCKED_WITHIN = 60  # seconds; a newer, empty partial file may be one that is about to be locked
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 OPEN_FILES = Path("/proc/self/fd")
 PARTIAL = ".partial-"
@@ -90,6 +92,9 @@ def remove_partials(folder: Path) -> None:
     for partial in folder.glob(f"{PARTIAL}*"):
         if not partial.name.startswith(_OUR_PARTIAL) and partial.is_file():
             with suppress(OSError):
+                made = partial.stat()
+                if not made.st_size and time.time() - made.st_mtime < LOCKED_WITHIN:
+                    continue
                 with partial.open("rb+") as file:
                     _lock(file)
                 partial.unlink()

@@ -23,7 +23,18 @@ MEDIAPIPE = TrackerCalibration(
     body_depth=0.3,
     trunk_turn=0.6,
     actions=(
-        per_action(1.2, jaw_open=1.1, press=1.7, pucker=1.6, smile=1.1),
-        per_action(1.1, brow=1.7, pucker=0.8, blink=0.7),
+        per_action(
+            1.3,
+            jaw_open=1.1,
+            smile=1.5,
+            lower_lip=1,
+            upper_lip=1.6,
+            squint=1.6,
+            press=2.1,
+            pucker=2.3,
+            blink=1.1,
+            gaze=1.2,
+        ),
+        per_action(1.1, brow=2.4, pucker=0.8, blink=0.7),
     ),
 )

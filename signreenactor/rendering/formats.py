@@ -34,4 +34,5 @@ def upgraded(arrays: Arrays) -> Arrays:
     mixed = {k: np.tensordot(mixes, arrays[k], 1) for k in BLENDSHAPE_ARRAYS if k in arrays}
     if "known_changes" in arrays:
         mixed["face_shapes"][named("browInnerUp", "browOuterUp")] *= FORMAT_2_RAISE
+        mixed["known_weights"] = np.full(len(EXPRESSIONS), 2, np.float32)  # it repaints them all
     return arrays | mixed | {"calibration": UNCALIBRATED * mixes.any(1)}

@@ -63,10 +63,16 @@ class Patches:
         return (low - (low + side - high) // (2 * STRIDE) * STRIDE).astype(int), side
 
     def cut(
-        self, drawing: Drawing, table: np.ndarray, part: int, corner: np.ndarray, side: int
+        self,
+        drawing: Drawing,
+        table: np.ndarray,
+        part: int,
+        corner: np.ndarray,
+        side: int,
+        share: np.ndarray | float = 1,
     ) -> np.ndarray:
-        """Uses the table as scratch, but leaves it fit for another cut."""
-        table[:, 0] = self._attributes[:, part]
+        """`share` scales the mask. Uses the table as scratch, but leaves it fit for another cut."""
+        table[:, 0] = self._attributes[:, part] * share
         table[:, 7] -= table[self._members[part], 7].mean()
         spread = interpolate(drawing.owner, drawing.planes, self._triangles, table, corner, side)
         levels = cv2.add(spread.reshape(side, -1) * 127, np.array([128.0]), dtype=cv2.CV_8U)

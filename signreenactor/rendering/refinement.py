@@ -12,6 +12,7 @@ import torch
 
 from signreenactor.cores import threaded
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import length, smoothstep
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.contact_shadow import Shadow, contact_shadow
 from signreenactor.rendering.device import best_device, has_bfloat16, one_core
@@ -22,6 +23,11 @@ from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 
 BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
 STEP = {"cpu": 16, "cuda": 64}  # between patch sizes: only patches of one size share a batch
+UNSEEN = (
+    1.0,
+    0.1,
+)  # pixels of movement beyond the footage's: the refiner stands back, and begins to
+CREASE_REACH = 3  # pixels that a full wrinkle counts as
 
 
 class _Cut(NamedTuple):
@@ -37,6 +43,7 @@ class RefinedRenderer:
         self.proportions = avatar.proportions
         self._renderer = PuppetRenderer(avatar.mesh, avatar.proportions)
         self._patches = Patches(avatar.mesh, avatar.attributes)
+        self._reach = length(avatar.mesh.face_shapes) + CREASE_REACH * abs(avatar.mesh.face_creases)
 
     def render(self, motion: Motion) -> Iterator[np.ndarray]:
         device = best_device()
@@ -71,12 +78,20 @@ class RefinedRenderer:
         table = self._patches.table(drawing, posed._replace(change=known))
         for part in PARTS:
             if place := self._patches.around(posed, part, len(drawing.picture), step):
-                patch, shadow = self._patches.cut(drawing, table, part, *place), None
+                share = self._familiar(pose.weights) if part == FACE else 1
+                patch, shadow = self._patches.cut(drawing, table, part, *place, share), None
                 if part != FACE:
                     on_hand, depths = self.avatar.attributes[:, part], posed.vertices[:, 2]
                     shadow = contact_shadow(drawing, mesh.triangles, depths, on_hand, *place)
                 cuts[part] = _Cut(place[0], patch, drawing.picture, shadow)
         return drawing.picture, cuts
+
+    def _familiar(self, weights: np.ndarray) -> np.ndarray:
+        """(V,): 0 where the face does what the footage lacks, which the refiner would paint out."""
+        share = np.ones(len(self.avatar.attributes), np.float32)
+        unseen = np.maximum(weights - self.avatar.known_weights, 0) @ self._reach
+        share[self.avatar.mesh.face_vertices] = smoothstep(unseen, *UNSEEN)
+        return share
 
 
 @torch.inference_mode()

@@ -4,10 +4,11 @@ import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.actions import GAZE_TRAVEL, RARE, as_weights
+from signreenactor.motion.curves import limited
 from signreenactor.motion.face import face_height, named
 from signreenactor.motion.proportions import Proportions
 
-MOST_WEIGHT = 1.25
+KNEE, MOST_WEIGHT = 0.7, 1.15  # weights beyond the first are eased off toward the second
 
 
 def face_weights(
@@ -15,7 +16,13 @@ def face_weights(
 ) -> np.ndarray:
     """(frames, E): the weights that show (frames, A) actions on this target."""
     rest, gain = target.calibration
-    weights = np.minimum(gain * as_weights(actions) + rest + resting, MOST_WEIGHT)
+    weights = gain * as_weights(actions) + rest + resting
+    weights = np.where(
+        named("eyeBlink"),
+        weights,
+        np.minimum(weights, KNEE) + limited(np.maximum(weights - KNEE, 0), MOST_WEIGHT - KNEE),
+    )
+    weights[:, named("mouthUpperUp")] *= 1 - 0.35 * weights[:, named("mouthSmile")]  # or gums show
     # Lids that are narrowed already have less far to go, and must not pass each other.
     room = 1 - 0.3 * weights[:, named("eyeSquint")]
     weights[:, named("eyeBlink")] = np.minimum(weights[:, named("eyeBlink")], 1) * room

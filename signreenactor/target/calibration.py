@@ -16,6 +16,7 @@ from signreenactor.motion.actions import (
     as_weights,
     columns,
     mirrored,
+    per_action,
 )
 from signreenactor.motion.clip import Animation, Evidence, Part
 from signreenactor.motion.proportions import UNCALIBRATED, Proportions
@@ -25,6 +26,7 @@ from signreenactor.tracking.face_mesh import FaceMesh, face_crop
 
 STRENGTH = 0.6  # at which each action is drawn
 TURNS = Rotation.from_euler("xy", [[0, 0], [4, 7], [-4, -7]], degrees=True).as_matrix()
+FRIENDLY = per_action(0, smile=0.04)  # a wholly slack mouth looks glum
 GAINS = (1, 1.4)  # an action may be overstated a little, but is never weakened
 TOLERANCE, MOST_OFFSET = 0.12, 0.15  # a smaller reading at rest is the reader's own error
 # A resting face can be put right in these: their blendshapes do no harm at a small weight.
@@ -51,7 +53,7 @@ def calibrate(signer: Signer) -> np.ndarray:
     offset[OFFSET] = (rest.clip(-TOLERANCE, TOLERANCE) - rest)[OFFSET].clip(
         -MOST_OFFSET, MOST_OFFSET
     )
-    calibration[0] = as_weights((offset + mirrored(offset)) / 2)
+    calibration[0] = as_weights((offset + mirrored(offset)) / 2 + FRIENDLY)
     for action, seen in zip(drawn, read, strict=True):
         shown = np.nan_to_num((seen - rest) @ action / (action @ action), nan=STRENGTH)
         calibration[1, as_weights(action) > 0] = np.clip(STRENGTH / max(shown, 0.1), *GAINS)

@@ -45,16 +45,20 @@ TRAINED_SHAPES: Shapes = SHAPES | {
     "backing": ("backing row", "backing column", 4),
     "backing_place": (5,),
     "known_changes": (2, "vertex", 3),
+    "known_weights": ("blendshape",),
     "hair": ("vertex",),
     "traits": ("vertex", ATTRIBUTES),
 }
+SINCE_FORMAT_3 = ("calibration", "known_weights")
 INDICES = {"triangles": "vertex", "face_vertices": "vertex", "uv_triangles": "uv"}
 INDICES |= {"materials": "material", "bones": "bone"}
 
 
 def check_arrays(arrays: dict[str, np.ndarray], config: dict[str, Any], shapes: Shapes) -> None:
     declared, current = config["shapes"], config["format_version"] == FORMAT
-    shapes = {name: shape for name, shape in shapes.items() if current or name != "calibration"}
+    shapes = {
+        name: shape for name, shape in shapes.items() if current or name not in SINCE_FORMAT_3
+    }
     if odd := arrays.keys() ^ shapes.keys():
         raise ValueError(f"missing or unknown weights: {', '.join(sorted(odd))}")
     if declared != {name: list(array.shape) for name, array in arrays.items()}:

@@ -13,7 +13,7 @@ GREY = np.array([190, 188, 184])
 
 
 def paint(
-    template: Template, random: np.random.Generator, male: float, old: float, pale_lip: bool
+    template: Template, random: np.random.Generator, male: float, old: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The texture, and the colours of the skin and the hair."""
     uniform, masks = random.uniform, template.masks
@@ -52,16 +52,6 @@ def paint(
         0.9,
     ]
     colour = blend(colour, skin * tint * lower * (1 + 0.03 * fine[2, :, None]), lips)
-    if pale_lip:  # as light from above leaves it: over a shadow, and under a dark upper lip
-        on_lower = smoothstep(down, -1, 2)
-        lit = skin * uniform(0.9, 1.2) * [1, *uniform(0.75, 0.98) * np.ones(2)]
-        colour = blend(colour, lit, uniform(0.3, 1) * lips * on_lower)
-        below = spot(
-            np.column_stack([half[:, 0], down]), [0, uniform(13, 17)], [uniform(14, 24), 4.5]
-        )
-        colour *= (
-            1 - (uniform(0.05, 0.5) * below + uniform(0, 0.35) * lips * (1 - on_lower))[:, None]
-        )
     colour = blend(colour, np.array([104, 40, 44]) * uniform(0.3, 1.3), masks["inside-mouth"])
     liner = uniform(2, 3 + 2.5 * (1 - male))
     lashes = smoothstep(masks["off eye"], liner, 1.2) * smoothstep(abs(at[:, 1]), 10, 5)

@@ -16,9 +16,9 @@ from signreenactor.tracking.crop import Crop
 from signreenactor.tracking.face_mesh import FaceMesh, face_crop
 
 PICTURES = 48  # of each person
-# From the first, people are filmed sharply and make rare actions more often. From the second they
-# mouth words, with a lower lip that could pass for a tongue.
-FIRST_CLOSE_STUDY, FIRST_MOUTHING = 1800, 2200
+FIRST_CLOSE_STUDY = (
+    1800  # from this one, people are filmed sharply and make rare actions more often
+)
 
 
 @cache
@@ -32,10 +32,9 @@ def person_file(folder: Path, number: int) -> Path:
     if path.exists():
         return path
     (template, face_mesh), random = _tools(folder), np.random.default_rng(number)
-    close_study, mouthing = FIRST_CLOSE_STUDY <= number < FIRST_MOUTHING, number >= FIRST_MOUTHING
-    person, rows = make_person(template, random, mouthing), []
+    person, rows, close_study = make_person(template, random), [], number >= FIRST_CLOSE_STUDY
     for _ in range(PICTURES):
-        actions = random_actions(random, close_study, mouthing)
+        actions = random_actions(random, close_study)
         picture, marks = film(
             template, person, performed(actions, random), actions[GAZE], random, close_study
         )

@@ -46,7 +46,7 @@ def _morph_pairs() -> list[tuple[str, str, float]]:
     return pairs
 
 
-def make_person(template: Template, random: np.random.Generator, pale_lip: bool = False) -> Person:
+def make_person(template: Template, random: np.random.Generator) -> Person:
     male, old = random.beta(0.4, 0.4), random.beta(0.6, 1.4)
     vertices = _shape(template, random, male, old)
     shapes, gains = [], {}
@@ -60,7 +60,7 @@ def make_person(template: Template, random: np.random.Generator, pale_lip: bool 
     shapes[-1][template.parts == 4] *= np.float32(random.uniform([0, -1.5, 0.85], [2.5, 2, 1.15]))
     creases = np.zeros((len(EXPRESSIONS), len(vertices)), np.float32)
     creases[:, template.mesh.face_vertices] = template.mesh.face_creases
-    texture, skin, hair = paint(template, random, male, old, pale_lip)
+    texture, skin, hair = paint(template, random, male, old)
     mesh = template.mesh._replace(
         vertices=vertices, face_shapes=np.array(shapes), face_creases=creases, texture=texture
     )

@@ -93,9 +93,7 @@ NUISANCES = ["jawLeft", "jawRight", "cheekSquint", "mouthShrugUpper"]
 _SIDED = {"brow": BROWS, "blink": BLINKS}
 
 
-def random_actions(
-    random: np.random.Generator, rare: bool = False, mouthing: bool = False
-) -> np.ndarray:
+def random_actions(random: np.random.Generator, rare: bool = False) -> np.ndarray:
     """`rare` favours the patterns that are seldom made, and makes all of them more strongly."""
     actions = np.zeros(len(ACTIONS))
     for patterns in (UPPER, LOWER):
@@ -103,11 +101,6 @@ def random_actions(
         if rare:
             odds = np.sqrt(odds) * [
                 1 + 2 * bool({"cheek_puff", "tongue"} & set(p)) for _, p in patterns
-            ]
-        if mouthing:
-            odds = odds * [
-                1 + 2 * bool({"lower_lip_down", "funnel", "mouth_left"} & set(p))
-                for _, p in patterns
             ]
         ranges = patterns[random.choice(len(odds), p=odds / odds.sum())][1]
         strength = random.uniform(0.7 if "tongue" in ranges else 0.2 + 0.3 * rare, 1)

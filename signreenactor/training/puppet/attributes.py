@@ -16,6 +16,7 @@ from signreenactor.training.puppet.cuffs import up_arm
 from signreenactor.training.puppet.views import PosedFootage
 
 KINDS = {Material.EYE: 1, Material.MOUTH: -1, Material.THROAT: -0.5}
+KNOWN = 85  # the percentile of a blendshape's weights up to which the refiner knows it well
 LEEWAY = 0.5  # pixels
 OPEN_MOUTH = 0.04  # face heights
 
@@ -61,3 +62,7 @@ def known_changes(mesh: RiggedMesh, footage: PosedFootage) -> np.ndarray:
     known = np.zeros((2, *mesh.vertices.shape), np.float32)
     known[:, mesh.face_vertices] = np.percentile(changes, [0.5, 99.5], axis=0)
     return known + np.array([-1, 1], np.float32)[:, None, None] * LEEWAY
+
+
+def known_weights(footage: PosedFootage) -> np.ndarray:
+    return np.percentile(footage.acted.weights, KNOWN, axis=0).astype(np.float32)

@@ -13,7 +13,7 @@ from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.frame_choice import best_spread, face_faults, hand_faults, unrest
-from signreenactor.training.puppet.attributes import known_changes, vertex_attributes
+from signreenactor.training.puppet.attributes import known_changes, known_weights, vertex_attributes
 from signreenactor.training.puppet.billboard import cut_billboard
 from signreenactor.training.puppet.lighting import evenly_lit
 from signreenactor.training.puppet.silhouette import fit_silhouette
@@ -52,7 +52,14 @@ def fit_puppet(mesh: RiggedMesh, footage: PosedFootage, views: int, progress: Pr
     proportions = footage.proportions._replace(**collision_proxies(mesh))
     mesh = baker.mesh
     attributes = vertex_attributes(mesh, motion, baker.cuffs)
-    return Avatar(mesh, proportions, billboard, attributes, known_changes(mesh, footage))
+    return Avatar(
+        mesh,
+        proportions,
+        billboard,
+        attributes,
+        known_changes(mesh, footage),
+        known_weights(footage),
+    )
 
 
 def _hands_before_trunk(footage: PosedFootage) -> np.ndarray:
