@@ -19,8 +19,10 @@ from signreenactor.pipeline.edits import WHOLE, Times, parse_interval, parse_int
 from signreenactor.pipeline.first_pass import POSE, Tracking, is_pose
 from signreenactor.pipeline.reenactment import Reenactment
 from signreenactor.pipeline.result import Result
+from signreenactor.pipeline.staging import Size, Staging
 from signreenactor.pipeline.task import Task
 from signreenactor.progress import Progress, chosen
+from signreenactor.rendering.scene import Colour
 from signreenactor.rendering.signer import Signer
 from signreenactor.target.store import DEFAULT_TARGET
 
@@ -41,6 +43,9 @@ def reenact(
     redact: Times | Sequence[Times] = (),
     trim: Times | None = None,
     subtitles: Location | None = None,
+    size: Size | None = None,
+    background: Colour | Location | None = None,
+    top: Colour | str | None = None,
     debug: bool = False,
     overwrite: bool = False,
     progress: bool | Progress = True,
@@ -67,14 +72,18 @@ def reenact(
     redact         spans to blank likewise, in the source's time: "0:12-0:14.5" or (12, 14.5)
     trim           the span to keep, written in the same way
     subtitles      an SRT or WebVTT file in the source's time, or a video with a track, to draw in
+    size           of the picture, up to 1080p: 720, "720x1280" or (1920, 1080); by default 512
+    background     a colour, as "teal", "#336699" or (51, 102, 153), or the path of a picture
+    top            a colour for a built-in signer's top
     debug          also write `.shows-source.mp4`: source, skeleton, conditioning and output
     neutral_names  give results random names, and keep the key in this CSV file
     timeout        seconds for each clip of a folder; by default it grows with the clip
     workers        how many clips to do at once; by default one for each core, up to eight
     scheduler      the address of a Dask scheduler to run on instead
     """
+    staging = Staging.parse(size, background, top)
     task = _reenactment(
-        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles
+        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles, staging
     )
     task.keep_audio, task.debug = keep_audio, debug
     if _is_path(output) and is_pose(Path(output)) and not names_a_folder(output):
@@ -99,14 +108,18 @@ def render(
     redact: Times | Sequence[Times] = (),
     trim: Times | None = None,
     subtitles: Location | None = None,
+    size: Size | None = None,
+    background: Colour | Location | None = None,
+    top: Colour | str | None = None,
     progress: bool | Progress = True,
 ) -> Iterator[np.ndarray]:
     """The frames that `reenact` would write, as uint8 RGB (height, width, 3). No file is written.
 
     The source is read by the call, and each frame is drawn when it is asked for.
     """
+    staging = Staging.parse(size, background, top)
     task = _reenactment(
-        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles
+        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles, staging
     )
     if not isinstance(source, Pose) and not _is_path(source):
         raise _wrong_type("source", source, ONE_SOURCE)
@@ -142,6 +155,7 @@ def _reenactment(
     redact: Times | Sequence[Times],
     trim: Times | None,
     subtitles: Location | None,
+    staging: Staging,
 ) -> Reenactment:
     if not (target is None or _is_path(target) or hasattr(target, "render")):
         raise _wrong_type("target", target, "a name, a folder, a Hub id, or load_target's result")
@@ -157,6 +171,7 @@ def _reenactment(
         parse_intervals(redact or (), "--redact"),
         WHOLE if trim is None else parse_interval(trim, "--trim"),
         None if subtitles is None else Path(subtitles),
+        staging,
     )
 
 

@@ -33,8 +33,9 @@ SRT = (
 
 class Plain:
     proportions = open_target().proportions
+    hem = None
 
-    def render(self, motion):
+    def render(self, motion, scene=None):
         return (np.full((*motion.size[::-1], 3), 200, np.uint8) for _ in motion.times)
 
 

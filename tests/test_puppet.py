@@ -115,7 +115,7 @@ def test_triangles_meet_without_pinholes_and_the_nearest_wins():
     corners = np.float32([[1.3, 1.2, 5], [1.1, 14.6, 5], [14.7, 14.2, 5], [14.4, 1.5, 5]])
     vertices = np.vstack([corners, np.float32([[4, 4, 1], [4, 12, 1], [12, 12, 1]])])
     owner, depth, _ = rasterise(
-        vertices, np.int32([[4, 5, 6], [0, 1, 2], [0, 2, 3], [6, 5, 4]]), 16
+        vertices, np.int32([[4, 5, 6], [0, 1, 2], [0, 2, 3], [6, 5, 4]]), 16, 16
     )
     owner = owner.reshape(16, 16, 4)
     assert (owner[2:14, 2:14] >= 0).all()

@@ -245,8 +245,9 @@ def test_any_signer_will_do_at_its_own_size(pose):
     class Small:
         whole = open_target().proportions
         proportions = Proportions(*(values / 2 for values in whole))
+        hem = None
 
-        def render(self, motion):
+        def render(self, motion, scene):
             return (np.full((256, 256, 3), 90, np.uint8) for _ in motion.times)
 
     result = reenact(pose, Small(), debug=True)

@@ -43,7 +43,7 @@ def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
         known = np.isfinite(readings[:, Reading.RELATIVE, region]).all(1)
         if known.any():
             moves = readings[:, Reading.RELATIVE] - resting_face(readings[known], idle[known])
-            # Brows that drop from a raise, or with a nod, are not furrowed unless they also look it.
+            # Brows that drop from a raise, or with a nod, are not furrowed unless they look it.
             lowered = smoothstep(readings[:, Reading.ABSOLUTE, BROWS], *FURROW)
             moves[:, BROWS] *= np.where(moves[:, BROWS] < 0, lowered, 1)
             bridged = fill(moves[:, region], known, shot.times)

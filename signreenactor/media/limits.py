@@ -5,6 +5,7 @@ from pathlib import Path
 from signreenactor.errors import InputError
 
 MAX_PIXELS = 8192 * 4352
+MAX_STILL_PIXELS = 70_000_000
 MAX_SECONDS = 4 * 3600
 MAX_RATE = 300
 MAX_FRAMES = 900_000  # four hours at 60 a second

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
@@ -26,6 +26,7 @@ from signreenactor.pipeline.first_pass import POSE, is_pose, read_motion
 from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.second_pass import draw, warm_up, write_debug, write_video
+from signreenactor.pipeline.staging import Staging
 from signreenactor.pipeline.task import Carried, Clip, Task
 from signreenactor.pipeline.texts import Texts, annotation_path, has_subtitles, read_texts
 from signreenactor.progress import Progress
@@ -57,6 +58,7 @@ class Reenactment(Task):
     redact: tuple[Interval, ...]
     trim: Interval
     subtitles: Path | None
+    staging: Staging
     keep_audio: bool = False
     debug: bool = False
     form: str = VIDEO
@@ -70,8 +72,8 @@ class Reenactment(Task):
     def settings(self, pseudonyms: Pseudonyms) -> str:
         settings = {field.name: getattr(self, field.name) for field in fields(self)}
         tiers = sorted(map(pseudonyms.in_label, self.redact_tiers))
-        subtitled = {"subtitles": bool(self.subtitles)}
-        return repr(settings | {"target": self._target_hash(), "redact_tiers": tiers, **subtitled})
+        settings |= {"subtitles": bool(self.subtitles), "staging": self.staging.fingerprint()}
+        return repr(settings | {"target": self._target_hash(), "redact_tiers": tiers})
 
     def check(self, clips: Sequence[Clip]) -> None:
         if isinstance(self.target, str | os.PathLike):
@@ -82,10 +84,13 @@ class Reenactment(Task):
             raise InputError(
                 f"{self.disguise}: not a disguise strength; give 0 to {MAX_STRENGTH:g}"
             )
-        if self.form == POSE and (self.keep_audio or self.debug or self.subtitles):
+        drawn = self.subtitles or self.staging.background or self.staging.top
+        if self.form == POSE and (self.keep_audio or self.debug or drawn):
             raise InputError(
-                "--keep-audio, --debug and --subtitles need a video; end the output with .mp4"
+                "--keep-audio, --debug, --subtitles, --background and --top need a video; "
+                "end the output with .mp4"
             )
+        self.staging.fingerprint()  # refuses a bad picture before the long wait
         if self.subtitles and len(clips) > 1:
             raise InputError(f"{self.subtitles}: subtitles belong to one clip; give one source")
         for tier in self.redact_tiers if len(clips) > 1 else ():
@@ -127,15 +132,19 @@ class Reenactment(Task):
             helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
             animation, kept = self._animate(clip, texts.redacted, progress, helpers)
             motion, cautions = animation.motion, texts.cautions
+            scene = self.staging.scene(motion, self._signer)
             if self.form == POSE:
-                write_drawn_pose(partial[output], motion, kept.hidden(motion.times))
+                seen = replace(
+                    motion, points=scene.camera.project(motion.points), size=scene.camera.size
+                )
+                write_drawn_pose(partial[output], seen, kept.hidden(motion.times))
             else:
                 sound = None
                 if self.keep_audio and video and has_sound(video):
                     sound = read_sound(video, kept.duration, kept.redacted, kept.start)
                     cautions.append(KEEPS_SOUND)
-                pictures = draw(self._signer, motion, kept, self.label, texts.cues, progress)
-                write_video(partial[output], motion, kept, pictures, sound)
+                pictures = draw(self._signer, motion, scene, kept, self.label, texts.cues, progress)
+                write_video(partial[output], motion, scene.camera.size, kept, pictures, sound)
             if self.debug:
                 debug = partial[output.with_suffix(DEBUG)]
                 write_debug(debug, video, animation, kept, partial[output])
@@ -161,7 +170,8 @@ class Reenactment(Task):
         texts = self._texts(clip)
         with Helpers(min(cores() - 1, 1)) as helpers:
             animation, kept = self._animate(clip, texts.redacted, progress, helpers)
-        return draw(self._signer, animation.motion, kept, self.label, texts.cues, progress)
+        scene = self.staging.scene(animation.motion, self._signer)
+        return draw(self._signer, animation.motion, scene, kept, self.label, texts.cues, progress)
 
     def _texts(self, clip: Clip) -> Texts:
         return read_texts(clip, self.redact_tiers, self.redact, self.subtitles)
@@ -188,9 +198,10 @@ class Reenactment(Task):
 
     @cached_property
     def _signer(self) -> Signer:
-        return (
-            open_target(self.target) if isinstance(self.target, str | os.PathLike) else self.target
-        )
+        target = self.target
+        signer = open_target(target) if isinstance(target, str | os.PathLike) else target
+        self.staging.check(signer)
+        return signer
 
     def _target_hash(self) -> str:
         """Of its contents: a folder may be trained again, and two torch models print alike."""

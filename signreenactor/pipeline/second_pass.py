@@ -18,9 +18,11 @@ from signreenactor.pipeline.subtitling import Subtitles
 from signreenactor.progress import Progress
 from signreenactor.rendering.debug import PANELS, side_by_side
 from signreenactor.rendering.label import Label, card
+from signreenactor.rendering.scene import Scene
 from signreenactor.rendering.signer import Signer
 
 Pictures = Generator[np.ndarray, None, None]
+REDACTED = "Redacted"
 
 
 def warm_up(signer: Signer) -> None:
@@ -33,16 +35,17 @@ def warm_up(signer: Signer) -> None:
 def draw(
     signer: Signer,
     motion: Motion,
+    scene: Scene,
     cut: Cut,
     labelled: bool,
     cues: Sequence[Cue],
     progress: Progress,
 ) -> Pictures:
     """The result's frames, uint8 RGB."""
-    label = Label(motion) if labelled else None
-    subtitles = Subtitles(cues, motion.size) if cues else None
-    hidden, redacted = cut.hidden(motion.times), card("Redacted", motion.size)
-    with prefetched(signer.render(motion)) as drawn:
+    label = Label(motion, scene.camera) if labelled else None
+    subtitles = Subtitles(cues, scene.camera.size) if cues else None
+    hidden, redacted = cut.hidden(motion.times), card(REDACTED, scene.camera.size)
+    with prefetched(signer.render(motion, scene)) as drawn:
         for frame, picture in enumerate(progress(drawn, "Drawing", len(motion))):
             if hidden[frame]:
                 yield redacted.copy()  # with no label, whose place would tell where the hands are
@@ -53,10 +56,15 @@ def draw(
 
 
 def write_video(
-    path: Path, motion: Motion, cut: Cut, pictures: Pictures, sound: Iterable[av.AudioFrame] | None
+    path: Path,
+    motion: Motion,
+    size: tuple[int, int],
+    cut: Cut,
+    pictures: Pictures,
+    sound: Iterable[av.AudioFrame] | None,
 ) -> None:
     durations = np.diff(motion.times, append=cut.duration)
-    with closing(pictures), VideoWriter(path, motion.size, motion.rate, SYNTHETIC, sound) as video:
+    with closing(pictures), VideoWriter(path, size, motion.rate, SYNTHETIC, sound) as video:
         for frame, picture in enumerate(pictures):
             video.write(motion.times[frame], picture, durations[frame])
 
@@ -78,7 +86,7 @@ def write_debug(
         for frame, (seconds, picture) in enumerate(stack.enter_context(VideoReader(output))):
             original, one = next(originals, None), slice(frame, frame + 1)
             panels = (
-                np.tile(picture, (1, len(PANELS), 1))
+                np.tile(card(REDACTED, motion.size), (1, len(PANELS), 1))
                 if hidden[frame]
                 else side_by_side(original, repaired[one], motion[one], picture)
             )

@@ -22,9 +22,7 @@ class Avatar(NamedTuple):
     billboard: HairBillboard
     attributes: np.ndarray  # (V, patches.ATTRIBUTES)
     known_changes: np.ndarray  # (2, V, 3) the least and most that the footage's expressions moved
-    known_weights: (
-        np.ndarray
-    )  # (E,) the most of each blendshape that the refiner has seen enough of
+    known_weights: np.ndarray  # (E,) the most of each blendshape that the refiner knows
 
     def arrays(self) -> dict[str, np.ndarray]:
         named = self.mesh._asdict() | self.proportions._asdict()

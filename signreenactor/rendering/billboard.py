@@ -7,6 +7,7 @@ import numpy as np
 
 from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.rig import BONES
+from signreenactor.rendering.scene import Camera
 
 HEAD, CHEST = BONES.index("head"), BONES.index("chest")
 
@@ -22,12 +23,15 @@ class HairBillboard(NamedTuple):
         """(V,) of the mesh, so that no seam shows where it meets the layer."""
         return 1 - self.hair * smoothstep(normals[:, 2], -0.55, -0.15)
 
-    def over(self, background: np.ndarray, bones: np.ndarray) -> np.ndarray:
+    def over(self, background: np.ndarray, bones: np.ndarray, camera: Camera) -> np.ndarray:
         """A copy of the background with this layer on it, for one frame of `rig.pose_bones`."""
-        head, chest = (self.placement(bones, bone) for bone in (HEAD, CHEST))
+        head, chest = (
+            (camera.matrix @ np.vstack([self.placement(bones, bone), [0, 0, 1]])).astype("f4")
+            for bone in (HEAD, CHEST)
+        )
         height, width = self.image.shape[:2]
         corners = np.array([[0, 0, width, width], [0, height, 0, height], [1, 1, 1, 1]])
-        reach = np.hstack([head @ corners, chest @ corners]).clip(0, len(background))
+        reach = np.hstack([head @ corners, chest @ corners]).clip(0, np.c_[camera.size].T)
         (left, top), (right, bottom) = reach.min(1).astype(int), reach.max(1).astype(int)
         picture = background.copy()
         if left < right and top < bottom:

@@ -21,7 +21,7 @@ def _front(mesh: RiggedMesh, bones: list[str], spacing: int) -> np.ndarray:
     size = len(mesh.background)
     own = np.isin(mesh.bones[:, 0], [BONES.index(bone) for bone in bones])
     triangles = mesh.triangles[own[mesh.triangles].all(1)]
-    owner, depth, _ = rasterise(mesh.vertices, triangles, 2 * size)
+    owner, depth, _ = rasterise(mesh.vertices, triangles, size, 2 * size)
     rows = np.arange(0, size + 3 * spacing, spacing)
     x, y = np.meshgrid(np.arange(size // 2 % spacing, size, spacing), rows)
     return np.stack([x, y, depth[y, 4 * x]], -1)[owner[y, 4 * x] >= 0].astype(np.float32)

@@ -21,13 +21,13 @@ def side_by_side(
     source: np.ndarray | None, repaired: Motion, retargeted: Motion, output: np.ndarray
 ) -> np.ndarray:
     """Four square panels for one frame, which each motion holds alone. A .pose has no `source`."""
-    size, points = len(output), retargeted.points[0]
+    size, points = retargeted.size[0], retargeted.points[0]
     gaze = gaze_image(points, size)
     panels = [
         np.zeros_like(output) if source is None else _fitted(source, size),
         _skeleton(repaired, size),
         np.where(gaze.any(-1, keepdims=True), gaze, body_image(points, size)),
-        output.copy(),
+        _fitted(output, size),
     ]
     for panel, title in zip(panels, PANELS, strict=True):
         panel[-24:, :130] = 0

@@ -7,9 +7,12 @@ import numpy as np
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.raster import rasterise
+from signreenactor.rendering.scene import Camera
 from signreenactor.rendering.shading import light_vertices, shade
 from signreenactor.rendering.shadows import limb_shadows
 from signreenactor.rendering.skinning import vertex_normals
+
+BAND_PIXELS = 140_000
 
 
 class Posed(NamedTuple):
@@ -34,7 +37,7 @@ class Posed(NamedTuple):
 class Drawing(NamedTuple):
     """A picture, with what `raster.rasterise` and `shading.light_vertices` found on the way."""
 
-    picture: np.ndarray  # (size, size, 3) RGB
+    picture: np.ndarray  # (height, width, 3) RGB
     owner: np.ndarray
     depth: np.ndarray
     planes: np.ndarray
@@ -42,7 +45,21 @@ class Drawing(NamedTuple):
     lit: np.ndarray
 
 
+class Lighting(NamedTuple):
+    """One frame's, which is the same through any camera."""
+
+    normals: np.ndarray
+    lit: np.ndarray
+
+
 def draw(mesh: RiggedMesh, posed: Posed, billboard: HairBillboard | None = None) -> Drawing:
+    """In the target's own picture."""
+    camera = Camera((len(mesh.background), len(mesh.background)))
+    behind = billboard.over(mesh.background, posed.bones, camera) if billboard else mesh.background
+    return draw_through(camera, mesh, posed, light(mesh, posed, billboard), behind)
+
+
+def light(mesh: RiggedMesh, posed: Posed, billboard: HairBillboard | None = None) -> Lighting:
     vertices = posed.vertices
     normals = vertex_normals(vertices, mesh.triangles)
     shadows = limb_shadows(vertices, normals, posed.limbs, mesh.limb_radii, mesh.key_direction)
@@ -57,17 +74,39 @@ def draw(mesh: RiggedMesh, posed: Posed, billboard: HairBillboard | None = None)
     )
     if billboard:
         lit[:, -1] = billboard.opacity_before(normals)
-    owner, depth, planes = rasterise(vertices, mesh.triangles, len(mesh.background))
+    return Lighting(normals, lit)
+
+
+def draw_through(
+    camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting, behind: np.ndarray
+) -> Drawing:
+    """`behind` is RGB, of the camera's size."""
+    owner, depth, planes = rasterise(camera.project(posed.vertices), mesh.triangles, *camera.size)
     picture = shade(
         owner,
         planes,
         mesh.triangles,
-        lit,
+        lighting.lit,
         mesh.uv_triangles,
         posed.uvs,
         mesh.materials,
         mesh.texture,
         mesh.light_maps,
-        billboard.over(mesh.background, posed.bones) if billboard else mesh.background,
+        np.ascontiguousarray(behind),
     )
-    return Drawing(picture, owner, depth, planes, normals, lit)
+    return Drawing(picture, owner, depth, planes, *lighting)
+
+
+def draw_in_bands(
+    camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting, behind: np.ndarray
+) -> np.ndarray:
+    """The same picture sooner: a band's samples stay in the cache, and few are beside the mesh."""
+    picture, (x, y) = behind.copy(), camera.project(posed.vertices[:, :2]).T
+    width, height = camera.size
+    left, right = np.clip([x.min(), x.max() + 1], 0, width).astype(int)
+    rows = BAND_PIXELS // max(right - left, 1)
+    for top in range(int(np.clip(y.min(), 0, height)), height * (left < right), rows):
+        band = picture[top : top + rows, left:right]
+        view = camera.cropped(np.array([left, top]), np.array(band.shape[1::-1]))
+        band[:] = draw_through(view, mesh, posed, lighting, band).picture
+    return picture

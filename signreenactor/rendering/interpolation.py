@@ -17,11 +17,11 @@ def interpolate(
     side: int,
 ) -> np.ndarray:
     """(side, side, K) from (V, K), in a square that may pass the picture's edge; 0 off the mesh."""
-    size, quarter = len(owner), np.float32(0.25)
+    height, width, quarter = len(owner), owner.shape[1] // 4, np.float32(0.25)
     left, top = corner[0], corner[1]
     spread = np.zeros((side, side, values.shape[1]), np.float32)
-    for row in range(max(top, 0), min(top + side, size)):
-        for column in range(max(left, 0), min(left + side, size)):
+    for row in range(max(top, 0), min(top + side, height)):
+        for column in range(max(left, 0), min(left + side, width)):
             pixel = spread[row - top, column - left]
             for sample in range(4):
                 t = owner[row, 4 * column + sample]
@@ -42,7 +42,8 @@ def texels_under(layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray
     corners = np.pad(corners, ((0, 0), (0, 1))).astype(np.float32)
     triangles = np.arange(len(corners), dtype=np.int32).reshape(-1, 3)
     either_way = np.vstack([triangles, triangles[:, ::-1]])
-    owner = rasterise(corners, either_way, int(layout.max()) + 2)[0][:, ::4]
+    side = int(layout.max()) + 2
+    owner = rasterise(corners, either_way, side, side)[0][:, ::4]
     rows, columns = np.nonzero(owner >= 0)
     found = owner[rows, columns] % len(triangles)
     return (rows, columns), found, barycentric(layout[found], np.column_stack([columns, rows]))

@@ -7,22 +7,25 @@ from PIL import Image, ImageDraw, ImageFont
 
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion
+from signreenactor.rendering.scene import Camera
 
 LABEL = "Synthetic signer"
-TEXT_HEIGHT, INSET, CLEARANCE = 0.026, 0.012, 0.05  # of the picture's height
+TEXT_HEIGHT, INSET, CLEARANCE = 0.026, 0.012, 0.05  # of the picture's shorter side
 PLATE_OPACITY = 0.6
 
 
 class Label:
     """Stays in one corner for as long as hands and face keep clear of it, then takes another."""
 
-    def __init__(self, motion: Motion) -> None:
-        width, height = motion.size
-        self._ink = _lettering(LABEL, round(TEXT_HEIGHT * height))
-        extent, inset = np.array(self._ink.shape[1::-1]), round(INSET * height)
-        right, bottom = (width, height) - extent - inset
+    def __init__(self, motion: Motion, camera: Camera) -> None:
+        side = min(camera.size)
+        self._ink = _lettering(LABEL, round(TEXT_HEIGHT * side))
+        extent, inset = np.array(self._ink.shape[1::-1]), round(INSET * side)
+        right, bottom = camera.size - extent - inset
         corners = np.array([(inset, inset), (right, inset), (inset, bottom), (right, bottom)])
-        crowded = _crowded(motion, corners - CLEARANCE * height, extent + 2 * CLEARANCE * height)
+        crowded = _crowded(
+            motion, camera, corners - CLEARANCE * side, extent + 2 * CLEARANCE * side
+        )
         self.places = corners[_longest_stays(crowded)]
 
     def draw(self, picture: np.ndarray, frame: int) -> np.ndarray:
@@ -38,7 +41,7 @@ def card(text: str, size: tuple[int, int]) -> np.ndarray:
     """A dark picture with `text` in its middle."""
     width, height = size
     picture = Image.new("RGB", size, (40, 40, 40))
-    font = ImageFont.load_default(height // 16)
+    font = ImageFont.load_default(min(size) // 16)
     ImageDraw.Draw(picture).text((width / 2, height / 2), text, "white", font, anchor="mm")
     return np.array(picture)
 
@@ -52,10 +55,11 @@ def _lettering(text: str, height: int) -> np.ndarray:
     return np.array(ink)[..., None] / 255
 
 
-def _crowded(motion: Motion, corners: np.ndarray, extent: np.ndarray) -> np.ndarray:
+def _crowded(motion: Motion, camera: Camera, corners: np.ndarray, extent: np.ndarray) -> np.ndarray:
     """(frames, corners) bool: whether a hand or the face reaches into each box."""
     hands = motion.hands.reshape(len(motion), -1, 3)
     points = np.concatenate([hands, motion.face[:, landmarks.FACE_OUTLINE]], 1)[..., :2]
+    points = camera.project(points)
     return np.stack([((points > c) & (points < c + extent)).all(-1).any(-1) for c in corners], 1)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.formats import upgraded
+from signreenactor.rendering.scene import Colour
 
 
 class RiggedMesh(NamedTuple):
@@ -39,7 +40,24 @@ class RiggedMesh(NamedTuple):
             *(np.ascontiguousarray(a, TYPES.get(name, np.float32)) for name, a in arrays)
         )
 
+    @property
+    def hem(self) -> float:
+        """The lowest row at which the body is whole, however it leans."""
+        return max(HEM_SHOWN * float(self.vertices[:, 1].max()), len(self.background))
 
+    def with_top(self, colour: Colour) -> "RiggedMesh":
+        """The cloth keeps its weave and folds."""
+        corners = self.uv_triangles[self.materials[self.triangles[:, 0]] == CLOTH]
+        columns, rows = self.uvs[corners].mean(1).astype(int).T
+        own = np.median(self.texture[rows, columns, :3], 0).clip(1)
+        light_maps = self.light_maps.copy()
+        light_maps[CLOTH, ..., :6] *= np.tile(np.square(np.clip(colour, *DYES) / own), 2)
+        return self._replace(light_maps=light_maps)
+
+
+CLOTH = 2  # the material of a generated target's top
+DYES = 24, 235  # no cloth is so black or so white that its folds are lost
+HEM_SHOWN = 0.92
 TYPES = dict.fromkeys(["triangles", "uv_triangles", "bones", "face_vertices", "materials"], "int32")
 TYPES |= dict.fromkeys(["texture", "background", "backing"], "uint8")
 

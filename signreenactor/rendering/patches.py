@@ -87,7 +87,7 @@ def square(picture: np.ndarray, corner: np.ndarray, side: int) -> np.ndarray:
 
 def add_to(picture: np.ndarray, change: np.ndarray, corner: np.ndarray) -> None:
     """Add a square of signed levels to the picture, in place."""
-    (left, top), (right, bottom) = np.clip([corner, corner + len(change)], 0, len(picture))
+    (left, top), (right, bottom) = np.clip([corner, corner + len(change)], 0, picture.shape[1::-1])
     inside = change[top - corner[1] :, left - corner[0] :][: bottom - top, : right - left]
     region = picture[top:bottom, left:right]
     if region.size:

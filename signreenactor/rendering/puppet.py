@@ -12,11 +12,14 @@ from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.formats import FORMAT, Arrays
 from signreenactor.rendering.mesh import TYPES, RiggedMesh, from_arrays
 from signreenactor.rendering.renderer import PuppetRenderer
+from signreenactor.rendering.scene import Scene
 from signreenactor.rendering.stored_target import StoredTarget
 
 
 class Puppet(StoredTarget):
     """A buffer for each array of `RiggedMesh` and `Proportions`; `shapes` gives their sizes."""
+
+    changes = PuppetRenderer.changes
 
     @register_to_config
     def __init__(
@@ -45,5 +48,9 @@ class Puppet(StoredTarget):
     def proportions(self) -> Proportions:
         return from_arrays(self.arrays())[1]
 
-    def render(self, motion: Motion) -> Iterator[np.ndarray]:
-        return PuppetRenderer(*from_arrays(self.arrays())).render(motion)
+    @property
+    def hem(self) -> float:
+        return self.mesh.hem
+
+    def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
+        return PuppetRenderer(*from_arrays(self.arrays())).render(motion, scene)

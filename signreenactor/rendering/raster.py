@@ -12,19 +12,19 @@ SEAM = np.float32(-1e-4)  # lets neighbours overlap by more than rounding, so no
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def rasterise(
-    vertices: np.ndarray, triangles: np.ndarray, size: int
+    vertices: np.ndarray, triangles: np.ndarray, width: int, height: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Draw the triangles that face the camera, orthographically.
 
-    Returns the triangle (-1 for none) and its depth, each (size, size * 4), and (T, 6): each
+    Returns the triangle (-1 for none) and its depth, each (height, width * 4), and (T, 6): each
     triangle's first corner, then the x and y slopes of its other two barycentric coordinates.
     """
-    owner = np.full((size, size * 4), -1, np.int32)
-    depth = np.full((size, size * 4), FAR, np.float32)
+    owner = np.full((height, width * 4), -1, np.int32)
+    depth = np.full((height, width * 4), FAR, np.float32)
     planes = np.empty((len(triangles), 6), np.float32)
-    sample_x = np.empty(size * 4, np.float32)
-    sample_y = np.empty(size * 4, np.float32)
-    for k in range(size * 4):
+    sample_x = np.empty(width * 4, np.float32)
+    sample_y = np.empty(width * 4, np.float32)
+    for k in range(width * 4):
         sample_x[k], sample_y[k] = k // 4 + SAMPLE_X[k % 4], SAMPLE_Y[k % 4]
 
     for t in range(len(triangles)):
@@ -35,9 +35,9 @@ def rasterise(
         area = bx * cy - by * cx
         if area > -1e-5:
             continue
-        left, right = max(int(ax + min(0, bx, cx)), 0), min(int(ax + max(0, bx, cx)) + 1, size)
-        top, bottom = max(int(ay + min(0, by, cy)), 0), min(int(ay + max(0, by, cy)) + 1, size)
-        if left >= right:
+        left, right = max(int(ax + min(0, bx, cx)), 0), min(int(ax + max(0, bx, cx)) + 1, width)
+        top, bottom = max(int(ay + min(0, by, cy)), 0), min(int(ay + max(0, by, cy)) + 1, height)
+        if left >= right or top >= bottom:
             continue
         ux, uy, vx, vy = cy / area, -cx / area, -by / area, bx / area
         planes[t, 0], planes[t, 1], planes[t, 2] = ax, ay, ux

@@ -11,10 +11,13 @@ from signreenactor.rendering.formats import FORMAT
 from signreenactor.rendering.puppet import Puppet
 from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import Refiner
+from signreenactor.rendering.scene import Scene
 
 
 class RefinedPuppet(Puppet):
     """A buffer for each array of `Avatar`, and a refiner whose first layer is `width` wide."""
+
+    changes = RefinedRenderer.changes
 
     @register_to_config
     def __init__(
@@ -27,5 +30,6 @@ class RefinedPuppet(Puppet):
         super().__init__(shapes, description, format_version)
         self.refiner = Refiner(width)
 
-    def render(self, motion: Motion) -> Iterator[np.ndarray]:
-        return RefinedRenderer(Avatar.from_arrays(self.arrays()), self.refiner).render(motion)
+    def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
+        renderer = RefinedRenderer(Avatar.from_arrays(self.arrays()), self.refiner)
+        return renderer.render(motion, scene)

@@ -13,9 +13,10 @@ from signreenactor.motion.clip import Animation, Motion
 from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.blendshape_solver import solve_weights
-from signreenactor.rendering.drawing import Posed, draw
+from signreenactor.rendering.drawing import Posed, draw_in_bands, light
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
+from signreenactor.rendering.scene import Camera, Scene
 from signreenactor.rendering.skinning import skin
 
 # The outline, nose, cheeks, eyes and mouth: where the face's shape is matched to its landmarks.
@@ -44,8 +45,10 @@ class PuppetRenderer:
     A face is its blendshapes, its gaze, and a smooth warp for whatever of its landmarks is left.
     """
 
+    changes = frozenset({"background", "top"})
+
     def __init__(self, mesh: RiggedMesh, proportions: Proportions) -> None:
-        self.mesh, self.proportions = mesh, proportions
+        self.mesh, self.proportions, self.hem = mesh, proportions, mesh.hem
         self.rest = mesh.rest_points[lm.FACE]
         self.on_head = np.flatnonzero(mesh.bones[:, 0] == BONES.index("head"))
         guides = self.rest[SHAPE_GUIDES]
@@ -56,9 +59,16 @@ class PuppetRenderer:
         )
         self.warp = np.float32(spread @ np.linalg.inv(between + 0.05 * np.eye(len(guides))))
 
-    def render(self, motion: Motion) -> Iterator[np.ndarray]:
-        """An RGB picture for each frame of motion that was retargeted to these proportions."""
-        return threaded(lambda pose: draw(self.mesh, self.deform(pose)).picture, self.poses(motion))
+    def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
+        scene = scene or Scene(Camera(self.proportions.size))
+        mesh = self.mesh.with_top(scene.top) if scene.top else self.mesh
+        backdrop = scene.backdrop(mesh.background)
+
+        def picture(pose: FramePose) -> np.ndarray:
+            posed = self.deform(pose)
+            return draw_in_bands(scene.camera, mesh, posed, light(mesh, posed), backdrop)
+
+        return threaded(picture, self.poses(motion))
 
     def poses(self, motion: Motion) -> Iterator[FramePose]:
         expressions = self.proportions.expressions

@@ -15,6 +15,7 @@ REPLACE, NEW_VERSION = "Replace the target or the form in this folder", "Add a n
 ADD_FORM, OUTPUT, TOKEN = "Only add the form", "Save it in this folder", "Hub token"
 EDITS = "Trim, hide a name, add subtitles"
 SOUND, TRIM, REDACT = "Keep the sound", "Keep only this part", "Hide these parts"
+BACKGROUND, TOP = "Background", "Colour of the top"
 
 # Patterns, and what the page says in their place. The first that matches a phrase wins.
 WORDING = {
@@ -24,6 +25,8 @@ WORDING = {
     r"log in with `hf auth login`": f'put a token that may do this in "{TOKEN}"',
     r"with `signreenactor consent[^`]*`": f'with "{ADD_FORM}"',
     r"leave out --keep-audio": f'untick "{SOUND}"',
+    r"leave out --background": f'leave "{BACKGROUND}" as it is, with no picture',
+    r"leave out --top": f'leave "{TOP}" as it is',
     r"use --subtitles": f'give the video, or an .srt file, under "{EDITS}"',
     r"--trim\b": f'"{TRIM}"',
     r"--redact\b(?!-)": f'"{REDACT}"',

@@ -23,6 +23,7 @@ from signreenactor.ui.reenacting import QUEUE, checked_length, reenact_upload
 from signreenactor.ui.run import Run
 from signreenactor.ui.signer_picker import SignerPicker
 from signreenactor.ui.signers import Signers
+from signreenactor.ui.staging_controls import StagingControls
 from signreenactor.ui.visits import url_of
 
 INTRODUCTION = """Give a video of signing. **A different signer signs it again.**
@@ -41,13 +42,14 @@ class ReenactTab:
                 self._lay_out_source()
                 gr.HTML(messages.step(2, "Choose the new signer"))
                 self.picker = SignerPicker(signers)
+                self.staging = StagingControls(signers.hosting)
                 self._lay_out_settings()
                 start = gr.Button("Reenact", variant="primary")
             with gr.Column():
                 gr.HTML(messages.step(3, "Watch it, then save it"))
                 job = Job("report", messages.hint("Your new video will show here."))
         edits = [self.trim, self.redact, self.subtitles]
-        inputs = [self.source, *edits, self.picker.choice, *self.settings]
+        inputs = [self.source, *edits, self.picker.choice, *self.staging.inputs, *self.settings]
         job.does(self.perform, inputs, self.picker.credentials, concurrency_id=QUEUE)
         job.starts_on(start.click)
 
@@ -119,7 +121,7 @@ class ReenactTab:
             "trim": parse_interval(trim, f'"{TRIM}"') if trim else None,
             "redact": [parse_interval(span, f'"{REDACT}"') for span in spans],
             "subtitles": run.uploaded(run[self.subtitles][0]) if run[self.subtitles] else None,
-        }
+        } | self.staging.settings(run)
 
     def _changes(self, run: Run, settings: dict[str, Any]) -> list[str]:
         """The settings that are not the usual ones, in words."""
@@ -127,6 +129,9 @@ class ReenactTab:
             f"only {fields.text(run, self.trim)}": settings["trim"],
             f"with {fields.text(run, self.redact)} hidden": settings["redact"],
             "with subtitles": settings["subtitles"],
+            f"{settings['size']} pixels": settings["size"],
+            "with another background": settings["background"],
+            "with another top": settings["top"],
             "left and right swapped": settings["mirror"],
             "with any sound": settings["keep_audio"],
             "with no label": not settings["label"],

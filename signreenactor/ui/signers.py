@@ -34,4 +34,4 @@ class Signers:
             signer = open_folder(folder)
         if self._gpu is None or not has_network(folder):
             return signer
-        return LentGpuSigner(folder, signer.proportions, self._gpu)
+        return LentGpuSigner(folder, signer, self._gpu)

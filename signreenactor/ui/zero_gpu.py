@@ -8,7 +8,8 @@ import numpy as np
 
 from signreenactor.errors import InputError
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.scene import Scene
+from signreenactor.rendering.signer import Signer
 from signreenactor.target.folder import open_folder, read_config
 from signreenactor.ui.errors import TRIM
 
@@ -30,7 +31,7 @@ class LentGpu:
     """`gpu` is `spaces.GPU`, which must have seen its functions before the page is launched."""
 
     def __init__(self, gpu: Callable) -> None:
-        self.draw = gpu(duration=lambda _, motion: _seconds(len(motion)))(_draw)
+        self.draw = gpu(duration=lambda _, motion, __: _seconds(len(motion)))(_draw)
         self.trial = gpu(duration=lambda frames: _seconds(frames) + TRIAL_SECONDS)(_nothing)
 
 
@@ -38,9 +39,9 @@ def _seconds(frames: int) -> int:
     return START_SECONDS + frames // FRAMES_A_SECOND
 
 
-def _draw(folder: Path, motion: Motion) -> Iterator[np.ndarray]:
+def _draw(folder: Path, motion: Motion, scene: Scene | None) -> Iterator[np.ndarray]:
     """The target is opened here, since arguments are pickled and the process may be an old one."""
-    yield from open_folder(folder).render(motion)
+    yield from open_folder(folder).render(motion, scene)
 
 
 def _nothing(frames: int) -> Iterator[int]:
@@ -50,8 +51,9 @@ def _nothing(frames: int) -> Iterator[int]:
 class LentGpuSigner:
     """A `Signer` whose `render`, and nothing else, runs on the GPU."""
 
-    def __init__(self, folder: Path, proportions: Proportions, gpu: LentGpu) -> None:
-        self.proportions, self._folder, self._gpu = proportions, folder, gpu
+    def __init__(self, folder: Path, signer: Signer, gpu: LentGpu) -> None:
+        self.proportions, self.hem, self.changes = signer.proportions, signer.hem, signer.changes
+        self._folder, self._gpu = folder, gpu
         self._visitor = copy_context()
 
     def check(self, source: Path, frames: int, rate: float) -> None:
@@ -69,8 +71,8 @@ class LentGpuSigner:
         if frames > FRAMES_WORTH_A_TRIAL:
             list(self._gpu.trial(frames))
 
-    def render(self, motion: Motion) -> Iterator[np.ndarray]:
+    def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
         """ZeroGPU finds whom to charge in the context, which the drawing thread would lack."""
-        pictures = self._gpu.draw(self._folder, motion)
+        pictures = self._gpu.draw(self._folder, motion, scene)
         while (picture := self._visitor.run(next, pictures, None)) is not None:
             yield picture

@@ -51,7 +51,9 @@ def bind_face(mesh: RiggedMesh) -> tuple[np.ndarray, np.ndarray]:
     vertices = _with_expression(mesh, PARTED_LIPS) * ZOOM + shift
     material = np.array(list(studio.MATERIALS))[mesh.materials[mesh.triangles[:, 0]]]
     triangles, material = mesh.triangles[material != "cloth"], material[material != "cloth"]
-    owner, depth = (a[:, ::4] for a in rasterise(vertices, triangles, len(mesh.background))[:2])
+    owner, depth = (
+        a[:, ::4] for a in rasterise(vertices, triangles, *mesh.background.shape[:2])[:2]
+    )
     rows, columns = np.nonzero((owner >= 0) & (material[owner] == "skin"))
     skin = np.column_stack([columns + 0.375, rows + 0.125, depth[rows, columns]])
 

@@ -68,7 +68,7 @@ def exposure(
         for direction in unit(towards + rng.normal(0, spread, (48, 3))):
             view = axes(-direction, np.array([0.1, 1, 0]))[[1, 2, 0]]
             depth = rasterise(
-                np.float32((vertices - centre) * scale @ view.T + size / 2), either_way, size
+                np.float32((vertices - centre) * scale @ view.T + size / 2), either_way, size, size
             )[1]
             x, y, z = (lifted @ view.T + size / 2).T
             facing = np.maximum(normals @ direction, 0)

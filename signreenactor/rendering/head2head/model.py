@@ -16,6 +16,7 @@ from signreenactor.rendering.device import best_device
 from signreenactor.rendering.formats import FORMAT, upgraded
 from signreenactor.rendering.head2head.generator import SIZE, Generator, Layout
 from signreenactor.rendering.head2head.recurrence import render_shot
+from signreenactor.rendering.scene import Scene, extended
 from signreenactor.rendering.stored_target import StoredTarget
 from signreenactor.rendering.weights import assign_weights
 
@@ -26,6 +27,9 @@ LIMITS |= {"head_points": 100_000, "torso_points": 100_000}
 
 class Head2Head(StoredTarget):
     """Beside the generator, a buffer for the plate and for each length in `Proportions`."""
+
+    hem = None
+    changes: frozenset[str] = frozenset()
 
     @register_to_config
     def __init__(
@@ -74,12 +78,13 @@ class Head2Head(StoredTarget):
         arrays = upgraded(own) | {"picture": np.full(2, SIZE, np.float32)}
         return Proportions(*(arrays[name] for name in Proportions._fields))
 
-    def render(self, motion: Motion) -> Iterator[np.ndarray]:
+    def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
+        """The generator has one size, so any other is resampled from it."""
         generator = deepcopy(self.generator).to(best_device())  # the model itself stays put
+        plate = self.get_buffer("plate").cpu().numpy()
         for shot in motion.shots():
-            yield from render_shot(
-                generator, self.get_buffer("plate").cpu().numpy(), motion.points[shot]
-            )
+            for picture in render_shot(generator, plate, motion.points[shot]):
+                yield extended(picture, scene.camera) if scene else picture
 
 
 def restore(config: dict[str, Any], arrays: dict[str, np.ndarray]) -> Head2Head:

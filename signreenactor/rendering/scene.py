@@ -1,0 +1,65 @@
+"""What a picture shows besides the movement: the camera, the background and the top's colour."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from signreenactor.motion.curves import smoothstep
+
+Colour = tuple[int, int, int]
+BEYOND_BLUR = 0.04  # of a plate's side: how soft it is made past its edges
+
+
+class Camera(NamedTuple):
+    """An orthographic view of the plane of a target's own picture."""
+
+    size: tuple[int, int]  # width and height
+    zoom: float = 1  # pixels for each of the target's
+    corner: tuple[float, float] = (0, 0)  # left and top, in the target's pixels
+
+    def project(self, points: np.ndarray) -> np.ndarray:
+        """(..., 2 or 3) points of the target's picture, in this one."""
+        origin = np.array([*self.corner, 0], np.float32)[: points.shape[-1]]
+        return (points - origin) * np.float32(self.zoom)
+
+    def cropped(self, corner: np.ndarray, size: np.ndarray) -> "Camera":
+        """The same view through a window, given in this camera's pixels."""
+        left, top = self.corner + corner / self.zoom
+        return Camera((int(size[0]), int(size[1])), self.zoom, (left, top))
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """(2, 3), for OpenCV, whose whole coordinates are the middles of pixels."""
+        shift = self.zoom * (0.5 - np.array(self.corner)) - 0.5
+        return np.column_stack([self.zoom * np.eye(2), shift])
+
+    def resampled(self, image: np.ndarray, border: int = cv2.BORDER_REPLICATE) -> np.ndarray:
+        """An image in the target's pixels, in this camera's."""
+        return cv2.warpAffine(image, self.matrix, self.size, None, cv2.INTER_CUBIC, border)
+
+
+class Scene(NamedTuple):
+    """What is None is the target's own."""
+
+    camera: Camera
+    background: np.ndarray | None = None  # RGB, of the camera's size
+    top: Colour | None = None
+
+    def backdrop(self, plate: np.ndarray) -> np.ndarray:
+        return extended(plate, self.camera) if self.background is None else self.background
+
+
+def extended(plate: np.ndarray, camera: Camera) -> np.ndarray:
+    """A square picture through a camera. Past its edges it goes on, out of focus."""
+    soft = BEYOND_BLUR * len(plate)
+    x, y = (
+        np.abs(start + np.arange(count) / camera.zoom - len(plate) / 2) - len(plate) / 2
+        for start, count in zip(camera.corner, camera.size, strict=True)
+    )
+    sharp = camera.resampled(plate, cv2.BORDER_REFLECT)
+    if max(x.max(), y.max()) <= 0:
+        return sharp
+    beyond = smoothstep(np.maximum(x, y[:, None]), 0, soft).astype(np.float32)
+    blurred = camera.resampled(cv2.GaussianBlur(plate, (0, 0), soft), cv2.BORDER_REFLECT)
+    return cv2.blendLinear(blurred, sharp, beyond, 1 - beyond)
