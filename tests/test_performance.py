@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from performer import Build, act, performed, point_at, signing, standing
+from performer import POINTING, Build, act, performed, point_at, signing, standing
+from scipy.spatial.transform import Rotation
 
 from signreenactor.errors import InputError
+from signreenactor.fitting.alternatives import other_readings
 from signreenactor.motion.performance import Performance
 
 
@@ -38,3 +40,12 @@ def test_people_of_other_builds_and_sizes_give_the_same_performance():
     for name in ("trunk_angles", "head_angles", "neck", "upper_arms", "actions", "hand_angles"):
         np.testing.assert_allclose(getattr(one, name), getattr(other, name), atol=0.03)
     np.testing.assert_allclose(one.hand_places[:, 1], other.hand_places[:, 1], atol=0.03)
+
+
+def test_other_readings_are_the_pose_held_nearby_and_the_one_inside_out():
+    performance = performed(signing(40))
+    performance.hand_turns[:, 1] = Rotation.from_euler("y", 50, degrees=True).as_matrix()
+    performance.hand_angles[:25, 1], performance.hand_angles[25:, 1] = 0, POINTING
+    mirrored, nearby = other_readings(performance, 1, slice(10, 20))
+    assert mirrored.turn[2, 0] * performance.hand_turns[15, 1, 2, 0] < -0.3
+    np.testing.assert_allclose(nearby.angles, POINTING, atol=1e-6)

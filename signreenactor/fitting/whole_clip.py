@@ -24,6 +24,7 @@ def fit(motion: Repaired) -> Performance:
         motion.cuts,
         motion.notes,
         seed_of(motion.points[[0, -1]]),
+        part_doubts=motion.part_doubts,
         hand_angles=motion.hand_angles,
         hand_turns=motion.hand_turns,
         **{name: a if a.dtype == bool else a.astype(np.float32) for name, a in arrays.items()},

@@ -88,6 +88,8 @@ class Motion(Clip):
     notes     sentences for the review report, such as that several people were in frame
     readings  (frames, len(Reading), len(ACTIONS)) the face's actions as they were read; NaN where
               they could not be. None if the source had no picture, until repair reads the points
+    part_doubts  (frames, 4) float32 from 0 to 1: how likely each `Part` is to be wrong in a way
+              that matters. None until repair
     """
 
     points: np.ndarray
@@ -98,6 +100,7 @@ class Motion(Clip):
     notes: tuple[str, ...] = ()
     readings: np.ndarray | None = None
     calibration: TrackerCalibration = MEDIAPIPE
+    part_doubts: np.ndarray | None = None
 
     @property
     def face(self) -> np.ndarray:
@@ -120,6 +123,7 @@ class Repaired(Motion):
     """
 
     readings: np.ndarray
+    part_doubts: np.ndarray
     hand_angles: np.ndarray
     hand_turns: np.ndarray
 

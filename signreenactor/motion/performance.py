@@ -28,6 +28,7 @@ class Performance(Clip):
     cuts: tuple[int, ...]
     notes: tuple[str, ...]
     seed: int  # of every random choice that is made for this clip
+    part_doubts: np.ndarray  # (4,) from 0 to 1: how likely each `Part` is to be wrong
 
     trunk_angles: np.ndarray  # (2,) turn and roll
     sway: np.ndarray  # (2,) of the chest

@@ -52,6 +52,16 @@ def fit_hand(
     return pose
 
 
+def inside_out(angles: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The (n, 5, 7) angles and (n, 3, 3) turns of hands that look the same, with opposite depth."""
+    points, scale = hand.hand_points(angles) @ turns * [1, 1, -1], np.ones(len(angles))
+    pose = first_guess(points, scale)
+    for _ in range(2):
+        likely = _likely_angles(pose.angles)
+        refine(pose, Goal(points, _sigma(2 * _DEPTH_SIGMA), likely, _SUPPLENESS, scale, 0.1), 4)
+    return pose.angles, pose.rotation
+
+
 def lone_flips(rotations: np.ndarray, times: np.ndarray) -> np.ndarray:
     """The frames in which a hand turns far and straight back, as blur can make it seem to."""
     flips = np.zeros(len(times), bool)

@@ -32,6 +32,7 @@ def repair(motion: Motion, in_place: bool = False) -> Repaired:
         "evidence": motion.evidence.copy(),
         "readings": _readings(motion),
         "cuts": tuple(starts[1:]),
+        "part_doubts": np.zeros(motion.evidence.shape, np.float32),
         "hand_angles": np.empty((len(motion), 2, *RELAXED.shape), np.float32),
         "hand_turns": np.empty((len(motion), 2, 3, 3), np.float32),
     }
@@ -39,6 +40,7 @@ def repair(motion: Motion, in_place: bool = False) -> Repaired:
     for shot in repaired.shots():
         _repair_shot(repaired[shot])
     _mark_lost_signer(repaired, present)
+    repaired.part_doubts[:] = repaired.evidence == Evidence.GUESSED
     return repaired
 
 

@@ -28,6 +28,7 @@ def retarget(
         target.size,
         performance.cuts,
         performance.notes,
+        part_doubts=performance.part_doubts,
         weights=face_weights(performance.actions, target, resting.weights),
         doubts=performance.doubts | undrawn(performance.actions, target),
     )

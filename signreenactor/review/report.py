@@ -9,6 +9,7 @@ from signreenactor.motion.clip import Animation, Evidence, Motion, Part
 
 PART_NAMES = {Part.RIGHT_HAND: "right hand", Part.LEFT_HAND: "left hand", Part.FACE: "face"}
 DOUBT_NAMES = ("tongue", "cheeks")
+DOUBTFUL = 0.5  # of `Motion.part_doubts`
 JOINED_WITHIN = 0.2  # seconds; a viewer takes closer guesses as one
 NOTHING_GUESSED = "No hand or face had to be guessed. Still watch it once before you share it."
 
@@ -79,9 +80,10 @@ class Report:
 def guessed_spans(motion: Motion, end: float) -> tuple[Span, ...]:
     """From repaired motion whose last frame stops showing at `end`."""
     edges = np.append(motion.times, end).round(3).tolist()
-    flags = {
-        name: motion.evidence[:, part] == Evidence.GUESSED for part, name in PART_NAMES.items()
-    }
+    doubts = motion.part_doubts
+    if doubts is None:
+        doubts = motion.evidence == Evidence.GUESSED
+    flags = {name: doubts[:, part] >= DOUBTFUL for part, name in PART_NAMES.items()}
     if isinstance(motion, Animation):
         flags.update(zip(DOUBT_NAMES, motion.doubts.T, strict=True))
     spans: list[Span] = []
