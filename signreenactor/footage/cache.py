@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from signreenactor.errors import InputError
 from signreenactor.motion.clip import Motion
 
-SIZE = 512
+SIZE, LARGEST = 512, 1080  # pixels across a target's own picture, and at most a stored one
 INDEX, PLATE = "training-cache.json", "plate.png"
 _MOTION = ("points", "evidence", "times", "size", "cuts", "readings")
 
@@ -56,6 +56,10 @@ class Frames:
 
     def picture(self, frame: int) -> np.ndarray:
         """uint8 (512, 512, 3) RGB."""
+        return scaled(self.detailed_picture(frame), SIZE)
+
+    def detailed_picture(self, frame: int) -> np.ndarray:
+        """The same square, with as many pixels as were filmed."""
         return _decoded(self._bytes("pictures", frame))
 
     def matte(self, frame: int) -> np.ndarray:
@@ -98,6 +102,11 @@ class Cache(Frames):
 def packed(kind: str, encoded: list[np.ndarray]) -> dict[str, np.ndarray]:
     """The arrays that hold a chunk's JPEG `pictures` or `mattes`."""
     return {kind: np.concatenate(encoded), f"{kind}_edges": np.cumsum([0, *map(len, encoded)])}
+
+
+def scaled(square: np.ndarray, side: int) -> np.ndarray:
+    method = cv2.INTER_AREA if len(square) > 1.5 * side else cv2.INTER_CUBIC
+    return cv2.resize(square, (side, side), interpolation=method)
 
 
 def _decoded(data: np.ndarray) -> np.ndarray:

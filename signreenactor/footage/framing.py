@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from signreenactor.footage.cache import SIZE
+from signreenactor.footage.cache import SIZE, scaled
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
@@ -37,9 +36,7 @@ class Framing:
         """Where the square passes the video's edge, the edge is repeated."""
         side = round(self.side)
         rows, columns = np.arange(side) + round(self.top), np.arange(side) + round(self.left)
-        square = picture.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
-        method = cv2.INTER_AREA if side > 1.5 * size else cv2.INTER_CUBIC
-        return cv2.resize(square, (size, size), interpolation=method)
+        return scaled(picture.take(rows, 0, mode="clip").take(columns, 1, mode="clip"), size)
 
     def filmed(self, size: tuple[int, int]) -> np.ndarray:
         """(512, 512) bool: the part of the square that a video of this size fills."""

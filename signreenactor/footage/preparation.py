@@ -11,7 +11,9 @@ from safetensors.numpy import save
 
 from signreenactor.footage.cache import (
     INDEX,
+    LARGEST,
     PLATE,
+    SIZE,
     Cache,
     Frames,
     motion_arrays,
@@ -57,8 +59,9 @@ def _write_chunk(
     folder: Path, boxes: dict[Chunk, Framing], chunk: Chunk, video: VideoReader
 ) -> None:
     segment, pictures, mattes = Segmenter(), [], []
+    side = min(max(round(boxes[chunk].side), SIZE), LARGEST)
     for _, whole in video.frames(chunk.start, chunk.stop):
-        picture = boxes[chunk].picture(whole)
+        picture = boxes[chunk].picture(whole, side)
         mattes.append(cv2.imencode(".jpg", segment(picture))[1])
         blue_first = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
         pictures.append(cv2.imencode(".jpg", blue_first, PICTURE_QUALITY)[1])

@@ -14,6 +14,7 @@ BILLBOARD_KEYS, OWN_KEYS = (
     ("backing", "backing_place", "hair"),
     ("traits", "known_changes", "known_weights"),
 )
+ADDED: dict[str, np.ndarray] = {}  # in format 3, with the values that draw format 2 as it was
 
 
 class Avatar(NamedTuple):
