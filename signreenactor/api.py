@@ -1,37 +1,36 @@
 """`reenact`, `render` and `track`."""
 
 import io
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeGuard
 
 import numpy as np
 from pose_format import Pose
 
 from signreenactor.batch.run import Batch
-from signreenactor.batch.single import names_a_folder, open_clip, run_one
+from signreenactor.batch.single import Source, names_a_folder, open_clip, run_one
 from signreenactor.batch.summary import Summary
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import DEFAULT_STRENGTH
 from signreenactor.media.files import Location, Locations
-from signreenactor.pipeline.edits import WHOLE, Times, parse_interval, parse_intervals
+from signreenactor.pipeline.arguments import is_path, wrong_type
+from signreenactor.pipeline.capture import Capture
+from signreenactor.pipeline.cast import Targets
+from signreenactor.pipeline.edits import Times
 from signreenactor.pipeline.first_pass import POSE, Tracking, is_pose
+from signreenactor.pipeline.options import Options
 from signreenactor.pipeline.reenactment import Reenactment
 from signreenactor.pipeline.result import Result
-from signreenactor.pipeline.staging import Size, Staging
+from signreenactor.pipeline.staging import Size
 from signreenactor.pipeline.task import Task
 from signreenactor.progress import Progress, chosen
 from signreenactor.rendering.scene import Colour
-from signreenactor.rendering.signer import Signer
-from signreenactor.target.store import DEFAULT_TARGET
 
 ONE_SOURCE = "a pose_format.Pose, or the path of a video or a .pose file"
 
 
 def reenact(
-    source: Locations | Pose,
-    target: Location | Signer | None = None,
+    source: Locations | Pose | Capture,
+    target: Targets | None = None,
     output: Location | None = None,
     *,
     mirror: bool = False,
@@ -81,24 +80,34 @@ def reenact(
     workers        how many clips to do at once; by default one for each core, up to eight
     scheduler      the address of a Dask scheduler to run on instead
     """
-    staging = Staging.parse(size, background, top)
-    task = _reenactment(
-        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles, staging
+    options = Options.parse(
+        target,
+        mirror=mirror,
+        label=label,
+        disguise=disguise,
+        retargeting=retargeting,
+        redact_tiers=redact_tiers,
+        redact=redact,
+        trim=trim,
+        subtitles=subtitles,
+        size=size,
+        background=background,
+        top=top,
     )
-    task.keep_audio, task.debug = keep_audio, debug
-    if _is_path(output) and is_pose(Path(output)) and not names_a_folder(output):
+    task = Reenactment(options, keep_audio, debug)
+    if is_path(output) and is_pose(Path(output)) and not names_a_folder(output):
         task.form = POSE
     batch = Batch(Path(neutral_names) if neutral_names else None, timeout, workers, scheduler)
-    if isinstance(source, Pose) and batch != Batch():
+    if isinstance(source, Pose | Capture) and batch != Batch():
         raise InputError("the options for folders need files; leave them out for a Pose")
     accepted = f"{ONE_SOURCE}, a folder, or a list of such paths"
-    inputs = source if isinstance(source, Pose) else _paths(source, accepted)
+    inputs = source if isinstance(source, Pose | Capture) else _paths(source, accepted)
     return _run(task, inputs, output, overwrite, progress, batch)
 
 
 def render(
-    source: Location | Pose,
-    target: Location | Signer | None = None,
+    source: Location | Pose | Capture,
+    target: Targets | None = None,
     *,
     mirror: bool = False,
     label: bool = True,
@@ -117,13 +126,24 @@ def render(
 
     The source is read by the call, and each frame is drawn when it is asked for.
     """
-    staging = Staging.parse(size, background, top)
-    task = _reenactment(
-        target, mirror, label, disguise, retargeting, redact_tiers, redact, trim, subtitles, staging
+    options = Options.parse(
+        target,
+        mirror=mirror,
+        label=label,
+        disguise=disguise,
+        retargeting=retargeting,
+        redact_tiers=redact_tiers,
+        redact=redact,
+        trim=trim,
+        subtitles=subtitles,
+        size=size,
+        background=background,
+        top=top,
     )
-    if not isinstance(source, Pose) and not _is_path(source):
-        raise _wrong_type("source", source, ONE_SOURCE)
-    clip, _ = open_clip(task, source if isinstance(source, Pose) else Path(source))
+    task = Reenactment(options)
+    if not isinstance(source, Pose | Capture) and not is_path(source):
+        raise wrong_type("source", source, ONE_SOURCE)
+    clip, _ = open_clip(task, source if isinstance(source, Pose | Capture) else Path(source))
     task.check([clip])
     return task.frames(clip, chosen(progress))
 
@@ -145,46 +165,16 @@ def track(
     return _run(Tracking(), inputs, output, overwrite, progress, batch)
 
 
-def _reenactment(
-    target: Location | Signer | None,
-    mirror: bool,
-    label: bool,
-    disguise: float | None,
-    retargeting: str,
-    redact_tiers: str | Sequence[str],
-    redact: Times | Sequence[Times],
-    trim: Times | None,
-    subtitles: Location | None,
-    staging: Staging,
-) -> Reenactment:
-    if not (target is None or _is_path(target) or hasattr(target, "render")):
-        raise _wrong_type("target", target, "a name, a folder, a Hub id, or load_target's result")
-    if subtitles is not None and not _is_path(subtitles):
-        raise _wrong_type("subtitles", subtitles, "the path of an SRT or WebVTT file")
-    return Reenactment(
-        DEFAULT_TARGET if target is None else target,
-        mirror,
-        label,
-        float(DEFAULT_STRENGTH if disguise is None else disguise),
-        retargeting,
-        (redact_tiers,) if isinstance(redact_tiers, str) else tuple(redact_tiers),
-        parse_intervals(redact or (), "--redact"),
-        WHOLE if trim is None else parse_interval(trim, "--trim"),
-        None if subtitles is None else Path(subtitles),
-        staging,
-    )
-
-
 def _run(
     task: Task,
-    source: Pose | Path | list[Path],
+    source: Source | list[Path],
     output: Location | None,
     overwrite: bool,
     progress: bool | Progress,
     batch: Batch,
 ) -> Result | Summary:
-    if output is not None and not _is_path(output):
-        raise _wrong_type("output", output, "the path of a file or a folder")
+    if output is not None and not is_path(output):
+        raise wrong_type("output", output, "the path of a file or a folder")
     if isinstance(source, Path) and (source.is_dir() or batch != Batch()):
         source = [source]
     if not isinstance(source, list):
@@ -201,23 +191,15 @@ def _default_folder(inputs: list[Path], task: Task) -> Path:
 
 
 def _paths(source: object, accepted: str) -> Path | list[Path]:
-    if _is_path(source):
+    if is_path(source):
         return Path(source)
     if not isinstance(source, Iterable) or isinstance(source, bytes | dict | io.IOBase):
-        raise _wrong_type("source", source, accepted)
+        raise wrong_type("source", source, accepted)
     paths = []
     for item in source if getattr(source, "ndim", 1) == 1 else [source]:
-        if not _is_path(item):
-            raise _wrong_type("source", source, accepted)
+        if not is_path(item):
+            raise wrong_type("source", source, accepted)
         paths.append(Path(item))
     if not paths:
         raise InputError(f"the list of sources is empty; give {accepted}")
     return paths
-
-
-def _is_path(value: object) -> TypeGuard[Location]:
-    return isinstance(value, str | os.PathLike)
-
-
-def _wrong_type(argument: str, value: object, accepted: str) -> InputError:
-    return InputError(f"the {argument} cannot be this {type(value).__name__}; give {accepted}")

@@ -48,7 +48,7 @@ def quick(waving, tmp_path, monkeypatch):
         return replace(waving(len(times)), times=times), video.end
 
     monkeypatch.setattr("signreenactor.tracking.video.track_video", track_video)
-    monkeypatch.setattr("signreenactor.pipeline.reenactment.open_target", lambda _: Plain())
+    monkeypatch.setattr("signreenactor.pipeline.cast.open_target", lambda _: Plain())
     monkeypatch.setattr(Reenactment, "isolated", False)
     monkeypatch.setattr(Tracking, "isolated", False)
     monkeypatch.chdir(tmp_path)

@@ -10,16 +10,19 @@ from signreenactor.batch.key import Key, key_beside, writable
 from signreenactor.errors import InputError
 from signreenactor.media.elan import AnnotationIndex
 from signreenactor.media.files import Location, open_input
+from signreenactor.media.pose.reader import IN_MEMORY
+from signreenactor.pipeline.capture import Capture
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Clip, Inputs, Task, refuse_clashes
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Person, Replacement
 
+Source = Path | Pose | Capture
 KEY = "names.key.csv"  # beside the sources
 
 
 def run_one(
-    task: Task, source: Path | Pose, output: Location | None, overwrite: bool, progress: Progress
+    task: Task, source: Source, output: Location | None, overwrite: bool, progress: Progress
 ) -> Result:
     """`output` is a file, which is named as given, or a folder; by default, the source's."""
     clip, key = open_clip(task, source, output)
@@ -51,11 +54,16 @@ def run_one(
 
 
 def open_clip(
-    task: Task, source: Path | Pose, output: Location | None = None
+    task: Task, source: Source, output: Location | None = None
 ) -> tuple[Clip, Key | None]:
     """An output folder has one key for all of its sources, so that their people stay apart."""
     if isinstance(source, Pose):
-        return Clip(Path("pose"), pose=source), None
+        return Clip(IN_MEMORY, pose=source), None
+    if isinstance(source, Capture):
+        if source.source is None:
+            return Clip(IN_MEMORY, capture=source), None
+        clip, key = open_clip(task, source.source, output)
+        return replace(clip, capture=source), key
     open_input(source).close()
     index, place = AnnotationIndex([source]), source.with_name(KEY)
     if output and names_a_folder(output) and Path(output).resolve() != source.parent.resolve():

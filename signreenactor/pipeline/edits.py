@@ -4,15 +4,18 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
 from signreenactor.errors import InputError
-from signreenactor.motion.clip import Motion
+from signreenactor.motion.clip import Motion, Repaired
+from signreenactor.motion.performance import Performance
 from signreenactor.review.report import clock
 
 Interval = tuple[float, float]  # seconds
 Times = str | Sequence[float | str | None]  # "0:01-0:30", or a start and an end
+Noted = TypeVar("Noted", Motion, Repaired, Performance)
 WHOLE = 0.0, math.inf
 DASH = re.compile("[-–—]")
 TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]?\d(?!\d)))?(\d*[.,]?\d+)s?")
@@ -53,32 +56,42 @@ def check_intervals(trim: Interval, redacted: Sequence[Interval], shown: Interva
 class Cut:
     """The result's clock reads zero at the source's `start`. `redacted` is on the result's."""
 
+    frames: slice
     start: float
     duration: float
     redacted: list[Interval]
 
+    def of(self, clip: Noted) -> Noted:
+        """Its kept frames, on the result's clock."""
+        kept, notes = clip[self.frames], clip.notes
+        if self.start:
+            notes = tuple(re.sub(r"\d+:\d\d\.\d\d", r"\g<0> of the source", note) for note in notes)
+        return replace(kept, times=kept.times - self.start, notes=notes)
+
     def hidden(self, times: np.ndarray) -> np.ndarray:
-        """(frames,) bool: those that show during any part of a redacted interval."""
-        ends, hidden = np.append(times[1:], self.duration), np.zeros(len(times), bool)
+        """(frames,) bool: those outside the result, or showing during any part of a redaction."""
+        ends = np.append(times[1:], max(self.duration, times[-1]))
+        hidden = (times < -1e-6) | (times > self.duration - 1e-6)
         for start, end in self.redacted:
             hidden |= (times < end - 1e-6) & (ends > start + 1e-6)
         return hidden
 
 
-def cut(
-    motion: Motion, end: float, trim: Interval = WHOLE, redacted: Sequence[Interval] = ()
-) -> tuple[Motion, Cut]:
-    """The frames that start within `trim`, the first at zero. The last stops showing at `end`."""
-    check_intervals(trim, redacted, (motion.times[0], end))
-    first, stop = motion.times.searchsorted(np.subtract(trim, ROUNDING)).tolist()
+def within(times: np.ndarray, end: float, trim: Interval) -> tuple[slice, float]:
+    """The frames that start within `trim`, and when they stop showing, as all do at `end`."""
+    first, stop = times.searchsorted(np.subtract(trim, ROUNDING)).tolist()
     if first == stop:
         raise InputError("no frame starts within the span to trim to; make it longer")
-    start, end = float(motion.times[first]), float(np.append(motion.times, end)[stop])
-    kept, notes = motion[first:stop], motion.notes
-    if first:
-        notes = tuple(re.sub(r"\d+:\d\d\.\d\d", r"\g<0> of the source", note) for note in notes)
+    return slice(first, stop), float(np.append(times, end)[stop])
+
+
+def cut_to(
+    times: np.ndarray, end: float, trim: Interval = WHOLE, redacted: Sequence[Interval] = ()
+) -> Cut:
+    frames, end = within(times, end, trim)
+    start = float(times[frames.start])
     shifted = [(a - start, min(b, end) - start) for a, b in redacted if a < end]
-    return replace(kept, times=kept.times - start, notes=notes), Cut(start, end - start, shifted)
+    return Cut(frames, start, end - start, shifted)
 
 
 def _is_interval(value: object) -> bool:

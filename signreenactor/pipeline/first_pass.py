@@ -12,7 +12,7 @@ from signreenactor.media.pose import read_pose, write_pose
 from signreenactor.media.video import VideoReader
 from signreenactor.media.video.container import is_video
 from signreenactor.motion.clip import Motion
-from signreenactor.pipeline.edits import cut
+from signreenactor.pipeline.edits import cut_to
 from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Clip, Task
@@ -69,7 +69,8 @@ class Tracking(Task):
 
     def __call__(self, clip: Clip, output: Path, overwrite: bool, progress: Progress) -> Result:
         tracked = read_motion(clip.source, progress)
-        motion, kept = cut(tracked.motion, tracked.end)
+        kept = cut_to(tracked.motion.times, tracked.end)
+        motion = kept.of(tracked.motion)
         points = motion.points * np.float32(max(tracked.full_size) / max(motion.size))
         with naming(clip.source):
             repaired = repair(motion)

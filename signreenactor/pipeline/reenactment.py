@@ -3,40 +3,44 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
 from urllib.parse import quote
 
-import joblib
 import numpy as np
 
 from signreenactor.cores import Helpers, cores, lone_blas
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import MAX_STRENGTH
 from signreenactor.media.elan import Annotations
-from signreenactor.media.files import Location, naming, new_file
+from signreenactor.media.files import naming, new_file
 from signreenactor.media.pose.writer import write_drawn_pose
 from signreenactor.media.video.container import is_video, survey
 from signreenactor.media.video.sound import has_sound, read_sound
-from signreenactor.pipeline.animation import Animated, animate
-from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals, cut
+from signreenactor.pipeline.animation import Animated, animations, cut_of
+from signreenactor.pipeline.arguments import is_path
+from signreenactor.pipeline.capture import Capture, captured
+from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals
 from signreenactor.pipeline.first_pass import POSE, is_pose, read_motion
+from signreenactor.pipeline.options import Options
 from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.result import Result
-from signreenactor.pipeline.second_pass import draw, warm_up, write_debug, write_video
-from signreenactor.pipeline.staging import Staging
+from signreenactor.pipeline.second_pass import (
+    Actor,
+    Pictures,
+    draw,
+    picture_size,
+    warm_up,
+    write_debug,
+    write_video,
+)
+from signreenactor.pipeline.subtitling import Subtitles
 from signreenactor.pipeline.task import Carried, Clip, Task
 from signreenactor.pipeline.texts import Texts, annotation_path, has_subtitles, read_texts
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Pseudonyms
-from signreenactor.rendering.signer import Signer
-from signreenactor.retargeting import METHODS
 from signreenactor.review import page
 from signreenactor.review.report import Report, guessed_spans
-from signreenactor.target.folder import WEIGHTS
-from signreenactor.target.store import find_target, open_target
 
 VIDEO, REVIEW, DEBUG = ".mp4", ".review.html", ".shows-source.mp4"
 KEEPS_SOUND = "The sound is the source's own. A voice or a name in it may identify."
@@ -49,16 +53,7 @@ class Reenactment(Task):
 
     mark = ".reenacted"
 
-    target: Location | Signer
-    mirror: bool
-    label: bool
-    disguise: float
-    retargeting: str
-    redact_tiers: tuple[str, ...]
-    redact: tuple[Interval, ...]
-    trim: Interval
-    subtitles: Path | None
-    staging: Staging
+    options: Options
     keep_audio: bool = False
     debug: bool = False
     form: str = VIDEO
@@ -70,40 +65,31 @@ class Reenactment(Task):
         return self.form
 
     def settings(self, pseudonyms: Pseudonyms) -> str:
-        settings = {field.name: getattr(self, field.name) for field in fields(self)}
-        tiers = sorted(map(pseudonyms.in_label, self.redact_tiers))
-        settings |= {"subtitles": bool(self.subtitles), "staging": self.staging.fingerprint()}
-        return repr(settings | {"target": self._target_hash(), "redact_tiers": tiers})
+        return repr((self.options.fingerprint(pseudonyms), self.keep_audio, self.debug, self.form))
 
     def check(self, clips: Sequence[Clip]) -> None:
-        if isinstance(self.target, str | os.PathLike):
-            find_target(self.target)
-        if self.retargeting not in METHODS:
-            raise InputError(f"{self.retargeting}: no such retargeting; choose contact or paper")
-        if not 0 <= self.disguise <= MAX_STRENGTH:
-            raise InputError(
-                f"{self.disguise}: not a disguise strength; give 0 to {MAX_STRENGTH:g}"
-            )
-        drawn = self.subtitles or self.staging.background or self.staging.top
+        options, staging = self.options, self.options.staging
+        options.cast.check()
+        drawn = options.subtitles or staging.background or staging.top
         if self.form == POSE and (self.keep_audio or self.debug or drawn):
             raise InputError(
                 "--keep-audio, --debug, --subtitles, --background and --top need a video; "
                 "end the output with .mp4"
             )
-        self.staging.fingerprint()  # refuses a bad picture before the long wait
-        if self.subtitles and len(clips) > 1:
-            raise InputError(f"{self.subtitles}: subtitles belong to one clip; give one source")
-        for tier in self.redact_tiers if len(clips) > 1 else ():
+        staging.fingerprint()  # refuses a bad picture before the long wait
+        if options.subtitles and len(clips) > 1:
+            raise InputError(f"{options.subtitles}: subtitles belong to one clip; give one source")
+        for tier in options.redact_tiers if len(clips) > 1 else ():
             _require_tier(tier, clips)
 
     def prepare(self) -> None:
-        _ = self._signer
+        self.options.cast.signers(len(self.options.cast.targets))
 
     def carried(self, clip: Clip) -> Carried:
         texts = self._texts(clip)
         content = repr((texts.redacted, texts.cues)).encode()
         content += b"".join(file.linked_to("") for file in texts.annotations)
-        files = [*clip.annotations, *filter(None, [self.subtitles])]
+        files = [*clip.annotations, *filter(None, [self.options.subtitles])]
         return Carried(files, content, texts.replacements)
 
     def outputs(self, clip: Clip, output: Path) -> list[Path]:
@@ -121,41 +107,36 @@ class Reenactment(Task):
 
     @lone_blas
     def __call__(self, clip: Clip, output: Path, overwrite: bool, progress: Progress) -> Result:
-        texts = self._texts(clip)
-        video = None if is_pose(clip.pose or clip.source) else clip.source
-        outputs = self.outputs(clip, output)
+        texts, outputs = self._texts(clip), self.outputs(clip, output)
+        video = clip.source if clip.is_file and not is_pose(clip.source) else None
         with ExitStack() as stack:  # closes in reverse, so the main file appears last
             partial = {
                 path: stack.enter_context(new_file(path, overwrite, unnamed=True))
                 for path in outputs
             }
             helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
-            animation, kept = self._animate(clip, texts.redacted, progress, helpers)
-            motion, cautions = animation.motion, texts.cautions
-            scene = self.staging.scene(motion, self._signer)
+            made, kept = self._animate(clip, texts.redacted, progress, helpers)
+            actors, cautions = self._actors(made), texts.cautions
             if self.form == POSE:
-                seen = replace(
-                    motion, points=scene.camera.project(motion.points), size=scene.camera.size
-                )
-                write_drawn_pose(partial[output], seen, kept.hidden(motion.times))
+                _write_movement(partial[output], actors, kept)
             else:
                 sound = None
                 if self.keep_audio and video and has_sound(video):
                     sound = read_sound(video, kept.duration, kept.redacted, kept.start)
                     cautions.append(KEEPS_SOUND)
-                pictures = draw(self._signer, motion, scene, kept, self.label, texts.cues, progress)
-                write_video(partial[output], motion, scene.camera.size, kept, pictures, sound)
+                pictures = self._draw(actors, kept, texts, progress)
+                write_video(partial[output], actors, kept.duration, pictures, sound)
             if self.debug:
-                debug = partial[output.with_suffix(DEBUG)]
-                write_debug(debug, video, animation, kept, partial[output])
+                write_debug(partial[output.with_suffix(DEBUG)], video, made, kept, partial[output])
                 cautions.append(f"The file ending {DEBUG} shows the source. Do not share it.")
             if clip.pseudonyms.in_label(output.stem) != output.stem:
                 cautions.append("The name that you gave the result names a listed person.")
-            cautions += texts.fit_to(kept, self.trim != WHOLE)
+            cautions += texts.fit_to(kept, self.options.trim != WHOLE)
             for index, file in enumerate(texts.annotations):
                 partial[annotation_path(output, index)].write_bytes(file.linked_to(output.name))
+            motion = made[0].motion
             notes = list(motion.notes)
-            if not self.subtitles and has_subtitles(clip):
+            if not self.options.subtitles and has_subtitles(clip):
                 notes.append(SUBTITLES_LEFT_OUT)
             spans = guessed_spans(motion, kept.duration)
             report = Report(kept.duration, spans, tuple(notes), tuple(cautions))
@@ -169,49 +150,73 @@ class Reenactment(Task):
         """The video's pictures. All but the drawing is done before this returns."""
         texts = self._texts(clip)
         with Helpers(min(cores() - 1, 1)) as helpers:
-            animation, kept = self._animate(clip, texts.redacted, progress, helpers)
-        scene = self.staging.scene(animation.motion, self._signer)
-        return draw(self._signer, animation.motion, scene, kept, self.label, texts.cues, progress)
+            made, kept = self._animate(clip, texts.redacted, progress, helpers)
+        return self._draw(self._actors(made), kept, texts, progress)
 
     def _texts(self, clip: Clip) -> Texts:
-        return read_texts(clip, self.redact_tiers, self.redact, self.subtitles)
+        options = self.options
+        return read_texts(clip, options.redact_tiers, options.redact, options.subtitles)
 
     def _animate(
         self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers
-    ) -> tuple[Animated, Cut]:
+    ) -> tuple[list[Animated], Cut]:
+        options = self.options
+        self.prepare()
+        capture = clip.capture or self._capture(clip, redacted, progress, helpers)
+        if self._needs_points and not capture.repaired:
+            raise InputError("--debug and the paper's retargeting need the source itself")
+        kept = cut_of(capture, options.trim, redacted)
+        made = animations(
+            capture,
+            kept,
+            [signer.proportions for signer in options.cast.signers(len(capture.performances))],
+            strength=options.disguise,
+            method=options.retargeting,
+            keep_repaired=self.debug,
+        )
+        return made, kept
+
+    def _capture(
+        self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers
+    ) -> Capture:
         def start_warm_up() -> None:
             # A caller's own signer may pay for each rendering.
-            if self.form == VIDEO and signer is not self.target:
-                helpers.start(warm_up, signer)
+            if self.form == VIDEO and is_path(options.cast.targets[0]):
+                helpers.start(warm_up, *options.cast.signers(1))
 
-        signer, source = self._signer, clip.pose or clip.source
-        if not is_pose(source) and (redacted or self.trim != WHOLE):  # before the long wait
+        options, source = self.options, clip.pose or clip.source
+        if not is_pose(source) and (redacted or options.trim != WHOLE):  # before the long wait
             shown = 0, survey(clip.source).end
             with naming(clip.source):
-                check_intervals(self.trim, redacted, shown)
-        tracked = read_motion(source, progress, start_warm_up)
-        with naming(clip.source):
-            motion, kept = cut(tracked.motion, tracked.end, self.trim, redacted)
-            del tracked  # a long clip's landmarks are most of the memory in use
-            settings = self.disguise, self.retargeting, self.mirror, self.debug
-            return animate(motion, signer.proportions, *settings), kept
+                check_intervals(options.trim, redacted, shown)
+        return captured(
+            source,
+            read_motion(source, progress, start_warm_up),
+            trim=options.trim,
+            mirror=options.mirror,
+            keep_points=self._needs_points,
+        )
 
-    @cached_property
-    def _signer(self) -> Signer:
-        target = self.target
-        signer = open_target(target) if isinstance(target, str | os.PathLike) else target
-        self.staging.check(signer)
-        return signer
+    @property
+    def _needs_points(self) -> bool:
+        return self.debug or self.options.retargeting == "paper"
 
-    def _target_hash(self) -> str:
-        """Of its contents: a folder may be trained again, and two torch models print alike."""
-        if isinstance(self.target, str | os.PathLike):
-            files = (find_target(self.target) / name for name in ("config.json", WEIGHTS))
-            return joblib.hash([file.read_bytes() for file in files if file.is_file()])
-        if not hasattr(self.target, "state_dict"):
-            return joblib.hash(self.target)
-        weights = self.target.state_dict().items()
-        return joblib.hash({name: tensor.cpu().float().numpy() for name, tensor in weights})
+    def _actors(self, made: list[Animated]) -> list[Actor]:
+        signers, motions = self.options.cast.signers(len(made)), [one.motion for one in made]
+        return list(map(Actor, signers, motions, self.options.staging.scenes(motions, signers)))
+
+    def _draw(self, actors: list[Actor], kept: Cut, texts: Texts, progress: Progress) -> Pictures:
+        subtitles = None
+        if texts.cues:
+            subtitles = Subtitles(texts.cues, picture_size(actors), kept.start).draw
+        hidden = kept.hidden(actors[0].motion.times)
+        return draw(actors, hidden, self.options.label, subtitles, progress)
+
+
+def _write_movement(path: Path, actors: list[Actor], kept: Cut) -> None:
+    _, motion, scene = actors[0]
+    seen = replace(motion, points=scene.camera.project(motion.points), size=scene.camera.size)
+    write_drawn_pose(path, seen, kept.hidden(motion.times))
 
 
 def _require_tier(tier: str, clips: Sequence[Clip]) -> None:

@@ -1,20 +1,20 @@
 """The second pass: drawing and encoding, a few frames at a time."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import NamedTuple
 
 import av
+import cv2
 import numpy as np
 
 from signreenactor.cores import prefetched
-from signreenactor.media.subtitles import Cue
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.pipeline.animation import Animated
 from signreenactor.pipeline.edits import ROUNDING, Cut
 from signreenactor.pipeline.own_results import SHOWS_SOURCE, SYNTHETIC
-from signreenactor.pipeline.subtitling import Subtitles
 from signreenactor.progress import Progress
 from signreenactor.rendering.debug import PANELS, side_by_side
 from signreenactor.rendering.label import Label, card
@@ -32,65 +32,90 @@ def warm_up(signer: Signer) -> None:
     next(signer.render(Motion(points, evidence, np.zeros(1), (width, height))))
 
 
+class Actor(NamedTuple):
+    """A target, with its movement and its part of the picture."""
+
+    signer: Signer
+    motion: Motion
+    scene: Scene
+
+
+def picture_size(actors: Sequence[Actor]) -> tuple[int, int]:
+    width, height = actors[0].scene.camera.size
+    return len(actors) * width, height
+
+
 def draw(
-    signer: Signer,
-    motion: Motion,
-    scene: Scene,
-    cut: Cut,
+    actors: Sequence[Actor],
+    hidden: np.ndarray,
     labelled: bool,
-    cues: Sequence[Cue],
+    subtitles: Callable[[np.ndarray, float], np.ndarray] | None,
     progress: Progress,
 ) -> Pictures:
-    """The result's frames, uint8 RGB."""
-    label = Label(motion, scene.camera) if labelled else None
-    subtitles = Subtitles(cues, scene.camera.size) if cues else None
-    hidden, redacted = cut.hidden(motion.times), card(REDACTED, scene.camera.size)
-    with prefetched(signer.render(motion, scene)) as drawn:
-        for frame, picture in enumerate(progress(drawn, "Drawing", len(motion))):
+    """The result's frames, uint8 RGB. `subtitles` is given each with its time."""
+    times, redacted = actors[0].motion.times, card(REDACTED, picture_size(actors))
+    labels = [Label(motion, scene.camera) for _, motion, scene in actors if labelled]
+    renderings = [signer.render(motion, scene) for signer, motion, scene in actors]
+    with prefetched(zip(*renderings, strict=True)) as drawn:
+        for frame, parts in enumerate(progress(drawn, "Drawing", len(times))):
             if hidden[frame]:
                 yield redacted.copy()  # with no label, whose place would tell where the hands are
                 continue
-            if subtitles:
-                picture = subtitles.draw(picture, cut.start + motion.times[frame])
-            yield label.draw(picture, frame) if label else picture
+            if labels:
+                parts = tuple(
+                    one.draw(part, frame) for one, part in zip(labels, parts, strict=True)
+                )
+            picture = parts[0] if len(parts) == 1 else np.hstack(parts)
+            yield subtitles(picture, times[frame]) if subtitles else picture
 
 
 def write_video(
     path: Path,
-    motion: Motion,
-    size: tuple[int, int],
-    cut: Cut,
+    actors: Sequence[Actor],
+    duration: float,
     pictures: Pictures,
     sound: Iterable[av.AudioFrame] | None,
 ) -> None:
-    durations = np.diff(motion.times, append=cut.duration)
+    motion, size = actors[0].motion, picture_size(actors)
+    durations = np.diff(motion.times, append=duration)
     with closing(pictures), VideoWriter(path, size, motion.rate, SYNTHETIC, sound) as video:
         for frame, picture in enumerate(pictures):
             video.write(motion.times[frame], picture, durations[frame])
 
 
 def write_debug(
-    path: Path, source: Path | None, animation: Animated, cut: Cut, output: Path
+    path: Path, source: Path | None, animations: Sequence[Animated], cut: Cut, output: Path
 ) -> None:
-    """Reads the source and the finished output again, so that the main path never sees both."""
-    motion, repaired = animation.motion, animation.repaired
-    assert repaired is not None
-    width, height = motion.size
-    hidden, durations = cut.hidden(motion.times), np.diff(motion.times, append=cut.duration)
+    """A row for each signer.
+
+    Reads the source and the finished output again, so that the main path never sees both.
+    """
+    first, count = animations[0].motion, len(animations)
+    side = first.size[0]
+    hidden, durations = cut.hidden(first.times), np.diff(first.times, append=cut.duration)
+
+    def row(
+        one: Animated, frame: int, original: np.ndarray | None, drawn: np.ndarray
+    ) -> np.ndarray:
+        assert one.repaired is not None
+        if hidden[frame]:
+            return np.tile(card(REDACTED, (side, side)), (1, len(PANELS), 1))
+        now = slice(frame, frame + 1)
+        panels = side_by_side(original, one.repaired[now], one.motion[now], drawn)
+        return cv2.resize(panels, (side * len(PANELS), side))
+
     with ExitStack() as stack:
         video = stack.enter_context(
-            VideoWriter(path, (width * len(PANELS), height), motion.rate, SHOWS_SOURCE)
+            VideoWriter(path, (side * len(PANELS), side * count), first.rate, SHOWS_SOURCE)
         )
         frames = stack.enter_context(_upright(source)) if source else ()
         originals = (rgb for seconds, rgb in frames if seconds > cut.start - ROUNDING)
         for frame, (seconds, picture) in enumerate(stack.enter_context(VideoReader(output))):
-            original, one = next(originals, None), slice(frame, frame + 1)
-            panels = (
-                np.tile(card(REDACTED, motion.size), (1, len(PANELS), 1))
-                if hidden[frame]
-                else side_by_side(original, repaired[one], motion[one], picture)
-            )
-            video.write(seconds, panels, durations[frame])
+            original, parts = next(originals, None), np.array_split(picture, count, 1)
+            rows = [
+                row(one, frame, original, part) for one, part in zip(animations, parts, strict=True)
+            ]
+            video.write(seconds, np.vstack(rows), durations[frame])
 
 
 def _upright(source: Path) -> VideoReader:

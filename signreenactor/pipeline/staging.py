@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -54,11 +55,19 @@ class Staging:
         """Changes with a background picture's content, and not with its name."""
         return joblib.hash((self.size, self._pixels, self.top))
 
-    def scene(self, motion: Motion, signer: Signer) -> Scene:
-        size, pixels = self.size or signer.proportions.size, self._pixels
+    def scenes(self, motions: Sequence[Motion], signers: Sequence[Signer]) -> list[Scene]:
+        """Equal parts of the picture, from the left."""
+        count, pixels = len(signers), self._pixels
+        own_width, own_height = max(signer.proportions.size for signer in signers)
+        width, height = self.size or (count * own_width, own_height)
+        backgrounds: Sequence[np.ndarray | None] = [None] * count
         if pixels is not None:
-            pixels = np.array(ImageOps.fit(Image.fromarray(pixels), size))
-        return Scene(frame(motion, signer, size), pixels, self.top)
+            whole = np.array(ImageOps.fit(Image.fromarray(pixels), (width, height)))
+            backgrounds = list(map(np.ascontiguousarray, np.hsplit(whole, count)))
+        return [
+            Scene(frame(motion, signer, (width // count, height)), background, self.top)
+            for motion, signer, background in zip(motions, signers, backgrounds, strict=True)
+        ]
 
     @cached_property
     def _pixels(self) -> np.ndarray | None:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pose_format import Pose
 
@@ -14,18 +14,27 @@ from signreenactor.pipeline.result import Result
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Pseudonyms, Replacement
 
+if TYPE_CHECKING:
+    from signreenactor.pipeline.capture import Capture
+
 
 @dataclass(frozen=True)
 class Clip:
     """A source, its `.eaf` files, and the pseudonyms of everyone in its corpus.
 
-    With `pose`, which is read in its place, `source` is only a name for messages.
+    With `pose`, which is read in its place, `source` is only a name for messages. With `capture`,
+    it is not tracked.
     """
 
     source: Path
     annotations: tuple[Path, ...] = ()
     pseudonyms: Pseudonyms = field(default_factory=Pseudonyms)
     pose: Pose | None = None
+    capture: "Capture | None" = None
+
+    @property
+    def is_file(self) -> bool:
+        return self.pose is None and not (self.capture and self.capture.source is None)
 
 
 class Carried(NamedTuple):

@@ -63,7 +63,7 @@ def read_texts(
 
 def has_subtitles(clip: Clip) -> bool:
     """In a track of its own, or in a file of its name."""
-    if clip.pose:
+    if not clip.is_file:
         return False
     if any(clip.source.with_suffix(suffix).is_file() for suffix in SUBTITLE_SUFFIXES):
         return True

@@ -1,0 +1,75 @@
+"""What is found in a source once: who signs, and what. It holds no picture."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+
+from pose_format import Pose
+
+from signreenactor.fitting import fit
+from signreenactor.media.files import naming
+from signreenactor.media.pose.reader import IN_MEMORY
+from signreenactor.motion.clip import Motion, Repaired
+from signreenactor.motion.mirror import mirrored
+from signreenactor.motion.performance import Performance
+from signreenactor.pipeline.edits import WHOLE, Interval, check_intervals, within
+from signreenactor.pipeline.first_pass import Tracked, read_motion
+from signreenactor.progress import Progress, silent
+from signreenactor.repair import repair
+
+
+@dataclass(frozen=True)
+class Capture:
+    """It can be given to `reenact` and `render` in place of its source, which is not tracked again.
+
+    source        for its sound and annotations; None for a Pose
+    performances  one for each signer, from the left of the picture, on the source's clock
+    end           when their last frame stops showing
+    whole         when the source begins and ends, whatever was trimmed from it
+    mirror        whether the performances are mirrored
+    repaired      each signer's own landmarks, if they were asked for
+    """
+
+    source: Path | None
+    performances: tuple[Performance, ...]
+    end: float
+    whole: Interval
+    mirror: bool = False
+    repaired: tuple[Repaired, ...] = ()
+
+
+def capture(
+    source: Path | Pose,
+    progress: Progress = silent,
+    *,
+    trim: Interval = WHOLE,
+    mirror: bool = False,
+) -> Capture:
+    """Track, repair and fit. What lies outside `trim` has no part in the repair or the fit."""
+    return captured(source, read_motion(source, progress), trim=trim, mirror=mirror)
+
+
+def captured(
+    source: Path | Pose,
+    tracked: Tracked,
+    *,
+    trim: Interval = WHOLE,
+    mirror: bool = False,
+    keep_points: bool = False,
+) -> Capture:
+    """Uses up `tracked`."""
+    whole = float(tracked.motion.times[0]), tracked.end
+    path = None if isinstance(source, Pose) else source
+    with naming(path or IN_MEMORY):
+        check_intervals(trim, (), whole)
+        frames, end = within(tracked.motion.times, tracked.end, trim)
+        performance, repaired = fitted(tracked.motion[frames], mirror, keep_points)
+    return Capture(path, (performance,), end, whole, mirror, (repaired,) if repaired else ())
+
+
+def fitted(tracked: Motion, mirror: bool, keep_points: bool) -> tuple[Performance, Repaired | None]:
+    """Uses up `tracked`. The points that are kept are never mirrored."""
+    motion = repair(tracked, in_place=True)
+    if not keep_points:
+        return fit(mirrored(motion) if mirror else motion), None
+    return fit(mirrored(deepcopy(motion)) if mirror else motion), motion

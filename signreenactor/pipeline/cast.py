@@ -1,0 +1,59 @@
+"""Which target stands for each of a clip's signers."""
+
+from collections.abc import Sequence
+
+import joblib
+
+from signreenactor.errors import InputError
+from signreenactor.media.files import Location
+from signreenactor.pipeline.arguments import is_path, wrong_type
+from signreenactor.pipeline.staging import Staging
+from signreenactor.rendering.signer import Signer
+from signreenactor.target.folder import WEIGHTS
+from signreenactor.target.store import DEFAULT_TARGET, find_target, open_target
+
+Target = Location | Signer
+Targets = Target | Sequence[Target]  # the first for one signer, or for the left of two
+
+
+class Cast:
+    """Each target is opened when it is first needed, and kept."""
+
+    def __init__(self, targets: Targets | None, staging: Staging) -> None:
+        given = targets if isinstance(targets, list | tuple) else [targets]
+        if not 1 <= len(given) <= 2:
+            raise InputError(f"{len(given)} targets were given; give one, or two for two signers")
+        for one in given:
+            if not (one is None or is_path(one) or hasattr(one, "render")):
+                raise wrong_type(
+                    "target", one, "a name, a folder, a Hub id, or load_target's result"
+                )
+        self.targets: list[Target] = [DEFAULT_TARGET if one is None else one for one in given]
+        self._staging, self._opened = staging, dict[int, Signer]()
+
+    def check(self) -> None:
+        for target in filter(is_path, self.targets):
+            find_target(target)
+
+    def signers(self, count: int) -> list[Signer]:
+        for index in range(count):
+            if index not in self._opened:
+                target = self.targets[index]
+                signer = open_target(target) if is_path(target) else target
+                self._staging.check(signer)
+                self._opened[index] = signer
+        return [self._opened[index] for index in range(count)]
+
+    def fingerprint(self) -> list[str]:
+        return list(map(_content_hash, self.targets))
+
+
+def _content_hash(target: Target) -> str:
+    """A folder may be trained again, and two torch models print alike."""
+    if is_path(target):
+        files = (find_target(target) / name for name in ("config.json", WEIGHTS))
+        return joblib.hash([file.read_bytes() for file in files if file.is_file()])
+    if not hasattr(target, "state_dict"):
+        return joblib.hash(target)
+    weights = target.state_dict().items()
+    return joblib.hash({name: tensor.cpu().float().numpy() for name, tensor in weights})
