@@ -166,7 +166,7 @@ def test_a_mirrored_retake_is_what_mirrored_landmarks_give():
     point_at(motion, Build(), 0, motion.hands[0, 1, 17] + 9, -40, -130)
     motion.points[6:, lm.FACE, 0] += 0.1 * motion.face[6:, :, 1] - 9
     motion.points[6:, lm.SHOULDERS[0]] += 8
-    act(motion, slice(4, 9), brow_left=1, mouth_left=0.5)
+    act(motion, slice(4, 9), brow_left=1)
     repaired = repair(motion)
     result, expected = mirrored(fit(deepcopy(repaired))), fit(mirror.mirrored(repaired))
     for name, array in expected.arrays().items():

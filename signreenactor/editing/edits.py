@@ -128,6 +128,14 @@ class Edits:
     def redacted(self) -> list[tuple[float, float]]:
         return [(step.start, step.end) for step in self.steps if isinstance(step, Redact)]
 
+    @property
+    def removed(self) -> list[tuple[float, float]]:
+        """The spans that are taken out or trimmed off."""
+        spans = [(step.start, step.end) for step in self.steps if isinstance(step, Remove)]
+        trims = [step for step in self.steps if isinstance(step, Trim)]
+        spans += [(0, step.start) for step in trims if step.start]
+        return spans + [(step.end, np.inf) for step in trims]
+
     def check_source(self, source: Path | Pose) -> None:
         if source_id(source) != self.source:
             raise InputError(
