@@ -24,14 +24,14 @@ TARGETS = Path("assets", "targets")
 # What else in the package is sent. Pictures, videos and weights may be of a real person.
 SOURCE_SUFFIXES = {".py", ".typed"}
 ASSET_SUFFIXES = {".css", ".js", ".md", ".npy", ".npz", ".tflite", ".txt"}
-EXAMPLE = Path("assets", "example.mp4")
+NAMED_ASSETS = [Path("assets", name) for name in ("example.mp4", "face_reader.safetensors")]
 
 
 def package_files(package: Path) -> list[Path]:
     """Relative to `package`: its code and assets, and its targets as `publish` would send them."""
     targets = [config.parent for config in package.rglob(CONFIG)]
     private = {*targets, package / TARGETS, *package.rglob("*.training"), *package.rglob(".*")}
-    files = [EXAMPLE]
+    files = list(NAMED_ASSETS)
     for path in package.rglob("*"):
         name = path.relative_to(package)
         suffixes = ASSET_SUFFIXES if name.parts[0] == "assets" else SOURCE_SUFFIXES

@@ -37,7 +37,8 @@ def test_a_full_disk_names_the_file_that_was_asked_for(tmp_path):
 
 
 def test_what_a_kill_left_is_cleared_but_not_what_is_being_written(tmp_path):
-    script = "from signreenactor.media.files import new_file\nwith new_file('a'): input('\\n')"
+    script = "from signreenactor.media.files import new_file\nwith new_file('a') as a:\n"
+    script += " a.write_text('begun'); input('\\n')"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as writer:
         writer.stdout.readline()

@@ -12,6 +12,7 @@ from signreenactor.motion.actions import (
     RARE,
     SIGNED,
     Reading,
+    columns,
     per_action,
 )
 from signreenactor.motion.clip import Motion
@@ -19,11 +20,20 @@ from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import face_height
 from signreenactor.repair.series import fill, relaxing, remove_jitter, runs
 
-JITTER = per_action(0.1, brow=0.12, blink=0.14, gaze=0.14, jaw_open=0.04, upper_lip=0.07)
+JITTER = per_action(
+    0.1, brow=0.16, blink=0.14, gaze=0.14, press=0.14, jaw_open=0.04, upper_lip=0.07
+)
 # Below this an action is the reader's noise, or too slight to mean anything; either way it would
 # only say whose face it was.
 SLIGHT = per_action(
-    0.1, jaw_open=0.03, upper_lip=0.06, lower_lip=0.06, blink=0.15, brow=0.15, inner=0.15
+    0.1,
+    jaw_open=0.03,
+    upper_lip=0.06,
+    lower_lip=0.06,
+    blink=0.15,
+    brow=0.15,
+    inner=0.15,
+    smile=0.13,
 )
 LOPSIDED = (0.3, 0.55)  # a difference between the sides: from noise, to a wink or one brow up
 FURROW = (0.14, -0.04)  # absolute readings of a brow, from surely not lowered to maybe so
@@ -32,28 +42,27 @@ BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mos
 POSSIBLE, SURE = np.array([0.24, 0.35]), np.array([0.4, 0.55])
 SMALLEST_FACE = 70  # pixels from brow to chin; on a smaller one they are never sure
 POSSIBLE_IF_SMALL = 0.7
-JAW, TONGUE_JAW = ACTIONS.index("jaw_open"), 0.15
+JAW, FUNNEL, PUCKER = columns("jaw_open", "funnel", "pucker")
+TONGUE_JAW = 0.15
+# The reader sees less of a pucker the less the lips are parted: how far they are, and the factor.
+CLOSED_PUCKER = ([0.08, 0.25], [1.9, 0.75])
+BRIEFEST_FURROW = 0.12  # seconds; a briefer one is a finger that passes the brow
 BRIEFEST = 0.08  # seconds that they must last
 
 
 def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
     readings = shot.arrays()["readings"]
-    actions = np.zeros((len(shot), len(ACTIONS)), np.float32)
-    for region in (LOWER_FACE, ~LOWER_FACE):
-        known = np.isfinite(readings[:, Reading.RELATIVE, region]).all(1)
-        if known.any():
-            moves = readings[:, Reading.RELATIVE] - resting_face(readings[known], idle[known])
-            # Brows that drop from a raise, or with a nod, are not furrowed unless they look it.
-            lowered = smoothstep(readings[:, Reading.ABSOLUTE, BROWS], *FURROW)
-            moves[:, BROWS] *= np.where(moves[:, BROWS] < 0, lowered, 1)
-            bridged = fill(moves[:, region], known, shot.times)
-            actions[:, region] = bridged * (1 - relaxing(known, shot.times))[:, None]
-    actions = remove_jitter(actions[..., None], shot.times, JITTER[:, None])[..., 0]
+    actions = _against_rest(readings, idle, shot.times)
     actions *= np.where(actions > 0, *shot.calibration.actions)
+    actions = remove_jitter(actions[..., None], shot.times, JITTER[:, None])[..., 0]
+    closed = np.interp(actions[:, JAW] + actions[:, FUNNEL] / 2, *CLOSED_PUCKER)
+    actions[:, PUCKER] *= np.where(actions[:, PUCKER] > 0, closed, 1)
     for pair in (BROWS, BLINKS):
         both = actions[:, pair].mean(1, keepdims=True)
         apart = actions[:, pair] - both
         actions[:, pair] = both + apart * smoothstep(2 * abs(apart), *LOPSIDED)
+    furrows = _lasting(-actions[:, BROWS].clip(None, 0), BRIEFEST_FURROW, shot.rate)
+    actions[:, BROWS] = actions[:, BROWS].clip(0) - furrows
     actions *= smoothstep(abs(actions) / SLIGHT, 0.3, 1.7)
     actions[:, BLINKS] = np.where(
         actions[:, BLINKS] > BLINK[0][0], np.interp(actions[:, BLINKS], *BLINK), actions[:, BLINKS]
@@ -67,14 +76,33 @@ def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
     return {"actions": actions, "doubts": doubts}
 
 
+def _against_rest(readings: np.ndarray, idle: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """(frames, A), bridged where a hand hides the upper or the lower face."""
+    actions = np.zeros((len(readings), len(ACTIONS)), np.float32)
+    for region in (LOWER_FACE, ~LOWER_FACE):
+        known = np.isfinite(readings[:, Reading.RELATIVE, region]).all(1)
+        if known.any():
+            moves = readings[:, Reading.RELATIVE] - resting_face(readings[known], idle[known])
+            # Brows that drop from a raise, or with a nod, are not furrowed unless they look it.
+            lowered = smoothstep(readings[:, Reading.ABSOLUTE, BROWS], *FURROW)
+            moves[:, BROWS] *= np.where(moves[:, BROWS] < 0, lowered, 1)
+            bridged = fill(moves[:, region], known, times)
+            actions[:, region] = bridged * (1 - relaxing(known, times))[:, None]
+    return actions
+
+
+def _lasting(strengths: np.ndarray, seconds: float, rate: float) -> np.ndarray:
+    """(frames, n), without the peaks that are briefer."""
+    return grey_opening(strengths, (max(round(seconds * rate), 2), 1))
+
+
 def _when_sure(
     changes: np.ndarray, absolute: np.ndarray, rate: float, large: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The (frames, 2) tongue and cheeks to draw, and where one may be there but is not drawn."""
     agreed = np.minimum(abs(changes), absolute * np.sign(changes))
-    lasting = grey_opening(agreed, (max(round(BRIEFEST * rate), 2), 1))
     drawn, doubts = np.zeros_like(changes), np.zeros(changes.shape, bool)
-    for column, strengths in enumerate(lasting.T):
+    for column, strengths in enumerate(_lasting(agreed, BRIEFEST, rate).T):
         for run in runs(strengths > POSSIBLE[column]):
             if large and strengths[run].max() > SURE[column]:
                 drawn[run, column] = np.sign(changes[run, column]) * np.minimum(

@@ -23,6 +23,8 @@ def face_weights(
         np.minimum(weights, KNEE) + limited(np.maximum(weights - KNEE, 0), MOST_WEIGHT - KNEE),
     )
     weights[:, named("mouthUpperUp")] *= 1 - 0.35 * weights[:, named("mouthSmile")]  # or gums show
+    pursed = weights[:, named("mouthPucker")].clip(0, 0.5)
+    weights[:, named("mouthSmile")] *= 1 - 1.6 * pursed  # or it pulls the lips wide again
     # Lids that are narrowed already have less far to go, and must not pass each other.
     room = 1 - 0.3 * weights[:, named("eyeSquint")]
     weights[:, named("eyeBlink")] = np.minimum(weights[:, named("eyeBlink")], 1) * room
