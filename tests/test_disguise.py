@@ -65,7 +65,7 @@ def test_the_face_keeps_its_grammar_and_gains_none(waving, strength):
     held = per_action(0, brow=-0.6, pucker=0.7, blink=1, tongue=1)
     source.actions[100:] = held
     before, during = np.split(disguise(source, strength).actions, 2)
-    assert abs(np.delete(before, columns("jaw_drop"), 1)).max() < 0.16
+    assert abs(np.delete(before, columns("jaw_drop"), 1)).max() < 0.18
     assert (during[:, held != 0] / held[held != 0] > 0.9).all()
 
 

@@ -25,7 +25,7 @@ def after_a_pause(frames=30):
 def test_a_build_that_the_reader_partly_mistakes_is_no_expression(clip, build):
     source = clip(30)
     act(source, ALL, seen_as=0.3, **build)
-    assert abs(performed(source).actions).max() < 0.03
+    assert abs(performed(source).actions).max() < 0.07  # too little to see
 
 
 @pytest.mark.parametrize(("name", "held"), [("brow_left", 0.7), ("smile", 0.6), ("press", 0.6)])

@@ -13,6 +13,7 @@ from signreenactor.motion.posture import shoulder_centre, shoulder_line
 HABITUAL_TRUNK = np.radians([10, 5])  # turn and roll
 HABITUAL_HEAD = np.radians([8, 5, 4])  # nod, turn and tilt
 MOST_TRUNK_ANGLES = np.radians([45, 25])
+DEEPEST_BOW = np.radians(22)  # a hand near the face makes the tracker overstate one
 PIVOT = np.array([[0, 0.21, 0.58]])  # what the head turns about, in the face template's axes
 NECK_STRETCH = 0.03  # shoulder widths
 
@@ -27,11 +28,13 @@ def fit_body(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
     # A shrug shortens the neck and little can stretch it, so at rest it is near its longest.
     usual = np.median(neck, 0)
     usual[1] = min(usual[1], np.percentile(neck[:, 1], 5) + NECK_STRETCH)
+    head = without_habit(head, idle, HABITUAL_HEAD) * shot.calibration.head_turn
+    head[:, 0] = np.maximum(head[:, 0], limited(head[:, 0], DEEPEST_BOW) * (head[:, 0] < 0))
     upper_arms = shot.points[:, lm.ELBOWS, :2] - shot.points[:, lm.SHOULDERS, :2]
     return {
         "trunk_angles": trunk,
         "sway": (centre - smoothed(centre, 5.0, shot.rate)) / np.median(widths),
-        "head_angles": without_habit(head, idle, HABITUAL_HEAD) * shot.calibration.head_turn,
+        "head_angles": head,
         "neck": smoothed(neck - usual, 0.03, shot.rate),
         "upper_arms": upper_arms / widths[..., None],
     }

@@ -37,6 +37,7 @@ SLIGHT = per_action(
 )
 LOPSIDED = (0.3, 0.55)  # a difference between the sides: from noise, to a wink or one brow up
 FURROW = (0.14, -0.04)  # absolute readings of a brow, from surely not lowered to maybe so
+PURSED = (-0.04, 0.07)  # and likewise of a pucker
 BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mostly shut are shut
 # For the tongue and the cheeks: a reading that is worth a look, and one that is sure.
 POSSIBLE, SURE = np.array([0.24, 0.35]), np.array([0.4, 0.55])
@@ -45,7 +46,7 @@ POSSIBLE_IF_SMALL = 0.7
 JAW, FUNNEL, PUCKER = columns("jaw_open", "funnel", "pucker")
 TONGUE_JAW = 0.15
 # The reader sees less of a pucker the less the lips are parted: how far they are, and the factor.
-CLOSED_PUCKER = ([0.08, 0.25], [1.9, 0.75])
+CLOSED_PUCKER = ([0.08, 0.25], [1.75, 0.8])
 BRIEFEST_FURROW = 0.12  # seconds; a briefer one is a finger that passes the brow
 BRIEFEST = 0.08  # seconds that they must last
 
@@ -83,9 +84,15 @@ def _against_rest(readings: np.ndarray, idle: np.ndarray, times: np.ndarray) -> 
         known = np.isfinite(readings[:, Reading.RELATIVE, region]).all(1)
         if known.any():
             moves = readings[:, Reading.RELATIVE] - resting_face(readings[known], idle[known])
-            # Brows that drop from a raise, or with a nod, are not furrowed unless they look it.
-            lowered = smoothstep(readings[:, Reading.ABSOLUTE, BROWS], *FURROW)
-            moves[:, BROWS] *= np.where(moves[:, BROWS] < 0, lowered, 1)
+            # Brows that drop from a raise are not furrowed, nor are lips that leave a smile pursed,
+            # unless they also look it.
+            looks = readings[:, Reading.ABSOLUTE]
+            moves[:, BROWS] *= np.where(
+                moves[:, BROWS] < 0, smoothstep(looks[:, BROWS], *FURROW), 1
+            )
+            moves[:, PUCKER] *= np.where(
+                moves[:, PUCKER] > 0, smoothstep(looks[:, PUCKER], *PURSED), 1
+            )
             bridged = fill(moves[:, region], known, times)
             actions[:, region] = bridged * (1 - relaxing(known, times))[:, None]
     return actions
