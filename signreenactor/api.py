@@ -10,6 +10,7 @@ from pose_format import Pose
 from signreenactor.batch.run import Batch
 from signreenactor.batch.single import Source, names_a_folder, open_clip, run_one
 from signreenactor.batch.summary import Summary
+from signreenactor.editing import Edits
 from signreenactor.errors import InputError
 from signreenactor.media.files import Location, Locations
 from signreenactor.pipeline.arguments import is_path, wrong_type
@@ -45,6 +46,7 @@ def reenact(
     size: Size | None = None,
     background: Colour | Location | None = None,
     top: Colour | str | None = None,
+    edits: Location | Edits | None = None,
     debug: bool = False,
     overwrite: bool = False,
     progress: bool | Progress = True,
@@ -74,6 +76,7 @@ def reenact(
     size           of the picture, up to 1080p: 720, "720x1280" or (1920, 1080); by default 512
     background     a colour, as "teal", "#336699" or (51, 102, 153), or the path of a picture
     top            a colour for a built-in signer's top
+    edits          a file of this source's edits, as the page's editor saves it
     debug          also write `.shows-source.mp4`: source, skeleton, conditioning and output
     neutral_names  give results random names, and keep the key in this CSV file
     timeout        seconds for each clip of a folder; by default it grows with the clip
@@ -93,6 +96,7 @@ def reenact(
         size=size,
         background=background,
         top=top,
+        edits=edits,
     )
     task = Reenactment(options, keep_audio, debug)
     if is_path(output) and is_pose(Path(output)) and not names_a_folder(output):
@@ -120,6 +124,7 @@ def render(
     size: Size | None = None,
     background: Colour | Location | None = None,
     top: Colour | str | None = None,
+    edits: Location | Edits | None = None,
     progress: bool | Progress = True,
 ) -> Iterator[np.ndarray]:
     """The frames that `reenact` would write, as uint8 RGB (height, width, 3). No file is written.
@@ -139,6 +144,7 @@ def render(
         size=size,
         background=background,
         top=top,
+        edits=edits,
     )
     task = Reenactment(options)
     if not isinstance(source, Pose | Capture) and not is_path(source):

@@ -15,6 +15,8 @@ from video_forms import encode
 
 from signreenactor import InputError, reenact, render, track
 from signreenactor.cli import main
+from signreenactor.editing import Edits, source_id, write_edits
+from signreenactor.editing.edits import Redact, Remove, Trim
 from signreenactor.media.pose import read_pose, write_pose
 from signreenactor.media.video import VideoReader
 from signreenactor.media.video.sound import SOUND_RATE, read_sound
@@ -130,6 +132,19 @@ def test_trim_and_redact_keep_all_in_step():
     shutil.copy(STORY, ".")
     arguments = "--trim 0:00.12-0:00.44 --redact 0.28-0.36 --keep-audio --debug"
     assert main(["reenact", str(recording("story.mkv", 10)), *arguments.split()]) == 0
+    with VideoReader("story.reenacted.mp4") as video:
+        assert video.frame_count == 8
+    assert cards("story.reenacted.mp4") == [4, 5]
+    assert silence(Path("story.reenacted.mp4")) == [0.16, 0.23]
+    assert glosses("story.reenacted.eaf") == [(0, "NS:HIDDENTOWN"), (120, None)]
+
+
+def test_edits_keep_all_in_step():
+    shutil.copy(STORY, ".")
+    source = recording("story.mkv", 10)
+    steps = Trim(0.04, 0.44), Remove(0.04, 0.12), Redact(0.28, 0.36)
+    write_edits(Path("e.json"), Edits(source_id(source), steps))
+    assert main(["reenact", str(source), "--edits", "e.json", "--keep-audio"]) == 0
     with VideoReader("story.reenacted.mp4") as video:
         assert video.frame_count == 8
     assert cards("story.reenacted.mp4") == [4, 5]

@@ -59,6 +59,7 @@ def add_commands(commands: Any) -> None:
     add("--size", help="of the picture: 720, 720x1280 or 1920x1080, the largest; default: 512")
     add("--background", metavar="COLOUR|PICTURE", help="as teal, 336699 or room.jpg")
     add("--top", metavar="COLOUR", help="of a built-in signer's top")
+    add("--edits", metavar="FILE.json", help="apply the edits that the page's editor saved")
     add("--debug", action="store_true", help="also write each stage beside the source's picture")
     _add_shared(reenact)
     reenact.set_defaults(run=_reenact)

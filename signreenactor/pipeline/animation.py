@@ -5,15 +5,12 @@ from copy import deepcopy
 from typing import NamedTuple
 
 from signreenactor.identity.disguise import disguise
-from signreenactor.media.files import naming
-from signreenactor.media.pose.reader import IN_MEMORY
 from signreenactor.motion.clip import Motion, Repaired
 from signreenactor.motion.mirror import mirrored
-from signreenactor.motion.performance import Performance
 from signreenactor.motion.proportions import Proportions
+from signreenactor.pipeline.assembly import Assembly
 from signreenactor.pipeline.capture import Capture, fitted
-from signreenactor.pipeline.concealment import filled, hold_echoes, only, without_echoes
-from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals, cut_to
+from signreenactor.pipeline.concealment import hold_echoes
 from signreenactor.retargeting import retarget, retarget_as_paper
 
 
@@ -22,42 +19,25 @@ class Animated(NamedTuple):
     repaired: Repaired | None = None  # the source's, if it was asked for
 
 
-def cut_of(capture: Capture, trim: Interval = WHOLE, redacted: Sequence[Interval] = ()) -> Cut:
-    with naming(capture.source or IN_MEMORY):
-        check_intervals(trim, redacted, capture.whole)
-        return cut_to(capture.performances[0].times, capture.end, trim, redacted)
-
-
-def shown(performance: Performance, cut: Cut, strength: float) -> Performance:
-    """Cut and disguised, on the result's clock, with no trace of the frames that are hidden."""
-    hidden = cut.hidden(performance.times - cut.start)
-    kept = cut.of(without_echoes(performance, hidden))
-    visible = ~cut.hidden(kept.times)
-    if visible.all() or not visible.any():
-        return disguise(kept, strength)
-    return filled(disguise(only(kept, visible), strength), visible, kept)
-
-
 def animations(
     capture: Capture,
-    cut: Cut,
+    assembly: Assembly,
     targets: Sequence[Proportions],
     *,
-    strength: float,
     method: str,
     keep_repaired: bool = False,
 ) -> list[Animated]:
     """One for each signer. The paper's `method` may use up the capture's points."""
-    made = []
-    for index, (performance, target) in enumerate(zip(capture.performances, targets, strict=True)):
-        repaired = cut.of(capture.repaired[index]) if capture.repaired else None
+    made, performances = [], assembly.performances.values()
+    for index, (performance, target) in enumerate(zip(performances, targets, strict=True)):
+        repaired = assembly.cut.of(capture.repaired[index]) if capture.repaired else None
         if method == "paper":
             assert repaired is not None
-            hold_echoes(repaired, cut.hidden(repaired.times))
+            hold_echoes(repaired, assembly.hidden)
             points = deepcopy(repaired) if keep_repaired else repaired
             motion = retarget_as_paper(mirrored(points) if capture.mirror else points, target)
         else:
-            motion = retarget(shown(performance, cut, strength), target)
+            motion = retarget(performance, target)
         made.append(Animated(motion, repaired if keep_repaired else None))
     return made
 

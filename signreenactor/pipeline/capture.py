@@ -24,6 +24,7 @@ class Capture:
 
     source        for its sound and annotations; None for a Pose
     performances  one for each signer, from the left of the picture, on the source's clock
+    sides         each one's side in the source's picture; None for a lone signer
     end           when their last frame stops showing
     whole         when the source begins and ends, whatever was trimmed from it
     mirror        whether the performances are mirrored
@@ -32,6 +33,7 @@ class Capture:
 
     source: Path | None
     performances: tuple[Performance, ...]
+    sides: tuple[str | None, ...]
     end: float
     whole: Interval
     mirror: bool = False
@@ -64,7 +66,9 @@ def captured(
         check_intervals(trim, (), whole)
         frames, end = within(tracked.motion.times, tracked.end, trim)
         performance, repaired = fitted(tracked.motion[frames], mirror, keep_points)
-    return Capture(path, (performance,), end, whole, mirror, (repaired,) if repaired else ())
+    return Capture(
+        path, (performance,), (None,), end, whole, mirror, (repaired,) if repaired else ()
+    )
 
 
 def fitted(tracked: Motion, mirror: bool, keep_points: bool) -> tuple[Performance, Repaired | None]:

@@ -68,14 +68,6 @@ class Cut:
             notes = tuple(re.sub(r"\d+:\d\d\.\d\d", r"\g<0> of the source", note) for note in notes)
         return replace(kept, times=kept.times - self.start, notes=notes)
 
-    def hidden(self, times: np.ndarray) -> np.ndarray:
-        """(frames,) bool: those outside the result, or showing during any part of a redaction."""
-        ends = np.append(times[1:], max(self.duration, times[-1]))
-        hidden = (times < -1e-6) | (times > self.duration - 1e-6)
-        for start, end in self.redacted:
-            hidden |= (times < end - 1e-6) & (ends > start + 1e-6)
-        return hidden
-
 
 def within(times: np.ndarray, end: float, trim: Interval) -> tuple[slice, float]:
     """The frames that start within `trim`, and when they stop showing, as all do at `end`."""

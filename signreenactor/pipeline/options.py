@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
 
+from signreenactor.editing import Edits, read_edits
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.media.files import Location
@@ -31,6 +32,7 @@ class Options:
     trim: Interval
     subtitles: Path | None
     staging: Staging
+    edits: Edits | None
 
     @classmethod
     def parse(
@@ -48,10 +50,15 @@ class Options:
         size: Size | None = None,
         background: Colour | Location | None = None,
         top: Colour | str | None = None,
+        edits: Location | Edits | None = None,
     ) -> Self:
         staging = Staging.parse(size, background, top)
         if not (subtitles is None or is_path(subtitles)):
             raise wrong_type("subtitles", subtitles, "the path of an SRT or WebVTT file")
+        if not (isinstance(edits, Edits | None) or is_path(edits)):
+            raise wrong_type("edits", edits, "the path of a file that the editor saved")
+        if edits is not None and retargeting == "paper":
+            raise InputError("the paper's retargeting takes no edits; leave out one of the two")
         if retargeting not in METHODS:
             raise InputError(f"{retargeting}: no such retargeting; choose contact or paper")
         strength = float(DEFAULT_STRENGTH if disguise is None else disguise)
@@ -68,6 +75,7 @@ class Options:
             trim=WHOLE if trim is None else parse_interval(trim, "--trim"),
             subtitles=None if subtitles is None else Path(subtitles),
             staging=staging,
+            edits=edits if isinstance(edits, Edits | None) else read_edits(Path(edits)),
         )
 
     def fingerprint(self, pseudonyms: Pseudonyms) -> dict[str, object]:
@@ -77,4 +85,5 @@ class Options:
             "redact_tiers": sorted(map(pseudonyms.in_label, self.redact_tiers)),
             "subtitles": bool(self.subtitles),
             "staging": self.staging.fingerprint(),
+            "edits": self.edits and self.edits.fingerprint(),
         }

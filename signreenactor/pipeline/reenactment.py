@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, takewhile
 from pathlib import Path
 from urllib.parse import quote
@@ -11,36 +11,37 @@ from urllib.parse import quote
 import numpy as np
 
 from signreenactor.cores import Helpers, cores, lone_blas
+from signreenactor.editing import spliced_sound
 from signreenactor.errors import InputError
 from signreenactor.media.elan import Annotations
 from signreenactor.media.files import naming, new_file
 from signreenactor.media.pose.writer import write_drawn_pose
 from signreenactor.media.video.container import is_video, survey
 from signreenactor.media.video.sound import has_sound, read_sound
-from signreenactor.pipeline.animation import Animated, animations, cut_of
+from signreenactor.pipeline.animation import Animated, animations
 from signreenactor.pipeline.arguments import is_path
+from signreenactor.pipeline.assembly import Assembler, Assembly
 from signreenactor.pipeline.capture import Capture, captured
-from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals
+from signreenactor.pipeline.edits import WHOLE, Interval, check_intervals
 from signreenactor.pipeline.first_pass import POSE, is_pose, read_motion
 from signreenactor.pipeline.options import Options
 from signreenactor.pipeline.own_results import is_own_result
+from signreenactor.pipeline.reporting import report_of
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.second_pass import (
     Actor,
     Pictures,
     draw,
-    picture_size,
+    side_by_side_points,
     warm_up,
     write_debug,
     write_video,
 )
-from signreenactor.pipeline.subtitling import Subtitles
 from signreenactor.pipeline.task import Carried, Clip, Task
 from signreenactor.pipeline.texts import Texts, annotation_path, has_subtitles, read_texts
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Pseudonyms
 from signreenactor.review import page
-from signreenactor.review.report import Report, guessed_spans
 
 VIDEO, REVIEW, DEBUG = ".mp4", ".review.html", ".shows-source.mp4"
 KEEPS_SOUND = "The sound is the source's own. A voice or a name in it may identify."
@@ -79,6 +80,12 @@ class Reenactment(Task):
         staging.fingerprint()  # refuses a bad picture before the long wait
         if options.subtitles and len(clips) > 1:
             raise InputError(f"{options.subtitles}: subtitles belong to one clip; give one source")
+        if options.edits and self.debug:
+            raise InputError("--debug shows the stages before any edit; leave out one of the two")
+        if options.edits and len(clips) > 1:
+            raise InputError(f"{options.edits.name}: edits belong to one clip; give one source")
+        if options.edits and clips and (clips[0].is_file or clips[0].pose):
+            options.edits.check_source(clips[0].pose or clips[0].source)
         for tier in options.redact_tiers if len(clips) > 1 else ():
             _require_tier(tier, clips)
 
@@ -115,31 +122,31 @@ class Reenactment(Task):
                 for path in outputs
             }
             helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
-            made, kept = self._animate(clip, texts.redacted, progress, helpers)
+            made, assembly = self._animate(clip, texts.redacted, progress, helpers)
             actors, cautions = self._actors(made), texts.cautions
             if self.form == POSE:
-                _write_movement(partial[output], actors, kept)
+                write_drawn_pose(partial[output], side_by_side_points(actors), assembly.hidden)
             else:
                 sound = None
                 if self.keep_audio and video and has_sound(video):
-                    sound = read_sound(video, kept.duration, kept.redacted, kept.start)
+                    cut = assembly.cut
+                    whole = read_sound(video, cut.duration, cut.redacted, cut.start)
+                    sound = spliced_sound(whole, assembly.timeline)
                     cautions.append(KEEPS_SOUND)
-                pictures = self._draw(actors, kept, texts, progress)
-                write_video(partial[output], actors, kept.duration, pictures, sound)
+                pictures = self._draw(actors, assembly, texts, progress)
+                write_video(partial[output], actors, assembly.duration, pictures, sound)
             if self.debug:
-                write_debug(partial[output.with_suffix(DEBUG)], video, made, kept, partial[output])
+                write_debug(
+                    partial[output.with_suffix(DEBUG)], video, made, assembly, partial[output]
+                )
                 cautions.append(f"The file ending {DEBUG} shows the source. Do not share it.")
             if clip.pseudonyms.in_label(output.stem) != output.stem:
                 cautions.append("The name that you gave the result names a listed person.")
-            cautions += texts.fit_to(kept, self.options.trim != WHOLE)
+            cautions += texts.fit_to(assembly, self.options.trim != WHOLE)
             for index, file in enumerate(texts.annotations):
                 partial[annotation_path(output, index)].write_bytes(file.linked_to(output.name))
-            motion = made[0].motion
-            notes = list(motion.notes)
-            if not self.options.subtitles and has_subtitles(clip):
-                notes.append(SUBTITLES_LEFT_OUT)
-            spans = guessed_spans(motion, kept.duration)
-            report = Report(kept.duration, spans, tuple(notes), tuple(cautions))
+            notes = [SUBTITLES_LEFT_OUT] * (not self.options.subtitles and has_subtitles(clip))
+            report = report_of([one.motion for one in made], assembly.duration, notes, cautions)
             if self.form == VIDEO:
                 document = page.document(report, quote(os.fsencode(output.name)))
                 partial[output.with_suffix(REVIEW)].write_text(document, "utf-8")
@@ -150,31 +157,32 @@ class Reenactment(Task):
         """The video's pictures. All but the drawing is done before this returns."""
         texts = self._texts(clip)
         with Helpers(min(cores() - 1, 1)) as helpers:
-            made, kept = self._animate(clip, texts.redacted, progress, helpers)
-        return self._draw(self._actors(made), kept, texts, progress)
+            made, assembly = self._animate(clip, texts.redacted, progress, helpers)
+        return self._draw(self._actors(made), assembly, texts, progress)
 
     def _texts(self, clip: Clip) -> Texts:
         options = self.options
-        return read_texts(clip, options.redact_tiers, options.redact, options.subtitles)
+        return read_texts(
+            clip, options.redact_tiers, options.redact, options.subtitles, options.edits
+        )
 
     def _animate(
         self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers
-    ) -> tuple[list[Animated], Cut]:
+    ) -> tuple[list[Animated], Assembly]:
         options = self.options
         self.prepare()
         capture = clip.capture or self._capture(clip, redacted, progress, helpers)
         if self._needs_points and not capture.repaired:
             raise InputError("--debug and the paper's retargeting need the source itself")
-        kept = cut_of(capture, options.trim, redacted)
+        assembly = Assembler(capture, options.disguise, options.trim, redacted)(options.edits)
         made = animations(
             capture,
-            kept,
+            assembly,
             [signer.proportions for signer in options.cast.signers(len(capture.performances))],
-            strength=options.disguise,
             method=options.retargeting,
             keep_repaired=self.debug,
         )
-        return made, kept
+        return made, assembly
 
     def _capture(
         self, clip: Clip, redacted: list[Interval], progress: Progress, helpers: Helpers
@@ -205,18 +213,11 @@ class Reenactment(Task):
         signers, motions = self.options.cast.signers(len(made)), [one.motion for one in made]
         return list(map(Actor, signers, motions, self.options.staging.scenes(motions, signers)))
 
-    def _draw(self, actors: list[Actor], kept: Cut, texts: Texts, progress: Progress) -> Pictures:
-        subtitles = None
-        if texts.cues:
-            subtitles = Subtitles(texts.cues, picture_size(actors), kept.start).draw
-        hidden = kept.hidden(actors[0].motion.times)
-        return draw(actors, hidden, self.options.label, subtitles, progress)
-
-
-def _write_movement(path: Path, actors: list[Actor], kept: Cut) -> None:
-    _, motion, scene = actors[0]
-    seen = replace(motion, points=scene.camera.project(motion.points), size=scene.camera.size)
-    write_drawn_pose(path, seen, kept.hidden(motion.times))
+    def _draw(
+        self, actors: list[Actor], assembly: Assembly, texts: Texts, progress: Progress
+    ) -> Pictures:
+        starts = assembly.timeline.starts
+        return draw(actors, assembly.hidden, self.options.label, texts.cues, starts, progress)
 
 
 def _require_tier(tier: str, clips: Sequence[Clip]) -> None:

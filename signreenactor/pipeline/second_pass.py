@@ -1,7 +1,8 @@
 """The second pass: drawing and encoding, a few frames at a time."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +11,14 @@ import cv2
 import numpy as np
 
 from signreenactor.cores import prefetched
+from signreenactor.media.subtitles import Cue
 from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.pipeline.animation import Animated
-from signreenactor.pipeline.edits import ROUNDING, Cut
+from signreenactor.pipeline.assembly import Assembly
+from signreenactor.pipeline.edits import ROUNDING
 from signreenactor.pipeline.own_results import SHOWS_SOURCE, SYNTHETIC
+from signreenactor.pipeline.subtitling import Subtitles
 from signreenactor.progress import Progress
 from signreenactor.rendering.debug import PANELS, side_by_side
 from signreenactor.rendering.label import Label, card
@@ -45,19 +49,31 @@ def picture_size(actors: Sequence[Actor]) -> tuple[int, int]:
     return len(actors) * width, height
 
 
+def side_by_side_points(actors: Sequence[Actor]) -> list[Motion]:
+    """Each one's movement, in the pixels of the whole picture."""
+    size, seen = picture_size(actors), []
+    for index, (_, motion, scene) in enumerate(actors):
+        points = scene.camera.project(motion.points)
+        points[..., 0] += index * scene.camera.size[0]
+        seen.append(replace(motion, points=points, size=size))
+    return seen
+
+
 def draw(
     actors: Sequence[Actor],
     hidden: np.ndarray,
     labelled: bool,
-    subtitles: Callable[[np.ndarray, float], np.ndarray] | None,
+    cues: Sequence[Cue],
+    starts: np.ndarray,
     progress: Progress,
 ) -> Pictures:
-    """The result's frames, uint8 RGB. `subtitles` is given each with its time."""
-    times, redacted = actors[0].motion.times, card(REDACTED, picture_size(actors))
+    """The result's frames, uint8 RGB. `starts` are their times in the source."""
+    redacted = card(REDACTED, picture_size(actors))
+    subtitles = Subtitles(cues, picture_size(actors)) if cues else None
     labels = [Label(motion, scene.camera) for _, motion, scene in actors if labelled]
     renderings = [signer.render(motion, scene) for signer, motion, scene in actors]
     with prefetched(zip(*renderings, strict=True)) as drawn:
-        for frame, parts in enumerate(progress(drawn, "Drawing", len(times))):
+        for frame, parts in enumerate(progress(drawn, "Drawing", len(hidden))):
             if hidden[frame]:
                 yield redacted.copy()  # with no label, whose place would tell where the hands are
                 continue
@@ -66,7 +82,7 @@ def draw(
                     one.draw(part, frame) for one, part in zip(labels, parts, strict=True)
                 )
             picture = parts[0] if len(parts) == 1 else np.hstack(parts)
-            yield subtitles(picture, times[frame]) if subtitles else picture
+            yield subtitles.draw(picture, starts[frame]) if subtitles else picture
 
 
 def write_video(
@@ -84,7 +100,11 @@ def write_video(
 
 
 def write_debug(
-    path: Path, source: Path | None, animations: Sequence[Animated], cut: Cut, output: Path
+    path: Path,
+    source: Path | None,
+    animations: Sequence[Animated],
+    assembly: Assembly,
+    output: Path,
 ) -> None:
     """A row for each signer.
 
@@ -92,7 +112,7 @@ def write_debug(
     """
     first, count = animations[0].motion, len(animations)
     side = first.size[0]
-    hidden, durations = cut.hidden(first.times), np.diff(first.times, append=cut.duration)
+    hidden, durations = assembly.hidden, np.diff(first.times, append=assembly.duration)
 
     def row(
         one: Animated, frame: int, original: np.ndarray | None, drawn: np.ndarray
@@ -109,7 +129,7 @@ def write_debug(
             VideoWriter(path, (side * len(PANELS), side * count), first.rate, SHOWS_SOURCE)
         )
         frames = stack.enter_context(_upright(source)) if source else ()
-        originals = (rgb for seconds, rgb in frames if seconds > cut.start - ROUNDING)
+        originals = (rgb for seconds, rgb in frames if seconds > assembly.cut.start - ROUNDING)
         for frame, (seconds, picture) in enumerate(stack.enter_context(VideoReader(output))):
             original, parts = next(originals, None), np.array_split(picture, count, 1)
             rows = [

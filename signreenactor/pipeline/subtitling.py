@@ -40,17 +40,15 @@ def read_cues(
 
 
 class Subtitles:
-    def __init__(self, cues: Sequence[Cue], size: tuple[int, int], start: float = 0) -> None:
-        """`start` is the source's time at which the result begins."""
-        self._cues, self._size, self._start = cues, size, start
+    def __init__(self, cues: Sequence[Cue], size: tuple[int, int]) -> None:
+        self._cues, self._size = cues, size
         height = round(TEXT_HEIGHT * min(size))
         self._font = ImageFont.truetype(_font_file(_characters(cues)), height)
         self._lettering = lru_cache(1)(self._letter)
 
     def draw(self, picture: np.ndarray, seconds: float) -> np.ndarray:
-        """`picture`, or a copy with the cues that show at that time of the result."""
-        now = self._start + seconds + ROUNDING
-        showing = [cue.text for cue in self._cues if cue.start <= now < cue.end]
+        """`picture`, or a copy with the cues that show at that time of the source."""
+        showing = [cue.text for cue in self._cues if cue.start <= seconds + ROUNDING < cue.end]
         if not showing:
             return picture
         image, lettering = Image.fromarray(picture), self._lettering("\n".join(showing))

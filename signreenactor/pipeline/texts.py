@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from signreenactor.editing import Edits
+from signreenactor.editing.edits import Redact, Remove
 from signreenactor.errors import InputError
 from signreenactor.media.elan import Annotations
 from signreenactor.media.subtitles import SUBTITLE_SUFFIXES, Cue
 from signreenactor.media.video.container import open_container
-from signreenactor.pipeline.edits import Cut, Interval
+from signreenactor.pipeline.assembly import Assembly
+from signreenactor.pipeline.edits import Interval
 from signreenactor.pipeline.first_pass import is_pose
 from signreenactor.pipeline.subtitling import read_cues
 from signreenactor.pipeline.task import Clip
@@ -19,7 +22,7 @@ MAY_NAME = "Annotation text may still name people. Read the .eaf file before you
 
 @dataclass
 class Texts:
-    """Redacted and without listed names, in the source's time, with all that is to be redacted."""
+    """Redacted and without listed names, in the source's time. `redacted` is all but the edits'."""
 
     annotations: list[Annotations]
     cues: list[Cue]
@@ -32,17 +35,29 @@ class Texts:
         replaced = [f"Texts in which a listed name or a path was replaced: {count}."] * bool(count)
         return [MAY_NAME] * bool(self.annotations) + replaced
 
-    def fit_to(self, cut: Cut, trimmed: bool) -> list[str]:
+    def fit_to(self, assembly: Assembly, trimmed: bool) -> list[str]:
         """Returns cautions about what lies outside the result."""
-        end = cut.start + cut.duration
-        dropped = sum(file.cut(cut.start, end, trimmed) for file in self.annotations)
-        unseen = sum(cue.end <= cut.start or cue.start >= end for cue in self.cues)
+        cut, pieces = assembly.cut, assembly.timeline.pieces()
+        dropped = sum(
+            file.retime(pieces)
+            if assembly.timeline.retimed
+            else file.cut(cut.start, cut.start + cut.duration, trimmed)
+            for file in self.annotations
+        )
+        unseen = sum(
+            all(cue.end <= piece.start or cue.start >= piece.end for piece in pieces)
+            for cue in self.cues
+        )
         counts = {"Annotations": dropped, "Subtitles": unseen}.items()
         return [f"{what} left out, as they lie outside the clip: {n}." for what, n in counts if n]
 
 
 def read_texts(
-    clip: Clip, tiers: Sequence[str], redact: Sequence[Interval], subtitles: Path | None
+    clip: Clip,
+    tiers: Sequence[str],
+    redact: Sequence[Interval],
+    subtitles: Path | None,
+    edits: Edits | None = None,
 ) -> Texts:
     """What one file marks is redacted in all. A clip that lacks one of the tiers is refused."""
     files = [Annotations(path, clip.source) for path in clip.annotations]
@@ -53,9 +68,12 @@ def read_texts(
                 "check the name in ELAN, or add the tier, empty if there is nothing to hide"
             )
     redacted = sorted({*redact, *(interval for file in files for interval in file.marked(tiers))})
-    cues, replacements = read_cues(subtitles, clip.pseudonyms, redacted) if subtitles else ([], [])
+    # A text that overlaps a span that was taken out may hold the very name that was.
+    steps = edits.steps if edits else ()
+    blanked = redacted + [(s.start, s.end) for s in steps if isinstance(s, Redact | Remove)]
+    cues, replacements = read_cues(subtitles, clip.pseudonyms, blanked) if subtitles else ([], [])
     for file in files:
-        file.redact(redacted)
+        file.redact(blanked)
         found = file.scrub(clip.pseudonyms)
         replacements += [each._replace(where=f"{file.path.name}: {each.where}") for each in found]
     return Texts(files, cues, redacted, replacements)

@@ -1,12 +1,14 @@
 """An `.eaf` file edited as XML, so that whatever we do not touch stays exactly as it was."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+
+import numpy as np
 
 from signreenactor.errors import InputError
 from signreenactor.media import limits
@@ -65,9 +67,20 @@ class Annotations:
         """
         first, last = self._clock(start), self._clock(end)
         with self._timing():
-            dropped = timing.drop_outside(self._root, first, last)
+            dropped = timing.drop_outside(self._root, (first, last))
             self._origin, moved = max(-first, 0), max(first, 0)
-            timing.shift(self._root, -moved, max(last - moved, 0) if trimmed else timing.LATEST)
+            latest = max(last - moved, 0) if trimmed else timing.LATEST
+            timing.move_times(self._root, lambda time: min(max(time - moved, 0), latest))
+        return dropped
+
+    def retime(self, pieces: Sequence[tuple[float, float, float, float]]) -> int:
+        """Like `cut`, for a video joined from pieces: a start and an end, and what they become."""
+        kept = [(self._clock(start), self._clock(end)) for start, end, *_ in pieces]
+        old, new = np.ravel(kept), 1000 * np.ravel([piece[2:] for piece in pieces])
+        with self._timing():
+            dropped = timing.drop_outside(self._root, *kept)
+            timing.move_times(self._root, lambda time: round(np.interp(time, old, new)))
+        self._origin = 0
         return dropped
 
     def scrub(self, pseudonyms: Pseudonyms) -> list[Replacement]:

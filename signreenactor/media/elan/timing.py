@@ -1,6 +1,6 @@
 """When each annotation happens, and blanking or dropping annotations by their times."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from graphlib import TopologicalSorter
 from xml.etree.ElementTree import Element
 
@@ -27,12 +27,12 @@ def blank(root: Element, redacted: list[Interval]) -> None:
     )
 
 
-def drop_outside(root: Element, first: int, last: int) -> int:
+def drop_outside(root: Element, *kept: Interval) -> int:
     """Remove the annotations that lie wholly outside, and their time slots. Returns how many."""
     outside = {
         annotation
         for annotation, (start, end) in _intervals(root).items()
-        if start >= last or (start < first and end <= first)
+        if all(start >= last or (start < first and end <= first) for first, last in kept)
     }
     _erase(root, outside)
     for tier in root.iter("TIER"):
@@ -44,11 +44,10 @@ def drop_outside(root: Element, first: int, last: int) -> int:
     return len(outside)
 
 
-def shift(root: Element, by: int, last: int) -> None:
-    """Move every time, keeping it from zero to `last`."""
+def move_times(root: Element, moved: Callable[[int], int]) -> None:
     for slot in root.iter("TIME_SLOT"):
         if slot.get("TIME_VALUE"):
-            slot.set("TIME_VALUE", str(min(max(int(slot.attrib["TIME_VALUE"]) + by, 0), last)))
+            slot.set("TIME_VALUE", str(moved(int(slot.attrib["TIME_VALUE"]))))
 
 
 def _erase(root: Element, annotations: set[Element]) -> None:

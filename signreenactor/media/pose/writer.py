@@ -1,5 +1,6 @@
 """A Motion in the layout that pose-format gives Holistic, so that its own tools read it."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -15,18 +16,20 @@ from signreenactor.motion.clip import PART_POINTS, Motion
 from signreenactor.motion.face_lines import FACE_LINES
 
 
-def write_pose(path: Location, motion: Motion, overwrite: bool = False) -> None:
+def write_pose(path: Location, people: Motion | Sequence[Motion], overwrite: bool = False) -> None:
     """Parts that were not seen get confidence 0."""
-    known = np.isfinite(motion.points).all(-1)
-    for part, where in enumerate(PART_POINTS):
-        known[~motion.seen[:, part], where] = False
+    people = [people] if isinstance(people, Motion) else people
+    known = [np.isfinite(motion.points).all(-1) for motion in people]
+    for motion, own in zip(people, known, strict=True):
+        for part, where in enumerate(PART_POINTS):
+            own[~motion.seen[:, part], where] = False
     with new_file(path, overwrite, unnamed=True) as partial:
-        _write(partial, motion, known)
+        _write(partial, people, known)
 
 
-def write_drawn_pose(path: Path, motion: Motion, hidden: np.ndarray) -> None:
+def write_drawn_pose(path: Path, people: Sequence[Motion], hidden: np.ndarray) -> None:
     """Every point of a target's motion has confidence 1, except in the `hidden` frames."""
-    _write(path, motion, np.isfinite(motion.points).all(-1) & ~hidden[:, None])
+    _write(path, people, [np.isfinite(one.points).all(-1) & ~hidden[:, None] for one in people])
 
 
 def has_our_header(head: bytes) -> bool:
@@ -36,17 +39,18 @@ def has_our_header(head: bytes) -> bool:
     return body.getvalue() in head
 
 
-def _write(path: Path, motion: Motion, known: np.ndarray) -> None:
+def _write(path: Path, people: Sequence[Motion], known: Sequence[np.ndarray]) -> None:
     """Points not `known` (frames, 529), and the 24 of the body that we lack, are all zero."""
-    rate, frames = _steady(motion)
+    (rate, frames), size = _steady(people[0]), people[0].size
     components = _components()
     places = np.array([HOLISTIC[c.name].get(name, -1) for c in components for name in c.points])
-    confidence = known[np.ix_(frames, places)] & (places >= 0)
-    points = motion.points[np.ix_(frames, places)]
-    points[..., 2] /= motion.size[0]
+    wanted = np.ix_(frames, places)
+    confidence = np.stack([own[wanted] & (places >= 0) for own in known], 1)
+    points = np.stack([motion.points[wanted] for motion in people], 1)
+    points[..., 2] /= size[0]
     points[~confidence] = 0
-    header = PoseHeader(VERSION, PoseHeaderDimensions(*motion.size), components)
-    body = NumPyPoseBody(rate, points[:, None], confidence[:, None].astype(np.float32))
+    header = PoseHeader(VERSION, PoseHeaderDimensions(*size), components)
+    body = NumPyPoseBody(rate, points, confidence.astype(np.float32))
     with path.open("wb") as file:
         Pose(header, body).write(file)
 
