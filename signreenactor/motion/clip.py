@@ -33,6 +33,13 @@ class Evidence(IntEnum):
     RESTING = 4  # out of the picture, so put at rest
 
 
+class Quality(IntEnum):
+    """What the picture says about a tracked hand: the last axis of `Motion.hand_quality`."""
+
+    ERROR = 0  # palm lengths by which its points are expected to be off
+    CHANGE = 1  # how much it looks to have changed since the frame before: about 1 for a new pose
+
+
 class Clip:
     """Makes a dataclass, all of whose arrays have frames on their first axis, a sequence.
 
@@ -90,6 +97,8 @@ class Motion(Clip):
               they could not be. None if the source had no picture, until repair reads the points
     part_doubts  (frames, 4) float32 from 0 to 1: how likely each `Part` is to be wrong in a way
               that matters. None until repair
+    hand_quality  (frames, 2, len(Quality)) of each hand as tracked; NaN where it was not seen.
+              None if the source had no picture, and after repair
     """
 
     points: np.ndarray
@@ -101,6 +110,7 @@ class Motion(Clip):
     readings: np.ndarray | None = None
     calibration: TrackerCalibration = MEDIAPIPE
     part_doubts: np.ndarray | None = None
+    hand_quality: np.ndarray | None = None
 
     @property
     def face(self) -> np.ndarray:
