@@ -34,6 +34,7 @@ def reenact(
     target: Targets | None = None,
     output: Location | None = None,
     *,
+    person: str | None = None,
     mirror: bool = False,
     keep_audio: bool = False,
     label: bool = True,
@@ -61,9 +62,11 @@ def reenact(
     lists the clips that failed; calling again resumes.
 
     target         a built-in's name, a folder, a Hub id such as `owner/name` or
-                   `owner/name@revision`, or what `load_target` returned
+                   `owner/name@revision`, or what `load_target` returned. Two of them stand
+                   for the left and the right of two signers; by default the right is a built-in
     output         an .mp4 or a folder; by default `<source>.reenacted.mp4`, beside the source.
                    A .pose gets the anonymised movement, and nothing is drawn
+    person         of two signers, only the "left" or the "right"; or "one", if they are the same
     mirror         swap left and right
     keep_audio     keep the source's sound, which may identify someone
     label          show the words "Synthetic signer"; the file is tagged either way
@@ -85,6 +88,7 @@ def reenact(
     """
     options = Options.parse(
         target,
+        person=person,
         mirror=mirror,
         label=label,
         disguise=disguise,
@@ -113,6 +117,7 @@ def render(
     source: Location | Pose | Capture,
     target: Targets | None = None,
     *,
+    person: str | None = None,
     mirror: bool = False,
     label: bool = True,
     disguise: float | None = None,
@@ -133,6 +138,7 @@ def render(
     """
     options = Options.parse(
         target,
+        person=person,
         mirror=mirror,
         label=label,
         disguise=disguise,

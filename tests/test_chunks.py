@@ -19,7 +19,7 @@ from signreenactor.pipeline import EXAMPLE
 from signreenactor.pipeline.first_pass import read_motion
 from signreenactor.progress import silent
 from signreenactor.tracking import chunks, tracker
-from signreenactor.tracking.tracked_chunk import SEVERAL_PEOPLE, TrackedChunk
+from signreenactor.tracking.tracked_chunk import TrackedChunk
 from signreenactor.tracking.tracker import track_frames
 from signreenactor.tracking.tracklet import Tracklet
 from signreenactor.tracking.video import track_video
@@ -160,10 +160,10 @@ def test_an_error_in_a_worker_is_told_as_what_it_is(spelling, split, cores, erro
 def test_another_tracker_can_be_plugged_in(spelling, waving):
     class Waver:
         def track(self, video, progress):
-            return replace(waving(video.frame_count), size=video.size), 9.0
+            return [replace(waving(video.frame_count), size=video.size)], 9.0
 
     with VideoReader(spelling) as video:
-        motion, end = track_video(video, silent, Waver())
+        (motion,), end = track_video(video, silent, Waver())
     np.testing.assert_array_equal(motion.points, waving(36).points)
     assert end == 9
 
@@ -185,7 +185,8 @@ def chunk_of(start: int, stop: int, *people: Motion, cuts=()) -> TrackedChunk:
 def joined(first: TrackedChunk, *later: TrackedChunk) -> Motion:
     for chunk in later:
         first.extend(chunk)
-    return first.signer()
+    (signer,) = first.signers()
+    return signer
 
 
 @pytest.fixture
@@ -208,10 +209,14 @@ def test_what_comes_with_a_face_stays_with_it_across_a_join():
 def test_a_signer_who_rests_for_a_whole_chunk_is_kept(pair, waving):
     signer, other = pair
     signer.points[60:] = signer.points[60]
-    other.points[70:, landmarks.RIGHT_HAND] = waving(20).points[:, landmarks.RIGHT_HAND] + 400
+    other.points[82:, landmarks.RIGHT_HAND] = waving(8).points[:, landmarks.RIGHT_HAND] + (
+        400,
+        0,
+        0,
+    )
     motion = joined(chunk_of(0, 60, signer, other), chunk_of(44, 90, other, signer))
     np.testing.assert_array_equal(motion.points, signer.points)
-    assert motion.notes == (SEVERAL_PEOPLE,)
+    assert not motion.notes
 
 
 def test_a_signer_who_is_away_at_a_join_is_known_again(pair):

@@ -47,7 +47,7 @@ def quick(waving, tmp_path, monkeypatch):
 
     def track_video(video, progress):
         times = np.array([seconds for seconds, _ in video])
-        return replace(waving(len(times)), times=times), video.end
+        return [replace(waving(len(times)), times=times)], video.end
 
     monkeypatch.setattr("signreenactor.tracking.video.track_video", track_video)
     monkeypatch.setattr("signreenactor.pipeline.cast.open_target", lambda _: Plain())

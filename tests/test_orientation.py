@@ -28,7 +28,7 @@ def stored(folder, pictures, turns):
 
 def tracked(path):
     with VideoReader(path) as video:
-        return track_video(video, silent)[0], video.full_size
+        return track_video(video, silent)[0][0], video.full_size
 
 
 @pytest.mark.parametrize("turns", [1, 2, 3])

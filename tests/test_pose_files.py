@@ -126,7 +126,7 @@ def test_openpose_follows_the_moving_person_and_drops_unsure_hands(tmp_path):
     assert motion.face[0, landmarks.CHIN].tolist() == [100, 140, 0]
     assert np.isfinite(motion.face[0, :, 0]).sum() == 70
     assert motion.seen[:, Part.LEFT_HAND].tolist() == [False, True, True]
-    assert "several people" in motion.notes[0]
+    assert not motion.notes
 
 
 @pytest.mark.parametrize("kept", [3, 500, 20_000])

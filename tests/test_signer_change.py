@@ -9,7 +9,7 @@ import pytest
 from signreenactor.media.video import VideoReader
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.tracking.appearance import REGIONS
-from signreenactor.tracking.signer_change import signer_changes
+from signreenactor.tracking.signer_change import signer_changes, unlikeness
 from signreenactor.tracking.tracked_chunk import SIGNER_CHANGES
 from signreenactor.tracking.tracker import track_frames
 
@@ -53,7 +53,7 @@ def samples():
 
 
 def test_each_change_without_a_cut_is_found_once(samples):
-    assert signer_changes(np.vstack([samples(0, 50), samples(1, 41), samples(0, 9)]), []) == [
+    assert signer_changes(np.vstack([samples(0, 50), samples(1, 41), samples(0, 9)])) == [
         50,
         91,
     ]
@@ -61,16 +61,10 @@ def test_each_change_without_a_cut_is_found_once(samples):
 
 def test_a_dissolve_is_found_in_its_middle(samples):
     share = np.clip((np.arange(80) - 34) / 12, 0, 1)[:, None, None]
-    (change,) = signer_changes(samples(0, 80) * (1 - share) + samples(1, 80) * share, [])
+    (change,) = signer_changes(samples(0, 80) * (1 - share) + samples(1, 80) * share)
     assert abs(change - 40) <= 2
-
-
-def test_people_are_compared_across_a_shot_with_nobody_in_it(samples):
-    title = samples(0, 10) * np.nan
-    shots = [samples(0, 10), title, samples(0, 10), title, samples(1, 10)]
-    assert signer_changes(np.vstack(shots), [10, 20, 30, 40]) == [40]
 
 
 def test_a_change_of_exposure_that_burns_out_is_no_change(samples):
     brighter = (samples(0, 30) * 1.5 + 20).clip(0, 255)
-    assert not signer_changes(np.vstack([samples(0, 30), brighter]), [30])
+    assert unlikeness(samples(0, 30), brighter) < 1

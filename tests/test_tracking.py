@@ -15,7 +15,6 @@ from signreenactor.motion.clip import Evidence, Motion, Part
 from signreenactor.tracking.cuts import mark_cuts
 from signreenactor.tracking.hand import HandLandmarker
 from signreenactor.tracking.person import KEPT_PICTURES
-from signreenactor.tracking.tracked_chunk import SEVERAL_PEOPLE
 from signreenactor.tracking.tracker import track_frames
 
 RIGHT = Part.RIGHT_HAND
@@ -73,13 +72,13 @@ def test_an_inset_or_portrait_signer_is_found(spelling, plain, canvas, scale, sh
 
 
 @pytest.mark.parametrize("signer_first", [True, False])
-def test_the_one_who_signs_is_followed_and_the_other_is_mentioned(
+def test_the_one_who_signs_is_followed_and_a_poster_is_left_out(
     example, spelling, plain, signer_first
 ):
     order = 1 if signer_first else -1
     motion = track(np.hstack([picture, example[0]][::order]) for picture in spelling)
     assert hand_gap(motion, plain, shift=(0 if signer_first else plain.size[0], 0)) < 6
-    assert motion.notes == (SEVERAL_PEOPLE,)
+    assert not motion.notes
 
 
 def test_a_signer_after_an_empty_shot_and_a_cut(spelling, plain):

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -22,7 +23,18 @@ def add_commands(commands: Any) -> None:
     add = reenact.add_argument
     add("inputs", nargs="*", metavar="INPUT", help="a video, a .pose file or a folder")
     add("--example", action="store_true", help="reenact the shipped example into this folder")
-    add("-t", "--target", help="a name from `signreenactor targets`, a folder or a Hub id")
+    add(
+        "-t",
+        "--target",
+        action="extend",
+        type=_targets,
+        help="a name from `signreenactor targets`, a folder or a Hub id; again for a second signer",
+    )
+    add(
+        "--person",
+        choices=["left", "right", "one"],
+        help="of two signers, reenact only this one; `one` if they are the same person",
+    )
     add(
         "-o",
         "--output",
@@ -70,6 +82,10 @@ def add_commands(commands: Any) -> None:
     track.add_argument("-o", "--output", metavar="FILE|DIR", help="default: VIDEO.pose, beside it")
     _add_shared(track)
     track.set_defaults(run=lambda args: _each(signreenactor.track, **vars(args)))
+
+
+def _targets(text: str) -> list[str]:
+    return [text] if os.path.lexists(text) else [name.strip() for name in text.split(",")]
 
 
 def _add_shared(command: argparse.ArgumentParser) -> None:

@@ -11,6 +11,7 @@ from signreenactor.motion.proportions import Proportions
 from signreenactor.pipeline.assembly import Assembly
 from signreenactor.pipeline.capture import Capture, fitted
 from signreenactor.pipeline.concealment import hold_echoes
+from signreenactor.repair import repair
 from signreenactor.retargeting import retarget, retarget_as_paper
 
 
@@ -46,7 +47,7 @@ def animate(
     tracked: Motion, target: Proportions, strength: float, method: str, mirror: bool
 ) -> Animated:
     """Every stage, for one signer's whole clip. Uses up `tracked`."""
-    performance, repaired = fitted(tracked, mirror, keep_points=method == "paper")
+    performance, repaired = fitted(repair(tracked, in_place=True), mirror, method == "paper")
     if repaired is not None:
         return Animated(retarget_as_paper(mirrored(repaired) if mirror else repaired, target))
     return Animated(retarget(disguise(performance, strength), target))

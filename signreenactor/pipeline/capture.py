@@ -9,13 +9,14 @@ from pose_format import Pose
 from signreenactor.fitting import fit
 from signreenactor.media.files import naming
 from signreenactor.media.pose.reader import IN_MEMORY
-from signreenactor.motion.clip import Motion, Repaired
+from signreenactor.motion.clip import Repaired
 from signreenactor.motion.mirror import mirrored
 from signreenactor.motion.performance import Performance
+from signreenactor.pipeline.conversation import chosen, repaired_beside
 from signreenactor.pipeline.edits import WHOLE, Interval, check_intervals, within
 from signreenactor.pipeline.first_pass import Tracked, read_motion
 from signreenactor.progress import Progress, silent
-from signreenactor.repair import repair
+from signreenactor.repair.torso import has_shoulders
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Capture:
     """It can be given to `reenact` and `render` in place of its source, which is not tracked again.
 
     source        for its sound and annotations; None for a Pose
-    performances  one for each signer, from the left of the picture, on the source's clock
+    performances  one for each signer, from the result's left, on the source's clock
     sides         each one's side in the source's picture; None for a lone signer
     end           when their last frame stops showing
     whole         when the source begins and ends, whatever was trimmed from it
@@ -46,9 +47,10 @@ def capture(
     *,
     trim: Interval = WHOLE,
     mirror: bool = False,
+    person: str | None = None,
 ) -> Capture:
     """Track, repair and fit. What lies outside `trim` has no part in the repair or the fit."""
-    return captured(source, read_motion(source, progress), trim=trim, mirror=mirror)
+    return captured(source, read_motion(source, progress), trim=trim, mirror=mirror, person=person)
 
 
 def captured(
@@ -57,6 +59,7 @@ def captured(
     *,
     trim: Interval = WHOLE,
     mirror: bool = False,
+    person: str | None = None,
     keep_points: bool = False,
 ) -> Capture:
     """Uses up `tracked`."""
@@ -65,15 +68,21 @@ def captured(
     with naming(path or IN_MEMORY):
         check_intervals(trim, (), whole)
         frames, end = within(tracked.motion.times, tracked.end, trim)
-        performance, repaired = fitted(tracked.motion[frames], mirror, keep_points)
-    return Capture(
-        path, (performance,), (None,), end, whole, mirror, (repaired,) if repaired else ()
-    )
+        people = {
+            side: (motion[frames], away[frames])
+            for side, (motion, away) in chosen(tracked.people, person).items()
+        }
+        present = [side for side, (one, _) in people.items() if has_shoulders(one).any()]
+        sides = tuple(present or people)[:: -1 if mirror else 1]
+        made = [fitted(repaired_beside(*people[side]), mirror, keep_points) for side in sides]
+    performances, repaired = tuple(p for p, _ in made), tuple(r for _, r in made if r)
+    return Capture(path, performances, sides, end, whole, mirror, repaired)
 
 
-def fitted(tracked: Motion, mirror: bool, keep_points: bool) -> tuple[Performance, Repaired | None]:
-    """Uses up `tracked`. The points that are kept are never mirrored."""
-    motion = repair(tracked, in_place=True)
+def fitted(
+    motion: Repaired, mirror: bool, keep_points: bool
+) -> tuple[Performance, Repaired | None]:
+    """Uses up `motion`, unless its points are kept, which are never mirrored."""
     if not keep_points:
         return fit(mirrored(motion) if mirror else motion), None
     return fit(mirrored(deepcopy(motion)) if mirror else motion), motion

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import joblib
+import numpy as np
 
 from signreenactor.errors import InputError
 from signreenactor.media.files import Location
@@ -10,17 +11,18 @@ from signreenactor.pipeline.arguments import is_path, wrong_type
 from signreenactor.pipeline.staging import Staging
 from signreenactor.rendering.signer import Signer
 from signreenactor.target.folder import WEIGHTS
-from signreenactor.target.store import DEFAULT_TARGET, find_target, open_target
+from signreenactor.target.store import DEFAULT_TARGET, find_target, open_target, targets
 
 Target = Location | Signer
 Targets = Target | Sequence[Target]  # the first for one signer, or for the left of two
+PAIR = ("navy", "sky")  # tried first, so that a new built-in changes nobody's results
 
 
 class Cast:
     """Each target is opened when it is first needed, and kept."""
 
-    def __init__(self, targets: Targets | None, staging: Staging) -> None:
-        given = targets if isinstance(targets, list | tuple) else [targets]
+    def __init__(self, target: Targets | None, staging: Staging) -> None:
+        given = target if isinstance(target, list | tuple) else [target]
         if not 1 <= len(given) <= 2:
             raise InputError(f"{len(given)} targets were given; give one, or two for two signers")
         for one in given:
@@ -35,14 +37,34 @@ class Cast:
         for target in filter(is_path, self.targets):
             find_target(target)
 
-    def signers(self, count: int) -> list[Signer]:
-        for index in range(count):
-            if index not in self._opened:
-                target = self.targets[index]
-                signer = open_target(target) if is_path(target) else target
-                self._staging.check(signer)
-                self._opened[index] = signer
-        return [self._opened[index] for index in range(count)]
+    def signers(self, sides: Sequence[str | None] = (None,)) -> list[Signer]:
+        """For the people on these sides of the source's picture."""
+        two = 2 in (len(sides), len(self.targets))
+        return [self._signer(int(two and side == "right")) for side in sides]
+
+    def open(self) -> None:
+        """Those that were asked for, so that a fault in one is found before the long wait."""
+        for index in range(len(self.targets)):
+            self._signer(index)
+
+    def _signer(self, index: int) -> Signer:
+        if index not in self._opened:
+            target = self.targets[index] if index < len(self.targets) else self._another()
+            signer = open_target(target) if is_path(target) else target
+            self._staging.check(signer)
+            self._opened[index] = signer
+        return self._opened[index]
+
+    def _another(self) -> Signer:
+        """A built-in of another build than the first target, whatever that is called."""
+        first = self._signer(0).proportions.rest_points
+        names = sorted((info.name for info in targets()), key=lambda name: name not in PAIR)
+        for name in names:
+            if not np.allclose(
+                (signer := open_target(name)).proportions.rest_points, first, atol=0.5
+            ):
+                break
+        return signer
 
     def fingerprint(self) -> list[str]:
         return list(map(_content_hash, self.targets))

@@ -8,29 +8,37 @@ import numpy as np
 from pose_format import Pose
 
 from signreenactor.media.files import naming
-from signreenactor.media.pose import read_pose, write_pose
+from signreenactor.media.pose import read_signers, write_pose
 from signreenactor.media.video import VideoReader
 from signreenactor.media.video.container import is_video
 from signreenactor.motion.clip import Motion
+from signreenactor.pipeline.conversation import absences, repaired_beside
 from signreenactor.pipeline.edits import cut_to
 from signreenactor.pipeline.own_results import is_own_result
+from signreenactor.pipeline.reporting import report_of
 from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Clip, Task
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Pseudonyms
-from signreenactor.repair import repair
-from signreenactor.review.report import Report, guessed_spans
 
 POSE = ".pose"
 
 
 @dataclass
 class Tracked:
-    """Landmarks, when their last frame stops showing, and the source's own width and height."""
+    """Landmarks, when their last frame stops showing, and the source's own width and height.
+
+    If two people sign, `partner` is the one on the right.
+    """
 
     motion: Motion
     end: float
     full_size: tuple[int, int]
+    partner: Motion | None = None
+
+    @property
+    def people(self) -> list[Motion]:
+        return [self.motion] if self.partner is None else [self.motion, self.partner]
 
 
 def is_pose(source: Path | Pose) -> bool:
@@ -42,14 +50,15 @@ def read_motion(
 ) -> Tracked:
     """`on_tracking` is called when a video has opened, and the long wait begins."""
     if isinstance(source, Pose) or is_pose(source):
-        motion = read_pose(source)
-        return Tracked(motion, len(motion) / motion.rate, motion.size)
+        motion, *partner = read_signers(source)
+        return Tracked(motion, len(motion) / motion.rate, motion.size, *partner)
     with VideoReader(source) as video:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
         from signreenactor.tracking.video import track_video
 
         on_tracking()
-        return Tracked(*track_video(video, progress), video.full_size)
+        (motion, *partner), end = track_video(video, progress)
+        return Tracked(motion, end, video.full_size, *partner)
 
 
 class Tracking(Task):
@@ -70,11 +79,16 @@ class Tracking(Task):
     def __call__(self, clip: Clip, output: Path, overwrite: bool, progress: Progress) -> Result:
         tracked = read_motion(clip.source, progress)
         kept = cut_to(tracked.motion.times, tracked.end)
-        motion = kept.of(tracked.motion)
-        points = motion.points * np.float32(max(tracked.full_size) / max(motion.size))
+        people = [kept.of(motion) for motion in tracked.people]
+        scale = np.float32(max(tracked.full_size) / max(tracked.motion.size))
+        seen = [
+            replace(
+                one, points=one.points * scale, evidence=one.evidence.copy(), size=tracked.full_size
+            )
+            for one in people
+        ]
         with naming(clip.source):
-            repaired = repair(motion)
-        write_pose(output, replace(motion, points=points, size=tracked.full_size), overwrite)
+            repaired = list(map(repaired_beside, people, absences(people)))
+        write_pose(output, seen, overwrite)
         caution = "A .pose file keeps the signer's own face shape, build and movement."
-        spans = guessed_spans(repaired, kept.duration)
-        return Result(output, Report(kept.duration, spans, repaired.notes, (caution,)))
+        return Result(output, report_of(repaired, kept.duration, cautions=[caution]))

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Self
 
 from signreenactor.editing import Edits, read_edits
+from signreenactor.editing.edits import SIDES
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.media.files import Location
 from signreenactor.pipeline.arguments import is_path, wrong_type
 from signreenactor.pipeline.cast import Cast, Targets
+from signreenactor.pipeline.conversation import ONE
 from signreenactor.pipeline.edits import WHOLE, Interval, Times, parse_interval, parse_intervals
 from signreenactor.pipeline.staging import Size, Staging
 from signreenactor.pseudonyms import Pseudonyms
@@ -33,6 +35,7 @@ class Options:
     subtitles: Path | None
     staging: Staging
     edits: Edits | None
+    person: str | None
 
     @classmethod
     def parse(
@@ -51,6 +54,7 @@ class Options:
         background: Colour | Location | None = None,
         top: Colour | str | None = None,
         edits: Location | Edits | None = None,
+        person: str | None = None,
     ) -> Self:
         staging = Staging.parse(size, background, top)
         if not (subtitles is None or is_path(subtitles)):
@@ -59,6 +63,8 @@ class Options:
             raise wrong_type("edits", edits, "the path of a file that the editor saved")
         if edits is not None and retargeting == "paper":
             raise InputError("the paper's retargeting takes no edits; leave out one of the two")
+        if person not in (None, *SIDES, ONE):
+            raise InputError(f"--person {person}: choose left, right or one")
         if retargeting not in METHODS:
             raise InputError(f"{retargeting}: no such retargeting; choose contact or paper")
         strength = float(DEFAULT_STRENGTH if disguise is None else disguise)
@@ -75,6 +81,7 @@ class Options:
             trim=WHOLE if trim is None else parse_interval(trim, "--trim"),
             subtitles=None if subtitles is None else Path(subtitles),
             staging=staging,
+            person=person,
             edits=edits if isinstance(edits, Edits | None) else read_edits(Path(edits)),
         )
 

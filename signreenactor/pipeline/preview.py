@@ -56,7 +56,7 @@ class Preview:
     def __init__(self, capture: Capture, target: Targets | None = None, **options: Any) -> None:
         self._options = chosen = Options.parse(target, **options)
         self._assemble = Assembler(capture, chosen.disguise, chosen.trim, chosen.redact)
-        self.signers = chosen.cast.signers(len(capture.performances))
+        self.signers = chosen.cast.signers(capture.sides)
         pairs = zip(self._assemble().performances.values(), self.signers, strict=True)
         motions = [retarget(performance, signer.proportions) for performance, signer in pairs]
         self.scenes = chosen.staging.scenes(motions, self.signers)

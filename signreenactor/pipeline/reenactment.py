@@ -90,7 +90,7 @@ class Reenactment(Task):
             _require_tier(tier, clips)
 
     def prepare(self) -> None:
-        self.options.cast.signers(len(self.options.cast.targets))
+        self.options.cast.open()
 
     def carried(self, clip: Clip) -> Carried:
         texts = self._texts(clip)
@@ -123,7 +123,7 @@ class Reenactment(Task):
             }
             helpers = stack.enter_context(Helpers(min(cores() - 1, 1)))
             made, assembly = self._animate(clip, texts.redacted, progress, helpers)
-            actors, cautions = self._actors(made), texts.cautions
+            actors, cautions = self._actors(made, assembly), texts.cautions
             if self.form == POSE:
                 write_drawn_pose(partial[output], side_by_side_points(actors), assembly.hidden)
             else:
@@ -158,7 +158,7 @@ class Reenactment(Task):
         texts = self._texts(clip)
         with Helpers(min(cores() - 1, 1)) as helpers:
             made, assembly = self._animate(clip, texts.redacted, progress, helpers)
-        return self._draw(self._actors(made), assembly, texts, progress)
+        return self._draw(self._actors(made, assembly), assembly, texts, progress)
 
     def _texts(self, clip: Clip) -> Texts:
         options = self.options
@@ -178,7 +178,7 @@ class Reenactment(Task):
         made = animations(
             capture,
             assembly,
-            [signer.proportions for signer in options.cast.signers(len(capture.performances))],
+            [signer.proportions for signer in options.cast.signers(capture.sides)],
             method=options.retargeting,
             keep_repaired=self.debug,
         )
@@ -190,7 +190,7 @@ class Reenactment(Task):
         def start_warm_up() -> None:
             # A caller's own signer may pay for each rendering.
             if self.form == VIDEO and is_path(options.cast.targets[0]):
-                helpers.start(warm_up, *options.cast.signers(1))
+                helpers.start(warm_up, *options.cast.signers())
 
         options, source = self.options, clip.pose or clip.source
         if not is_pose(source) and (redacted or options.trim != WHOLE):  # before the long wait
@@ -202,6 +202,7 @@ class Reenactment(Task):
             read_motion(source, progress, start_warm_up),
             trim=options.trim,
             mirror=options.mirror,
+            person=options.person,
             keep_points=self._needs_points,
         )
 
@@ -209,8 +210,9 @@ class Reenactment(Task):
     def _needs_points(self) -> bool:
         return self.debug or self.options.retargeting == "paper"
 
-    def _actors(self, made: list[Animated]) -> list[Actor]:
-        signers, motions = self.options.cast.signers(len(made)), [one.motion for one in made]
+    def _actors(self, made: list[Animated], assembly: Assembly) -> list[Actor]:
+        signers = self.options.cast.signers(list(assembly.performances))
+        motions = [one.motion for one in made]
         return list(map(Actor, signers, motions, self.options.staging.scenes(motions, signers)))
 
     def _draw(

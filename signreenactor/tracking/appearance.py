@@ -20,6 +20,7 @@ _HIDDEN_WITHIN = 0.12  # shoulder widths of a hand's or a forearm's points
 
 # The region of each place: face, hair, beside the jaw, collar, chest, lap and sleeves.
 _COUNTS = [len(_FACE), 2 * len(_HAIRLINE), len(_JAW), len(_COLLAR), len(_CHEST), len(_LAP)]
+FACE, COLLAR, CHEST, SLEEVES = 0, 3, 4, 6
 REGIONS = np.arange(7).repeat([*_COUNTS, 2 * len(_FOREARM[_SLEEVE])])
 
 

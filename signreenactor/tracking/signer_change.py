@@ -1,11 +1,10 @@
-"""Notice where one signer gives way to another, at a cut or within a shot."""
+"""Notice where one signer gives way to another within a shot, and tell two people apart."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
 
 import numpy as np
 
-from signreenactor.tracking.appearance import REGIONS
+from signreenactor.tracking.appearance import CHEST, COLLAR, FACE, REGIONS, SLEEVES
 
 SAMPLE_INTERVAL = 0.11  # seconds between samples of a person's appearance
 # In samples: the most that are compared on each side, and the fewest at a cut and within a shot.
@@ -14,21 +13,27 @@ STRIDE = 3  # samples between the places that are tried within a shot
 OTHER_PERSON, SAMPLE_NOISE = 0.38, 0.7  # distances: the limit, and what one sample adds to it
 LEAST_SEEN = 0.3  # of a window's samples, for a place to count
 STEADY_SPREAD, MOST_DIFFERENCE = 0.3, 2  # contrasts that are added to a spread; spreads
+SAME_COLOUR = {FACE: 0.4, COLLAR: 0.25, CHEST: 0.2, SLEEVES: 0.5}  # between log RGBs
+BLACK = 20  # added to a level before its log is taken
 
 
-def signer_changes(appearances: np.ndarray, cuts: Sequence[int]) -> list[int]:
+def signer_changes(appearances: np.ndarray) -> list[int]:
     """The frames that begin another signer, from (frames, places, 3) that are NaN if unsampled."""
     frames = np.flatnonzero(np.isfinite(appearances).any((1, 2)))
-    shots = [
-        (int(start), own)
-        for start, own in zip([0, *cuts], np.split(frames, frames.searchsorted(cuts)), strict=True)
-        if len(own) >= FEWEST_AT_CUT
-    ]
-    changes = [frame for _, own in shots for frame in _changes_within(appearances, own)]
-    for (_, before), (start, after) in pairwise(shots):
-        if _unlikeness(appearances[before[-WINDOW:]], appearances[after[:WINDOW]]) > 1:
-            changes.append(start)
-    return sorted(changes)
+    return sorted(_changes_within(appearances, frames))
+
+
+def dressed_alike(one: np.ndarray, other: np.ndarray) -> bool:
+    """By whole regions, which look the same from another side, when single places do not."""
+    medians = [_quartiles(samples)[1] for samples in (one, other)]
+    shared = np.isfinite(medians[0][:, 0] + medians[1][:, 0])
+    for region, most in SAME_COLOUR.items():
+        places = shared & (region == REGIONS)
+        if places.any():
+            ours, theirs = (np.log(np.median(side[places], 0) + BLACK) for side in medians)
+            if np.linalg.norm(ours - theirs) > most:
+                return False
+    return bool(shared[REGIONS == CHEST].any())
 
 
 def _changes_within(appearances: np.ndarray, frames: np.ndarray) -> Iterator[int]:
@@ -37,7 +42,7 @@ def _changes_within(appearances: np.ndarray, frames: np.ndarray) -> Iterator[int
         return appearances[before], appearances[after]
 
     splits = np.arange(FEWEST_IN_SHOT, len(frames) - FEWEST_IN_SHOT + 1, STRIDE)
-    scores = np.array([_unlikeness(*around(split)) for split in splits.tolist()])
+    scores = np.array([unlikeness(*around(split)) for split in splits.tolist()])
     while scores.max(initial=0) > 1:
         split = int(splits[scores.argmax()])
         before, after = around(split)
@@ -46,7 +51,7 @@ def _changes_within(appearances: np.ndarray, frames: np.ndarray) -> Iterator[int
         scores[scores.argmax()] = scores[abs(splits - split) < WINDOW * 0.75] = 0
 
 
-def _unlikeness(before: np.ndarray, after: np.ndarray) -> float:
+def unlikeness(before: np.ndarray, after: np.ndarray) -> float:
     """Over 1 for two people. Exposure is evened out, and places that waver count for less."""
     one, other = _quartiles(before), _quartiles(after)
     shared = np.isfinite(one[1, :, 0] + other[1, :, 0])

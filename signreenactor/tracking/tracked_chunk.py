@@ -1,24 +1,23 @@
-"""Everyone who was followed through a run of frames, how runs join, and who is the signer."""
+"""Everyone who was followed through a run of frames, how runs join, and who signs."""
 
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
 from signreenactor.errors import InputError
 from signreenactor.motion import landmarks
-from signreenactor.motion.clip import Motion, Part
-from signreenactor.motion.posture import is_raised
+from signreenactor.motion.activity import LEFT_OUT
+from signreenactor.motion.clip import Motion
 from signreenactor.review.report import clock
-from signreenactor.tracking.signer_change import signer_changes
+from signreenactor.tracking.signers import find_signers
 from signreenactor.tracking.tracklet import Tracklet
 
-SEVERAL_PEOPLE = "Several people are in the picture; the one who signs most was followed."
 SIGNER_CHANGES = "The signer changes at {}, to judge by their looks. The result does not show it."
 _SAME_PLACE = 0.45  # shoulder widths between two readings of one body
+_STEADY = 0.06  # shoulder widths that a head or a shoulder moves in a frame
 
 
 @dataclass
@@ -51,33 +50,33 @@ class TrackedChunk:
         self.tracklets = [tracklet for tracklet in self.tracklets if tracklet.start < seam]
         self._take_in([tracklet for tracklet in later.tracklets if tracklet.stop > seam], seam)
 
-    def signer(self) -> Motion:
-        """Whoever signs most in each shot. The tracklets are used up."""
+    def signers(self, most: int = 2) -> list[Motion]:
+        """The one or two who sign, from the left. The tracklets are used up."""
         if not self.times:
             raise InputError("the video has no frames; check that it plays")
-        whole, crowded = Tracklet(), False
-        for shot in pairwise([0, *self.cuts, len(self.times)]):
-            tracklets = [tracklet for tracklet in self.tracklets if tracklet.start in range(*shot)]
-            self.tracklets = [tracklet for tracklet in self.tracklets if tracklet not in tracklets]
-            if tracklets := [tracklet for tracklet in tracklets if tracklet.shows_a_person()]:
-                signer = max(tracklets, key=_signing)
-                crowded |= any(len(_shared(signer, r)) >= 3 for r in tracklets if r is not signer)
-                whole.absorb(signer)
-        whole.pad(len(self.times))
-        times, cuts, notes = np.array(self.times), tuple(self.cuts), [SEVERAL_PEOPLE] * crowded
-        if changes := signer_changes(whole.array("appearance"), cuts):
-            notes.append(SIGNER_CHANGES.format(", ".join(map(clock, times[changes]))))
+        times, tracklets, self.tracklets = np.array(self.times), self.tracklets, []
+        rate = 1 / np.median(np.diff(times)) if len(times) > 1 else 1
+        found = find_signers(tracklets, self.cuts, rate, self.size[0], most)
+        notes = [LEFT_OUT] * found.left_out
         if places := ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in self.damage)):
             notes.append(f"The source is damaged near {places}. Check the signing there.")
-        return Motion(
-            whole.points,
-            whole.evidence,
-            times,
-            self.size,
-            cuts,
-            tuple(notes),
-            whole.array("readings"),
-        )
+        motions = []
+        for whole, changes in zip(found.tracklets, found.changes, strict=True):
+            whole.pad(len(times))
+            own = [SIGNER_CHANGES.format(", ".join(map(clock, times[changes])))] * bool(changes)
+            cuts = [c for c in self.cuts if len(found.tracklets) == 1 or _jumps(whole, c)]
+            motions.append(
+                Motion(
+                    whole.points,
+                    whole.evidence,
+                    times,
+                    self.size,
+                    tuple(cuts),
+                    (*own, *notes),
+                    whole.array("readings"),
+                )
+            )
+        return motions
 
     def _take_in(self, newcomers: list[Tracklet], seam: int) -> None:
         def in_seams_shot(tracklets: list[Tracklet]) -> list[Tracklet]:
@@ -134,17 +133,14 @@ def _shoulder_width(shoulders: np.ndarray) -> float:
     return max(float(np.nanmedian(np.linalg.norm(shoulders[:, 0] - shoulders[:, 1], axis=-1))), 1)
 
 
-def _signing(tracklet: Tracklet) -> float:
-    """How far raised hands travel against the shoulders; between idle people, size decides."""
-    shoulders = tracklet.points[:, landmarks.SHOULDERS, :2]
-    shoulder_width = _shoulder_width(shoulders)
-    tips = [hand.start + tip for hand in landmarks.HANDS for tip in landmarks.FINGERTIPS]
-    offsets = (tracklet.points[:, tips, :2] - shoulders.mean(1, keepdims=True)) / shoulder_width
-    steps = np.linalg.norm(offsets[2:] - offsets[:-2], axis=-1)
-    travel = np.nansum((steps - 0.03).clip(0, 0.4) * is_raised(offsets[2:, :, 1]))
-    return float(
-        (travel + 0.01 * tracklet.evidence[:, Part.TORSO].sum()) * math.sqrt(shoulder_width)
-    )
+def _jumps(whole: Tracklet, cut: int) -> bool:
+    """In a split screen, a cut on one side is none on the other."""
+    before, after = whole.points[cut - 1 : cut + 1, :, :2]
+    moves = np.linalg.norm(after - before, axis=-1)
+    steady = moves[[landmarks.NOSE_TIP, *landmarks.SHOULDERS]]
+    if not np.isfinite(steady).all():
+        return True
+    return bool(steady.max() > _STEADY * _shoulder_width(before[None, landmarks.SHOULDERS]))
 
 
 def _shared(one: Tracklet, other: Tracklet) -> np.ndarray:

@@ -34,19 +34,19 @@ THREADED_CHUNKS = 2  # more at once would wait for one another's GIL
 
 
 class MediaPipeTracker:
-    def track(self, video: VideoReader, progress: Progress) -> tuple[Motion, float]:
+    def track(self, video: VideoReader, progress: Progress) -> tuple[list[Motion], float]:
         """Only a video in which no upright signer was found is tried other ways up."""
         chunks = plan_chunks(video)
-        motion, end = _track_chunks(video, chunks, progress)
-        if not is_upright(motion) and (turns := upright_turns(video.path)):
-            del motion
+        people, end = _track_chunks(video, chunks, progress)
+        if not any(map(is_upright, people)) and (turns := upright_turns(video.path)):
+            del people
             return _track_chunks(video, [replace(c, turns=turns) for c in chunks], progress)
-        return motion, end
+        return people, end
 
 
 def track_frames(frames: TimedFrames) -> Motion:
-    """The signer's landmarks. Parts that were not found are NaN."""
-    return follow_everyone(frames, cores()).signer()
+    """The landmarks of whoever signs most. Parts that were not found are NaN."""
+    return follow_everyone(frames, cores()).signers(most=1)[0]
 
 
 def plan_chunks(video: VideoReader) -> list[Chunk]:
@@ -60,14 +60,14 @@ def plan_chunks(video: VideoReader) -> list[Chunk]:
 
 def _track_chunks(
     video: VideoReader, chunks: list[Chunk], progress: Progress
-) -> tuple[Motion, float]:
+) -> tuple[list[Motion], float]:
     whole, work = TrackedChunk(), partial(_track_chunk, cores() // worker_count(chunks))
     for tracked in map_chunks(work, chunks, progress, "Tracking", THREADED_CHUNKS):
         if isinstance(tracked, InputError):
             raise tracked
         whole.extend(tracked)
     video.refuse_damage(whole.damage)
-    return whole.signer(), whole.end
+    return whole.signers(), whole.end
 
 
 def _track_chunk(threads: int, chunk: Chunk, video: VideoReader) -> TrackedChunk:

@@ -81,15 +81,34 @@ class Tracklet:
         self._last_torso = row
 
     def absorb(self, later: "Tracklet") -> None:
-        """Append a tracklet that starts where this one ends, or after."""
+        """Append a tracklet that starts where this one ends, or after, and empty it."""
         self.pad(later.start)
         for name, ours in self._buffers.items():
-            theirs = later._buffers[name]
+            theirs, later._buffers[name] = later._buffers[name], bytearray()
             if len(theirs) > len(ours):
                 theirs[:0] = ours
                 self._buffers[name] = theirs
             else:
                 ours += theirs
+
+    def merge(self, other: "Tracklet") -> None:
+        """Take in another of the same person, which may fill this one's gaps."""
+        self.pad(other.start)
+        frames = np.setdiff1d(other.seen(), self.seen())
+        frames = frames[frames < self.stop]
+        for name in self._buffers:
+            self.array(name)[frames - self.start] = other.array(name)[frames - other.start]
+        if other.stop > self.stop:
+            other.drop_before(self.stop)
+            self.absorb(other)
+
+    def split(self, number: int) -> "Tracklet":
+        """The frames from `number` on, which this one gives up."""
+        later = Tracklet(number)
+        for name, buffer in self._buffers.items():
+            later._buffers[name] = buffer[(number - self.start) * _EMPTY_ROWS[name].nbytes :]
+        self.drop_from(number)
+        return later
 
     def hand_over(self, later: "Tracklet", seam: int) -> None:
         """Go on as `later` from `seam`. Where they overlap, each supplies what the other missed."""

@@ -1,4 +1,4 @@
-"""From a video to its signer's landmarks, whichever tracker finds them."""
+"""From a video to its signers' landmarks, whichever tracker finds them."""
 
 from dataclasses import replace
 from typing import Protocol
@@ -11,8 +11,8 @@ from signreenactor.tracking.tracker import MediaPipeTracker
 
 
 class Tracker(Protocol):
-    def track(self, video: VideoReader, progress: Progress) -> tuple[Motion, float]:
-        """The upright signer's landmarks, and the time at which the last frame stops showing.
+    def track(self, video: VideoReader, progress: Progress) -> tuple[list[Motion], float]:
+        """One or two upright signers, from the left, and when the last frame stops showing.
 
         `video` has not been read yet. Parts that were not found are NaN.
         """
@@ -20,9 +20,9 @@ class Tracker(Protocol):
 
 def track_video(
     video: VideoReader, progress: Progress, tracker: Tracker | None = None
-) -> tuple[Motion, float]:
+) -> tuple[list[Motion], float]:
     """As `Tracker.track`. Afterwards, the video's sizes are those of the upright picture."""
-    motion, end = (tracker or MediaPipeTracker()).track(video, progress)
-    if motion.size == video.size[::-1]:
-        video.size, video.full_size = motion.size, video.full_size[::-1]
-    return replace(motion, notes=(*motion.notes, *sideways_notes(motion))), end
+    people, end = (tracker or MediaPipeTracker()).track(video, progress)
+    if people[0].size == video.size[::-1]:
+        video.size, video.full_size = people[0].size, video.full_size[::-1]
+    return [replace(one, notes=(*one.notes, *sideways_notes(one))) for one in people], end

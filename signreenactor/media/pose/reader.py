@@ -11,6 +11,7 @@ from signreenactor.errors import InputError
 from signreenactor.media import limits
 from signreenactor.media.files import Location, open_input
 from signreenactor.media.pose.names import HOLISTIC, OPENPOSE
+from signreenactor.media.pose.people import follow, signers_among
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import PART_POINTS, Evidence, Motion, Part
 
@@ -23,24 +24,36 @@ IN_MEMORY = Path("pose")  # what messages call a Pose that came from no file
 
 
 def read_pose(source: Location | Pose) -> Motion:
-    """Points that the file lacks are NaN, even within a seen part; z is 0 in a 2D file."""
+    """Whoever signs most."""
+    return read_signers(source, most=1)[0]
+
+
+def read_signers(source: Location | Pose, most: int = 2) -> list[Motion]:
+    """The one or two who sign, from the left.
+
+    Points that the file lacks are NaN, even within a seen part; z is 0 in a 2D file.
+    """
     path = IN_MEMORY if isinstance(source, Pose) else Path(source)
     pose = _checked(path, source) if isinstance(source, Pose) else parse_pose(path)
     points, confidence = _by_name(path, pose)
-    signer = _busiest(points)
-    points, evidence = _judged(points[:, signer], confidence[:, signer])
+    frames, rate = len(points), pose.body.fps
+    follow(points, confidence)
+    # One person's frames after another's, so that all are put right alike.
+    points, evidence = _judged(
+        *(a.swapaxes(0, 1).reshape(-1, *a.shape[2:]) for a in (points, confidence))
+    )
     if not evidence[:, Part.TORSO].any():
         raise InputError(f"{path}: no frame has a person's shoulders; give a pose with a body")
-    if _is_noise(points):
-        raise InputError(f"{path}: its points jump about as no person does; export it again")
     size = pose.header.dimensions.width, pose.header.dimensions.height
-    motion = Motion(points, evidence, np.arange(len(points)) / pose.body.fps, size)
-    if confidence.any((0, 2)).sum() > 1:
-        note = "The file holds several people. We followed the one whose hands move most."
-        motion = replace(motion, notes=(note,))
-    motion = _in_pixels(motion)
-    points[..., 2] *= _depth_unit(motion)
-    return _upright(motion)
+    times = np.tile(np.arange(frames) / rate, len(points) // frames)
+    everyone = _in_pixels(Motion(points, evidence, times, size))
+    points[..., 2] *= _depth_unit(everyone)
+    everyone = _upright(everyone)
+    people = [everyone[start : start + frames] for start in range(0, len(points), frames)]
+    people = [one for one in people if one.seen[:, Part.TORSO].any() and not _is_noise(one.points)]
+    if not people:
+        raise InputError(f"{path}: its points jump about as no person does; export it again")
+    return signers_among(people, most)
 
 
 def parse_pose(path: Path) -> Pose:
@@ -84,11 +97,6 @@ def _by_name(path: Path, pose: Pose) -> tuple[np.ndarray, np.ndarray]:
     absent = ~(confidence > 0) | ~(np.abs(points) < FARTHEST).all(-1)
     points[absent], confidence[absent] = np.nan, 0
     return points, confidence
-
-
-def _busiest(points: np.ndarray) -> int:
-    steps = np.diff(points[:, :, landmarks.WRISTS, :2], axis=0)
-    return int(np.nansum(np.abs(steps), (0, 2, 3)).argmax())
 
 
 def _judged(points: np.ndarray, confidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
