@@ -65,7 +65,8 @@ def only(performance: Performance, shown: np.ndarray) -> Performance:
 def filled(kept: Performance, shown: np.ndarray, whole: Performance) -> Performance:
     """The inverse of `only`: in each other frame of `whole`, the nearest that is shown rests."""
     result = kept.pick((shown.cumsum() - 1)[nearest(shown)])
-    result.evidence[~shown], result.doubts[~shown] = Evidence.RESTING, False
+    result.evidence[~shown] = Evidence.RESTING
+    result.doubts[~shown] = result.part_doubts[~shown] = 0
     return replace(result, times=whole.times, cuts=whole.cuts)
 
 

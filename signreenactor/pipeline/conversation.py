@@ -48,7 +48,7 @@ def absences(people: list[Motion]) -> list[np.ndarray]:
 def repaired_beside(motion: Motion, away: np.ndarray) -> Repaired:
     """Repaired, and at rest while `away`. Uses up `motion`."""
     repaired = repair(_standing_by(motion, away), in_place=True)
-    repaired.evidence[away] = Evidence.RESTING
+    repaired.evidence[away], repaired.part_doubts[away] = Evidence.RESTING, 0
     return repaired
 
 

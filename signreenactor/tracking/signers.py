@@ -23,7 +23,7 @@ from signreenactor.tracking.tracklet import Tracklet
 
 # Unlikeness is over 1 for two people. A body that was followed without a break needs more.
 UNKNOWN, UNBROKEN = 0.95, 1.4
-PLACE_WEIGHT = 0.5  # of unlikeness for a picture's width, in choosing between two who look alike
+PLACE_WEIGHT, AWAY = 0.5, 0.05  # of unlikeness: for moving a picture's width, and for a gap
 REMEMBERED = 4  # segments of a person, the longest, with which a new one is compared
 OTHER_VIEW = 0.12  # face widths between two views' `facing`: about 20 degrees
 LONGEST_DOUBLE = 0.5  # seconds for which two tracklets may both show one person
@@ -134,7 +134,7 @@ def _recognise(segments: list[_Segment], cuts: Sequence[int], width: int) -> lis
         waiting = sorted(shot, key=lambda segment: -len(segment.seen))
         while waiting:
             options = [
-                (score + PLACE_WEIGHT * abs(_middle([s]) - _middle(p[-1:])) / width, s, p)
+                (score + _jump(p[-1], s, width), s, p)
                 for s, p in product(waiting, people)
                 if not _together([s], p) and (score := _unlikeness([s], p)) <= 1
             ]
@@ -146,6 +146,12 @@ def _recognise(segments: list[_Segment], cuts: Sequence[int], width: int) -> lis
             person.append(segment)
             waiting.remove(segment)
     return people
+
+
+def _jump(earlier: _Segment, later: _Segment, width: int) -> float:
+    """Of two who look alike, the likelier is the one who was just there."""
+    was_away = earlier.seen[-1] < later.seen[0] - 1
+    return PLACE_WEIGHT * abs(_middle([later]) - _middle([earlier])) / width + AWAY * was_away
 
 
 def _choose(people: list[_Person], rate: float, most: int) -> tuple[list[_Person], list[_Person]]:

@@ -13,7 +13,7 @@ from signreenactor.motion.activity import LEFT_OUT
 from signreenactor.motion.clip import Motion
 from signreenactor.review.report import clock
 from signreenactor.tracking.signers import find_signers
-from signreenactor.tracking.tracklet import Tracklet
+from signreenactor.tracking.tracklet import HAND_ARRAYS, Tracklet
 
 SIGNER_CHANGES = "The signer changes at {}, to judge by their looks. The result does not show it."
 _SAME_PLACE = 0.45  # shoulder widths between two readings of one body
@@ -74,6 +74,7 @@ class TrackedChunk:
                     tuple(cuts),
                     (*own, *notes),
                     whole.array("readings"),
+                    hand_quality=np.stack([whole.array(name) for name in HAND_ARRAYS], 1),
                 )
             )
         return motions

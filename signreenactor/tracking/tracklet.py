@@ -4,7 +4,7 @@ import numpy as np
 
 from signreenactor.motion import landmarks
 from signreenactor.motion.actions import ACTIONS, Reading
-from signreenactor.motion.clip import PART_POINTS, Evidence, Part
+from signreenactor.motion.clip import PART_POINTS, Evidence, Part, Quality
 from signreenactor.tracking.appearance import REGIONS
 
 # What else is read with a face, as the row of a frame in which it was not.
@@ -12,10 +12,12 @@ FACE_ARRAYS: dict[str, np.ndarray] = {
     "appearance": np.full((len(REGIONS), 3), np.nan, np.float16),
     "readings": np.full((len(Reading), len(ACTIONS)), np.nan, np.float32),
 }
+HAND_ARRAYS = ("left_quality", "right_quality")  # each hand's row of `Motion.hand_quality`
 _EMPTY_ROWS: dict[str, np.ndarray] = {
     "points": np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32),
     "evidence": np.zeros(len(Part), np.uint8),
     **FACE_ARRAYS,
+    **dict.fromkeys(HAND_ARRAYS, np.full(len(Quality), np.nan, np.float32)),
 }
 
 
@@ -61,7 +63,7 @@ class Tracklet:
     def write(
         self, number: int, part: Part, points: np.ndarray, evidence: Evidence, **arrays: np.ndarray
     ) -> None:
-        """A face may come with rows of `FACE_ARRAYS`."""
+        """A face may come with rows of `FACE_ARRAYS`, and a hand with its own of `HAND_ARRAYS`."""
         self.pad(number + 1)
         self.points[number - self.start, PART_POINTS[part]] = points
         self.evidence[number - self.start, part] = evidence
@@ -118,7 +120,7 @@ class Tracklet:
             for part in Part:
                 if not kept.evidence[number - kept.start, part]:
                     points = spare.points[row, PART_POINTS[part]].copy()
-                    names = FACE_ARRAYS if part == Part.FACE else {}
+                    names = FACE_ARRAYS if part == Part.FACE else HAND_ARRAYS[part : part + 1]
                     arrays = {name: spare.array(name)[row].copy() for name in names}
                     kept.write(number, part, points, spare.evidence[row, part], **arrays)
         seam = min(max(seam, later.start), max(self.stop, later.start))

@@ -27,9 +27,12 @@ def follow(points: np.ndarray, confidence: np.ndarray) -> None:
     if count == 1 or not (widths > 0).any():
         return
     places = shoulder_centre(points)[..., :2] / np.median(widths[widths > 0])
+    present = np.isfinite(places).all(-1)
+    if (present[:, 1:] > present[:, :-1]).any():  # a slot is kept empty, so each is one person's
+        return
     last, slots = np.full((count, 2), np.nan), np.arange(count)
     for frame, now in enumerate(places):
-        here = np.flatnonzero(np.isfinite(now).all(1))
+        here = np.flatnonzero(present[frame])
         distances = np.nan_to_num(length(now[here, None] - last), nan=NEWCOMER)
         _, taken = linear_sum_assignment(distances + LOYALTY * (here[:, None] != slots))
         last[taken] = now[here]
