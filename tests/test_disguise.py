@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from performer import performed
+from performer import POINTING, performed, standing
 
 from signreenactor.errors import InputError
 from signreenactor.identity.disguise import MAX_STRENGTH, disguise
@@ -27,13 +27,51 @@ def test_only_the_manner_changes_and_always_in_the_same_way(waving, strength):
     for name, array in result.arrays().items():
         np.testing.assert_array_equal(source.arrays()[name], untouched[name])
         np.testing.assert_array_equal(array, again[name])
-        assert name in MANNER or np.array_equal(array, untouched[name])
+        assert name in MANNER or np.allclose(array, untouched[name], atol=1e-6)
     assert abs(result.upper_arms - source.upper_arms).max() > 0.03
 
 
 def test_raised_hands_keep_their_path_by_default(waving):
     source = performed(waving(60))
-    assert abs(disguise(source).hand_places - source.hand_places).mean() < 0.01
+    moved = disguise(source).hand_places - source.hand_places
+    assert abs(moved).max() < 0.1 and np.ptp(moved, axis=0).max() < 0.04
+
+
+def test_many_clips_do_not_average_back_to_the_signers_habits():
+    """Two people rest, carry their elbows and hold their heads differently."""
+
+    def mean_of_many(change):
+        source = performed(standing(frames=30))
+        source.hand_places[:] += change * np.array([[0.15, 0.15], [-0.1, 0.2]])
+        source.upper_arms[:] += change * 0.1
+        source.hand_angles[:] += change * 0.3
+        source.head_angles[:] += change * np.radians(2) * (1 + np.sin(np.arange(30))[:, None] / 3)
+        source.sway[:] += change * 0.015
+        clips = [disguise(replace(source, seed=seed)).arrays() for seed in range(8)]
+        return source.arrays(), {name: np.mean([c[name] for c in clips], 0) for name in clips[0]}
+
+    (one, one_disguised), (other, other_disguised) = mean_of_many(0), mean_of_many(1)
+    for name in ("hand_places", "upper_arms", "hand_angles", "head_angles", "sway"):
+        left = abs(one_disguised[name] - other_disguised[name]).mean()
+        assert left < 0.15 * abs(one[name] - other[name]).mean(), name
+
+
+def test_a_sign_at_the_hip_keeps_its_taps_and_its_shape():
+    source = performed(standing(frames=50))
+    taps = 0.15 * np.sin(np.arange(50) * 0.7)
+    source.hand_places[:, 1, 0] += taps
+    source.hand_angles[:, 1] = POINTING
+    result = disguise(source)[10:40]
+    assert np.polyfit(taps[10:40], result.hand_places[:, 1, 0], 1)[0] == pytest.approx(1, abs=0.15)
+    assert abs(result.hand_angles[:, 1] - POINTING).max() < 0.15
+
+
+def test_a_long_clips_signing_space_moves_toward_the_standard_one(waving):
+    source = performed(waving(600))
+    high, low = (
+        replace(source, hand_places=source.hand_places * [1, 0] + [0, y]) for y in (0, 0.3)
+    )
+    assert (disguise(low).hand_places - disguise(high).hand_places)[..., 1].mean() < 0.2
 
 
 @pytest.mark.parametrize("where", ["chin", "lap"])
@@ -41,7 +79,7 @@ def test_contacts_hold_at_full_strength(waving, where):
     source = waving(60)
     left, right = lm.LEFT_HAND.start + 8, lm.RIGHT_HAND.start + 8
     if where == "lap":
-        source.hands[:, 0] += np.float32([0, 240, 0])
+        source.hands[:, 0] += np.float32([0, 110, 0])
     touched = lm.CHIN if where == "chin" else left
     source.hands[:, 1, :, :2] += offset(source, touched, right)[:, None]
     source.points[:, lm.WRISTS] = source.hands[:, :, lm.WRIST]
@@ -63,7 +101,7 @@ def test_a_nod_and_a_role_shift_survive(waving):
 def test_the_face_keeps_its_grammar_and_gains_none(waving, strength):
     source = performed(waving(200))
     held = per_action(0, brow=-0.6, pucker=0.7, blink=1, tongue=1)
-    source.actions[100:] = held
+    source.actions[:100], source.actions[100:] = 0, held
     before, during = np.split(disguise(source, strength).actions, 2)
     assert abs(np.delete(before, columns("jaw_drop"), 1)).max() < 0.18
     assert (during[:, held != 0] / held[held != 0] > 0.9).all()

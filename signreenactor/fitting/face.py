@@ -42,6 +42,7 @@ BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mos
 # For the tongue and the cheeks: a reading that is worth a look, and one that is sure.
 POSSIBLE, SURE = np.array([0.24, 0.35]), np.array([0.4, 0.55])
 SMALLEST_FACE = 70  # pixels from brow to chin; on a smaller one they are never sure
+UNSURE = ([45, 75], [2.2, 1])  # a face's height in pixels, and the factor on the reader's errors
 POSSIBLE_IF_SMALL = 0.7
 JAW, FUNNEL, PUCKER = columns("jaw_open", "funnel", "pucker")
 TONGUE_JAW = 0.15
@@ -53,9 +54,11 @@ BRIEFEST = 0.08  # seconds that they must last
 
 def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
     readings = shot.arrays()["readings"]
-    actions = _against_rest(readings, idle, shot.times)
+    height = np.median(face_height(shot.face))
+    unsure = float(np.interp(height, *UNSURE))
+    actions = _against_rest(readings, idle, shot.times, unsure)
     actions *= np.where(actions > 0, *shot.calibration.actions)
-    actions = remove_jitter(actions[..., None], shot.times, JITTER[:, None])[..., 0]
+    actions = remove_jitter(actions[..., None], shot.times, unsure**0.5 * JITTER[:, None])[..., 0]
     closed = np.interp(actions[:, JAW] + actions[:, FUNNEL] / 2, *CLOSED_PUCKER)
     actions[:, PUCKER] *= np.where(actions[:, PUCKER] > 0, closed, 1)
     for pair in (BROWS, BLINKS):
@@ -64,26 +67,29 @@ def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
         actions[:, pair] = both + apart * smoothstep(2 * abs(apart), *LOPSIDED)
     furrows = _lasting(-actions[:, BROWS].clip(None, 0), BRIEFEST_FURROW, shot.rate)
     actions[:, BROWS] = actions[:, BROWS].clip(0) - furrows
-    actions *= smoothstep(abs(actions) / SLIGHT, 0.3, 1.7)
+    actions *= smoothstep(abs(actions) / np.where(LOWER_FACE, SLIGHT, unsure * SLIGHT), 0.3, 1.7)
     actions[:, BLINKS] = np.where(
         actions[:, BLINKS] > BLINK[0][0], np.interp(actions[:, BLINKS], *BLINK), actions[:, BLINKS]
     )
     actions = np.where(SIGNED, actions, actions.clip(0))
     changes, absolute = actions[:, RARE], np.nan_to_num(readings[:, Reading.ABSOLUTE, RARE])
-    large = np.median(face_height(shot.face)) > SMALLEST_FACE
-    actions[:, RARE], doubts = _when_sure(changes, absolute, shot.rate, large)
+    actions[:, RARE], doubts = _when_sure(changes, absolute, shot.rate, height > SMALLEST_FACE)
     # A tongue parts the jaws. One that is not drawn was, at least, an open mouth.
     actions[:, JAW] += TONGUE_JAW * changes[:, 0] * (actions[:, RARE[0]] == 0)
     return {"actions": actions, "doubts": doubts}
 
 
-def _against_rest(readings: np.ndarray, idle: np.ndarray, times: np.ndarray) -> np.ndarray:
+def _against_rest(
+    readings: np.ndarray, idle: np.ndarray, times: np.ndarray, unsure: float
+) -> np.ndarray:
     """(frames, A), bridged where a hand hides the upper or the lower face."""
     actions = np.zeros((len(readings), len(ACTIONS)), np.float32)
     for region in (LOWER_FACE, ~LOWER_FACE):
         known = np.isfinite(readings[:, Reading.RELATIVE, region]).all(1)
         if known.any():
-            moves = readings[:, Reading.RELATIVE] - resting_face(readings[known], idle[known])
+            moves = readings[:, Reading.RELATIVE] - resting_face(
+                readings[known], idle[known], unsure
+            )
             # Brows that drop from a raise are not furrowed, nor are lips that leave a smile pursed,
             # unless they also look it.
             looks = readings[:, Reading.ABSOLUTE]

@@ -14,16 +14,21 @@ BELIEF, CALM = 0.7, 0.06
 IDLE_ODDS = 1.5  # the log odds by which a frame in a pause counts for more
 
 
-def resting_face(readings: np.ndarray, idle: np.ndarray) -> np.ndarray:
-    """(A,): the relative reading of this person at rest, from (frames, len(Reading), A)."""
+def resting_face(readings: np.ndarray, idle: np.ndarray, unsure: float = 1) -> np.ndarray:
+    """(A,): the relative reading of this person at rest, from (frames, len(Reading), A).
+
+    `unsure` is how many times its usual error the reader makes on this face. The less
+    that it can be believed, the more a pause is.
+    """
     relative = readings[:, Reading.RELATIVE]
     # The reader plays down whatever might be build, so its idea of the build is taken from the
     # frames that it finds calmest, and only partly believed.
-    absolute, pauses = readings[:, Reading.ABSOLUTE], IDLE_ODDS * idle[:, None]
+    absolute, pauses = readings[:, Reading.ABSOLUTE], IDLE_ODDS * unsure**2 * idle[:, None]
     guess = BELIEF * (softmax(pauses - abs(absolute) / CALM, 0) * (relative - absolute)).sum(0)
-    most, calm = BUILD_IN_A_PAUSE if idle.any() else BUILD, guess
+    most, calm = unsure * BUILD_IN_A_PAUSE if idle.any() else BUILD, guess
     for width in (most, most / 2, most / 2):  # mean shift, to the commonest level near the guess
         odds = softmax(pauses - np.square((relative - calm) / width) / 2, 0)
         calm = (odds * relative).sum(0)
-    calm = np.where(SIGNED, calm, np.minimum(calm, np.percentile(relative, 20, axis=0)))
-    return guess + (calm - guess).clip(-most * LOW_BROWS, most)
+    least = np.where(SIGNED, calm, np.minimum(calm, np.percentile(relative, 20, axis=0)))
+    calm += (least - calm) / (unsure**2 if idle.any() else 1)
+    return guess + (calm - guess).clip(-most * np.minimum(LOW_BROWS * unsure, 1), most)

@@ -38,6 +38,6 @@ MEDIAPIPE = TrackerCalibration(
             blink=1.1,
             gaze=1.35,
         ),
-        per_action(1.1, brow=3, pucker=0.8, blink=0.7),
+        per_action(1.1, brow=3, gaze_x=1.35, mouth_left=1.3, pucker=0.8, blink=0.7),
     ),
 )

@@ -26,6 +26,7 @@ def mirrored(motion: Repaired) -> Repaired:
     return replace(
         motion,
         evidence=motion.evidence[:, [1, 0, 2, 3]],
+        part_doubts=motion.part_doubts[:, [1, 0, 2, 3]],
         readings=readings,
         hand_angles=motion.hand_angles[:, ::-1],
         hand_turns=motion.hand_turns[:, ::-1],

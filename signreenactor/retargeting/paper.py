@@ -25,7 +25,13 @@ def retarget_as_paper(motion: Motion, target: Proportions) -> Motion:
     for shot in motion.shots():
         _retarget_shot(motion[shot], target)
     return Motion(
-        motion.points, motion.evidence, motion.times, target.size, motion.cuts, motion.notes
+        motion.points,
+        motion.evidence,
+        motion.times,
+        target.size,
+        motion.cuts,
+        motion.notes,
+        part_doubts=motion.part_doubts,
     )
 
 

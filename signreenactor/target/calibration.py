@@ -19,6 +19,7 @@ from signreenactor.motion.actions import (
     per_action,
 )
 from signreenactor.motion.clip import Animation, Evidence, Part
+from signreenactor.motion.face import named
 from signreenactor.motion.proportions import UNCALIBRATED, Proportions
 from signreenactor.rendering.signer import Signer
 from signreenactor.retargeting.face import face_points, face_weights
@@ -57,6 +58,8 @@ def calibrate(signer: Signer) -> np.ndarray:
     for action, seen in zip(drawn, read, strict=True):
         shown = np.nan_to_num((seen - rest) @ action / (action @ action), nan=STRENGTH)
         calibration[1, as_weights(action) > 0] = np.clip(STRENGTH / max(shown, 0.1), *GAINS)
+    aside = named("mouthLeft", "mouthRight")
+    calibration[1, aside] = calibration[1, aside].mean()  # so that a mirrored face is the same
     return calibration
 
 
