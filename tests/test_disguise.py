@@ -91,9 +91,10 @@ def test_contacts_hold_at_full_strength(waving, where):
 def test_a_nod_and_a_role_shift_survive(waving):
     source = performed(waving(100))
     nod, shift = 0.045 * np.sin(np.arange(100) * 0.6), np.repeat([-0.15, 0.15], 50)
+    without = disguise(source).neck[:, 1]
     source.neck[:, 1], source.sway[:, 0] = nod, shift
     result = disguise(source)
-    assert np.polyfit(nod, result.neck[:, 1], 1)[0] == pytest.approx(1, abs=0.15)
+    assert np.polyfit(nod, result.neck[:, 1] - without, 1)[0] == pytest.approx(1, abs=0.15)
     assert np.polyfit(shift, result.sway[:, 0], 1)[0] == pytest.approx(1, abs=0.35)
 
 
@@ -104,7 +105,7 @@ def test_the_face_keeps_its_grammar_and_gains_none(waving, strength):
     source.actions[:100], source.actions[100:] = 0, held
     before, during = np.split(disguise(source, strength).actions, 2)
     assert abs(np.delete(before, columns("jaw_drop"), 1)).max() < 0.18
-    assert (during[:, held != 0] / held[held != 0] > 0.9).all()
+    assert (during[:, held != 0] / held[held != 0] > 0.84).all()
 
 
 def test_a_headshake_and_a_held_tilt_survive(waving):

@@ -16,9 +16,7 @@ from signreenactor.tracking.crop import Crop
 from signreenactor.tracking.face_mesh import FaceMesh, face_crop
 
 PICTURES = 48  # of each person
-FIRST_CLOSE_STUDY = (
-    1800  # from this one, people are filmed sharply and make rare actions more often
-)
+FIRST_CLOSE_STUDY = 1800  # from here, people are filmed sharply and make rare actions more often
 
 
 @cache

@@ -27,6 +27,7 @@ PLAY = [
 ]
 SLIGHT = (0.1, 0.22)  # a peak below this is noise, and must not be made into an expression
 WIDER, NARROWER, BREADTH = 0.25, 0.12, 0.13  # logs: the most toward the standard; a stranger's SD
+MOST_CHANGE = (-0.16, 0.45)  # in all; an expression must never become hard to see
 
 
 def disguise_face(shot: Performance, stranger: Stranger) -> None:
@@ -36,7 +37,8 @@ def disguise_face(shot: Performance, stranger: Stranger) -> None:
         peak = np.percentile(abs(actions[:, group]).max(1), 92) + 1e-3
         toward = np.log(standard / peak)
         toward = limited(toward, WIDER if toward > 0 else NARROWER) * smoothstep(peak, *SLIGHT)
-        actions[:, group] *= np.exp(stranger.removal * (toward + BREADTH * stranger.trait()))
+        change = np.clip(toward + BREADTH * stranger.trait(), *MOST_CHANGE)
+        actions[:, group] *= np.exp(stranger.removal * change)
     play = stranger.removal * stranger.habit(np.array([size for _, size in PLAY]))
     for (moved, _), habit in zip(PLAY, play.T, strict=True):
         actions[:, moved] += habit[:, None] * smoothstep(abs(actions[:, moved]), 0.6, 0.2)
