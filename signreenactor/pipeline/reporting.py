@@ -6,7 +6,7 @@ from dataclasses import replace
 from signreenactor.editing.edits import SIDES
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.performance import Performance
-from signreenactor.review.report import Report, guessed_spans
+from signreenactor.review.report import Report, guessed_spans, worst_first
 
 
 def report_of(
@@ -19,8 +19,8 @@ def report_of(
     spans = [guessed_spans(one, duration) for one in people]
     if len(people) > 1:
         spans = [
-            tuple(replace(span, part=f"{span.part}, signer on the {side}") for span in own)
+            tuple(replace(span, person=side) for span in own)
             for side, own in zip(SIDES, spans, strict=True)
         ]
     all_notes = dict.fromkeys([*(note for one in people for note in one.notes), *notes])
-    return Report(duration, tuple(sorted(sum(spans, ()))), tuple(all_notes), tuple(cautions))
+    return Report(duration, worst_first(sum(spans, ())), tuple(all_notes), tuple(cautions))

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from signreenactor.review.report import PART_NAMES, Report, Span, clock
+from signreenactor.review.report import Report, Span, clock
 
 LEAD_IN = 0.5  # seconds played on either side of a span
 TITLE = "<title>Check before you share</title>"
@@ -36,7 +36,7 @@ def fragment(report: Report, video_url: str | None = None) -> str:
     parts = [f'<video src="{escape(video_url)}" controls playsinline></video>'] if video_url else []
     parts.append(f"<p><strong>{escape(report.headline)}</strong></p>")
     if report.spans:
-        names = dict.fromkeys([*PART_NAMES.values(), *(span.part for span in report.spans)])
+        names = sorted({span.subject for span in report.spans})
         parts += [_timeline(report, name) for name in names]
         moments = "".join(_button(span, f"&#9654;&#xFE0E; {span}") for span in report.spans)
         parts.append(f'<div class="moments">{moments}</div>')
@@ -60,7 +60,7 @@ def is_document(head: bytes) -> bool:
     return TITLE.encode() in head
 
 
-def _timeline(report: Report, part: str) -> str:
+def _timeline(report: Report, subject: str) -> str:
     marks = [
         _button(
             span,
@@ -69,10 +69,10 @@ def _timeline(report: Report, part: str) -> str:
             f"width: {(span.end - span.start) / report.duration:.2%}",
         )
         for span in report.spans
-        if span.part == part
+        if span.subject == subject
     ]
     line = f'<div class="line" title="0:00 to {clock(report.duration)}">{"".join(marks)}</div>'
-    return f'<div class="row"><span>{part.capitalize()}</span>{line}</div>'
+    return f'<div class="row"><span>{escape(subject.capitalize())}</span>{line}</div>'
 
 
 def _button(span: Span, content: str, style: str = "") -> str:

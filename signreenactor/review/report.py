@@ -1,35 +1,48 @@
 """The review report. It never names the source, so it can be shared with the video."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
 from signreenactor.motion.clip import Animation, Evidence, Motion, Part
+from signreenactor.motion.performance import Performance
 
 PART_NAMES = {Part.RIGHT_HAND: "right hand", Part.LEFT_HAND: "left hand", Part.FACE: "face"}
 DOUBT_NAMES = ("tongue", "cheeks")
 DOUBTFUL = 0.5  # of `Motion.part_doubts`
-JOINED_WITHIN = 0.2  # seconds; a viewer takes closer guesses as one
-NOTHING_GUESSED = "No hand or face had to be guessed. Still watch it once before you share it."
+# In seconds: a viewer takes closer doubts as one, and cannot judge less than a sign.
+JOINED_WITHIN, SHORTEST_SIGN = 0.25, 0.4
+NOTHING_DOUBTED = "Nothing looks wrong to us. Still watch it once before you share it."
 
 
 @dataclass(frozen=True, order=True)
 class Span:
-    """Seconds of the output in which a part was guessed. Left and right are the new signer's."""
+    """Seconds of the output in which a part may be wrong. Its left and right are the new signer's.
+
+    person  "left" or "right": the half of the picture, if two people sign
+    doubt   from `DOUBTFUL` to 1
+    """
 
     start: float
     end: float
     part: str
+    person: str = ""
+    doubt: float = field(default=1.0, compare=False)
+
+    @property
+    def subject(self) -> str:
+        return f"{self.part}, signer on the {self.person}" if self.person else self.part
 
     def __str__(self) -> str:
-        return f"{clock(self.start)} to {clock(self.end)} {self.part}"
+        return f"{clock(self.start)} to {clock(self.end)} {self.subject}"
 
 
 @dataclass(frozen=True)
 class Report:
     """duration  in seconds
-    spans     where a hand or the face was guessed, in order of time
+    spans     where a hand or the face is probably wrong, worst first
     notes     other things that may have changed the signing
     cautions  things kept from the source that may identify someone
     """
@@ -45,9 +58,9 @@ class Report:
 
     @property
     def guessed_seconds(self) -> float:
-        """How long at least one part is guessed."""
+        """How long at least one part is in doubt."""
         total = reached = 0.0
-        for span in self.spans:
+        for span in sorted(self.spans):
             total += max(span.end - max(span.start, reached), 0)
             reached = max(reached, span.end)
         return total
@@ -55,10 +68,12 @@ class Report:
     @property
     def headline(self) -> str:
         if not self.spans:
-            return NOTHING_GUESSED
-        moments = "this moment" if len(self.spans) == 1 else f"these {len(self.spans)} moments"
+            return NOTHING_DOUBTED
+        if len(self.spans) == 1:
+            return "Check this moment before you share. The sign may be wrong."
         return (
-            f"Check {moments} before you share. We could not see a hand or the face, and guessed."
+            f"Check these {len(self.spans)} moments before you share. "
+            "The signs may be wrong. The worst is first."
         )
 
     def text(self, most_spans: int | None = None) -> str:
@@ -77,23 +92,42 @@ class Report:
         return cls(fields["duration"], spans, tuple(fields["notes"]), tuple(fields["cautions"]))
 
 
-def guessed_spans(motion: Motion, end: float) -> tuple[Span, ...]:
-    """From repaired motion whose last frame stops showing at `end`."""
-    edges = np.append(motion.times, end).round(3).tolist()
-    doubts = motion.part_doubts
-    if doubts is None:
-        doubts = motion.evidence == Evidence.GUESSED
-    flags = {name: doubts[:, part] >= DOUBTFUL for part, name in PART_NAMES.items()}
-    if isinstance(motion, Animation):
-        flags.update(zip(DOUBT_NAMES, motion.doubts.T, strict=True))
-    spans: list[Span] = []
-    for name, flagged in flags.items():
-        changes = np.flatnonzero(np.diff(flagged, prepend=False, append=False))
-        for first, after in changes.reshape(-1, 2):
-            joins = spans and spans[-1].part == name
-            joins = joins and edges[first] - spans[-1].end < JOINED_WITHIN
-            spans.append(Span(spans.pop().start if joins else edges[first], edges[after], name))
-    return tuple(sorted(spans))
+def guessed_spans(clip: Motion | Performance, end: float) -> tuple[Span, ...]:
+    """What is probably wrong, worst first, in a repaired clip whose last frame stops at `end`."""
+    edges = np.append(clip.times, end)
+    doubts = clip.evidence == Evidence.GUESSED if clip.part_doubts is None else clip.part_doubts
+    doubts = doubts * (clip.evidence != Evidence.RESTING)
+    series = {name: doubts[:, part] for part, name in PART_NAMES.items()}
+    if isinstance(clip, Animation | Performance):
+        series.update(zip(DOUBT_NAMES, DOUBTFUL * clip.doubts.T, strict=True))
+    return worst_first(span for name, own in series.items() for span in _moments(name, own, edges))
+
+
+def worst_first(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Of two that are as doubtful, the longer."""
+    return tuple(sorted(spans, key=lambda s: (-s.doubt, round(s.start - s.end, 2), s)))
+
+
+def _moments(part: str, doubts: np.ndarray, edges: np.ndarray) -> list[Span]:
+    found: list[tuple[float, float, float]] = []
+    changes = np.flatnonzero(np.diff(doubts >= DOUBTFUL, prepend=False, append=False))
+    for first, after in changes.reshape(-1, 2):
+        start, end, doubt = edges[first], edges[after], doubts[first:after].max()
+        if found and _sign_long(start, end, edges)[0] - found[-1][1] < JOINED_WITHIN:
+            start, _, earlier = found.pop()
+            doubt = max(doubt, earlier)
+        found.append((*_sign_long(start, end, edges), doubt))
+    return [
+        Span(round(float(start), 3), round(float(end), 3), part, doubt=round(float(doubt), 2))
+        for start, end, doubt in found
+    ]
+
+
+def _sign_long(start: float, end: float, edges: np.ndarray) -> tuple[float, float]:
+    if end - start >= SHORTEST_SIGN:
+        return start, end
+    start = max(min((start + end - SHORTEST_SIGN) / 2, edges[-1] - SHORTEST_SIGN), edges[0])
+    return start, min(start + SHORTEST_SIGN, edges[-1])
 
 
 def clock(seconds: float) -> str:
