@@ -41,4 +41,4 @@ def disguise_face(shot: Performance, stranger: Stranger) -> None:
         actions[:, group] *= np.exp(stranger.removal * change)
     play = stranger.removal * stranger.habit(np.array([size for _, size in PLAY]))
     for (moved, _), habit in zip(PLAY, play.T, strict=True):
-        actions[:, moved] += habit[:, None] * smoothstep(abs(actions[:, moved]), 0.6, 0.2)
+        actions[:, moved] += habit[:, None] * smoothstep(abs(actions[:, moved]), 0.5, 0.2)
