@@ -56,7 +56,7 @@ def reenact(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Result | Summary:
-    """Re-perform a video, a .pose file or a `pose_format.Pose` with another signer.
+    """Re-perform a video, a .pose or mocap file, or a `pose_format.Pose` with another signer.
 
     One file gives a `Result`, or raises `InputError`. A folder or a list gives a `Summary`, which
     lists the clips that failed; calling again resumes.

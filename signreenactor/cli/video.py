@@ -21,7 +21,7 @@ def add_commands(commands: Any) -> None:
     about = "re-perform videos or .pose files with another signer"
     reenact = commands.add_parser("reenact", help=about, description=about)
     add = reenact.add_argument
-    add("inputs", nargs="*", metavar="INPUT", help="a video, a .pose file or a folder")
+    add("inputs", nargs="*", metavar="INPUT", help="a video, a .pose or mocap file, or a folder")
     add("--example", action="store_true", help="reenact the shipped example into this folder")
     add(
         "-t",

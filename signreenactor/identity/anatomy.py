@@ -13,7 +13,8 @@ from scipy.spatial.distance import pdist, squareform
 from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
 from signreenactor.identity.matching import named_points
-from signreenactor.identity.placement import place, unit_scale
+from signreenactor.identity.placement import place
+from signreenactor.media.mocap.alignment import unit_scale
 from signreenactor.motion.markers import FACE_PREFIX, MILLIMETRES, PIXELS, Markers
 
 PELVIS = re.compile(r"pelvis|sacr|hips$|hip_?cent|mid_?hip|spine_?base|^root$|^asi$", re.IGNORECASE)

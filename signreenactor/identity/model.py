@@ -14,10 +14,11 @@ from signreenactor.identity.constraints import Constraints
 from signreenactor.identity.corpus import Corpus
 from signreenactor.identity.identification import Identifier
 from signreenactor.identity.matching import columns_of
-from signreenactor.identity.placement import Placed, UnknownBody, place
+from signreenactor.identity.placement import Placed, place
 from signreenactor.identity.steering import MAX_ALPHA, steer
 from signreenactor.identity.subjects import anonymise, each_subject
 from signreenactor.media.files import naming
+from signreenactor.media.mocap.alignment import UnknownBody
 from signreenactor.media.mocap.labels import SUBJECT
 from signreenactor.motion.markers import PIXELS, Markers
 from signreenactor.motion.seeding import seed_of

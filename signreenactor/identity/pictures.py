@@ -12,10 +12,9 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
 from signreenactor.identity.body import Body
-from signreenactor.identity.generic.alignment import HAND, align
-from signreenactor.identity.placement import UnknownBody, place
-from signreenactor.identity.subjects import people
-from signreenactor.media.mocap.labels import SUBJECT
+from signreenactor.identity.placement import place
+from signreenactor.media.mocap.alignment import HAND, UnknownBody, align
+from signreenactor.media.mocap.labels import SUBJECT, people
 from signreenactor.media.video import VideoWriter
 from signreenactor.motion.curves import length
 from signreenactor.motion.marker_sets import FINGERS

@@ -4,23 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.spatial.transform import Rotation
 
 from signreenactor.errors import InputError
 from signreenactor.identity.body import Body
 from signreenactor.identity.matching import columns_of, meant_points, named_points
+from signreenactor.media.mocap.alignment import (
+    AXIS_TURNS,
+    FEWEST_FRAMES,
+    UnknownBody,
+    check_length,
+    unit_scale,
+)
 from signreenactor.motion.alignment import procrustes
-from signreenactor.motion.markers import MILLIMETRES, PIXELS, Markers
+from signreenactor.motion.markers import PIXELS, Markers
 
-FEWEST_FRAMES = 5
-AXIS_TURNS = Rotation.create_group("O").as_matrix().round()
 POSTURE_TURN = np.radians(35)  # a smaller turn is the signer's stance, not the room's axes
-UNIT_RATIOS = np.outer(10.0 ** np.arange(-4, 5), [1, 2.54, 1 / 2.54]).ravel()
 BESIDE = 0.1  # spans
-
-
-class UnknownBody(InputError):
-    """The labels do not tell enough of where the markers are on the body."""
 
 
 @dataclass(frozen=True)
@@ -82,20 +81,6 @@ def place(markers: Markers, body: Body) -> Placed:
         )
     transform = scale * _turn(points * scale, body)
     return Placed(markers, body, transform, _filled(points @ transform, body), by_label)
-
-
-def check_length(markers: Markers) -> None:
-    if len(markers) < FEWEST_FRAMES:
-        raise InputError(f"has {len(markers)} frames; give a clip of at least {FEWEST_FRAMES}")
-
-
-def unit_scale(unit: str, wanted: str, size: float) -> float:
-    """The factor from `unit` to `wanted`, for a body that measures `size` times the usual."""
-    if unit in MILLIMETRES and wanted in MILLIMETRES:
-        return MILLIMETRES[unit] / MILLIMETRES[wanted]
-    if PIXELS in (unit, wanted):
-        return 1 / size
-    return float(UNIT_RATIOS[np.abs(np.log(UNIT_RATIOS * size)).argmin()])
 
 
 def _resampled(signals: np.ndarray, count: int) -> np.ndarray:

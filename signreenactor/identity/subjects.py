@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from signreenactor.identity.generic import on_generic_body
-from signreenactor.identity.placement import UnknownBody
-from signreenactor.media.mocap.labels import SUBJECT
+from signreenactor.media.mocap.alignment import UnknownBody
+from signreenactor.media.mocap.labels import people
 from signreenactor.motion.markers import Markers
 
 GRID = 4  # steps to a body's size, in which the distance between two people is kept
@@ -16,12 +16,6 @@ GRID = 4  # steps to a body's size, in which the distance between two people is 
 def anonymise(markers: Markers, strength: float = 1.0) -> Markers:
     """With no model: everyone on the built-in body, in the manner of nobody in particular."""
     return each_subject(markers, lambda person: on_generic_body(person, strength))
-
-
-def people(markers: Markers) -> dict[str, np.ndarray]:
-    """Each subject's markers, by the prefix of their labels."""
-    owners = [found[0] if (found := SUBJECT.match(name)) else "" for name in markers.names]
-    return {owner: np.flatnonzero(np.array(owners) == owner) for owner in dict.fromkeys(owners)}
 
 
 def each_subject(markers: Markers, edit: Callable[[Markers], Markers]) -> Markers:

@@ -14,7 +14,7 @@ from signreenactor.media.files import naming
 from signreenactor.media.pose.reader import IN_MEMORY
 from signreenactor.motion.performance import Performance
 from signreenactor.pipeline.capture import Capture
-from signreenactor.pipeline.concealment import filled, only, without_echoes
+from signreenactor.pipeline.concealment import held, reflected, without_echoes
 from signreenactor.pipeline.edits import WHOLE, Cut, Interval, check_intervals, cut_to
 
 NO_EDITS = Edits("")
@@ -75,7 +75,7 @@ class Assembler:
         kept, visible = cut.of(without_echoes(performance, unseen)), ~unseen[cut.frames]
         if visible.all() or not visible.any():
             return self._disguise(kept)
-        return filled(self._disguise(only(kept, visible)), visible, kept)
+        return held(self._disguise(reflected(kept, visible)), visible)
 
 
 def _during(timeline: Timeline, intervals: Sequence[Interval]) -> np.ndarray:

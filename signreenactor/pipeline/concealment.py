@@ -55,19 +55,26 @@ def _hold(array: np.ndarray, frames: np.ndarray, hidden: np.ndarray) -> None:
         array[frames] = array[nearest(known)[frames]]
 
 
-def only(performance: Performance, shown: np.ndarray) -> Performance:
-    """The `shown` frames, with the cuts between them."""
-    frames = np.flatnonzero(shown)
-    cuts = set(frames.searchsorted(performance.cuts).tolist()) - {0, len(frames)}
-    return replace(performance.pick(frames), cuts=tuple(sorted(cuts)))
+def reflected(performance: Performance, shown: np.ndarray) -> Performance:
+    """With each other frame replaced by a `shown` one, played backwards from the nearest.
+
+    So the disguise keeps its draws, which depend on the length, and measures real signing.
+    """
+    frames, edges = np.flatnonzero(shown), nearest(shown)
+    places = (frames.searchsorted(edges) + edges - np.arange(len(shown))) % (2 * len(frames))
+    return _picked(performance, np.r_[frames, frames[::-1]][places])
 
 
-def filled(kept: Performance, shown: np.ndarray, whole: Performance) -> Performance:
-    """The inverse of `only`: in each other frame of `whole`, the nearest that is shown rests."""
-    result = kept.pick((shown.cumsum() - 1)[nearest(shown)])
+def held(performance: Performance, shown: np.ndarray) -> Performance:
+    """With the nearest `shown` frame resting in each other one."""
+    result = _picked(performance, nearest(shown))
     result.evidence[~shown] = Evidence.RESTING
     result.doubts[~shown] = result.part_doubts[~shown] = 0
-    return replace(result, times=whole.times, cuts=whole.cuts)
+    return result
+
+
+def _picked(performance: Performance, frames: np.ndarray) -> Performance:
+    return replace(performance.pick(frames), times=performance.times, cuts=performance.cuts)
 
 
 def nearest(flags: np.ndarray) -> np.ndarray:

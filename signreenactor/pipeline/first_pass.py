@@ -1,4 +1,4 @@
-"""The first pass: from a video or a .pose file to landmarks, keeping no picture."""
+"""The first pass: from a video, a .pose file or motion capture to landmarks, keeping no picture."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,6 +8,8 @@ import numpy as np
 from pose_format import Pose
 
 from signreenactor.media.files import naming
+from signreenactor.media.mocap import FORMATS
+from signreenactor.media.mocap.signers import read_mocap_signers
 from signreenactor.media.pose import read_signers, write_pose
 from signreenactor.media.video import VideoReader
 from signreenactor.media.video.container import is_video
@@ -45,12 +47,21 @@ def is_pose(source: Path | Pose) -> bool:
     return isinstance(source, Pose) or source.suffix.lower() == POSE
 
 
+def is_markers(source: Path | Pose) -> bool:
+    """Motion capture, by its suffix."""
+    return not is_pose(source) and isinstance(source, Path) and source.suffix.lower() in FORMATS
+
+
+def is_filmed(source: Path | Pose) -> bool:
+    return not (is_pose(source) or is_markers(source))
+
+
 def read_motion(
     source: Path | Pose, progress: Progress, on_tracking: Callable[[], object] = lambda: None
 ) -> Tracked:
     """`on_tracking` is called when a video has opened, and the long wait begins."""
-    if isinstance(source, Pose) or is_pose(source):
-        motion, *partner = read_signers(source)
+    if isinstance(source, Pose) or not is_filmed(source):
+        motion, *partner = (read_mocap_signers if is_markers(source) else read_signers)(source)
         return Tracked(motion, len(motion) / motion.rate, motion.size, *partner)
     with VideoReader(source) as video:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.

@@ -15,6 +15,8 @@ from signreenactor.editing import spliced_sound
 from signreenactor.errors import InputError
 from signreenactor.media.elan import Annotations
 from signreenactor.media.files import naming, new_file
+from signreenactor.media.mocap import read_mocap
+from signreenactor.media.mocap.listing import is_mocap
 from signreenactor.media.pose.writer import write_drawn_pose
 from signreenactor.media.video.container import is_video, survey
 from signreenactor.media.video.sound import has_sound, read_sound
@@ -23,7 +25,7 @@ from signreenactor.pipeline.arguments import is_path
 from signreenactor.pipeline.assembly import Assembler, Assembly
 from signreenactor.pipeline.capture import Capture, captured
 from signreenactor.pipeline.edits import WHOLE, Interval, check_intervals
-from signreenactor.pipeline.first_pass import POSE, is_pose, read_motion
+from signreenactor.pipeline.first_pass import POSE, is_filmed, is_markers, is_pose, read_motion
 from signreenactor.pipeline.options import Options
 from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.reporting import report_of
@@ -60,7 +62,12 @@ class Reenactment(Task):
     form: str = VIDEO
 
     def accepts(self, path: Path) -> bool:
-        return is_pose(path) or is_video(path)
+        return is_mocap(path) or is_video(path)
+
+    def people(self, sources: Sequence[Path]) -> Iterator[str]:
+        for source in filter(is_markers, sources):
+            with suppress(InputError):  # it fails again in its turn
+                yield from read_mocap(source).subjects
 
     def suffix(self, source: Path) -> str:
         return self.form
@@ -115,7 +122,7 @@ class Reenactment(Task):
     @lone_blas
     def __call__(self, clip: Clip, output: Path, overwrite: bool, progress: Progress) -> Result:
         texts, outputs = self._texts(clip), self.outputs(clip, output)
-        video = clip.source if clip.is_file and not is_pose(clip.source) else None
+        video = clip.source if clip.is_file and is_filmed(clip.source) else None
         with ExitStack() as stack:  # closes in reverse, so the main file appears last
             partial = {
                 path: stack.enter_context(new_file(path, overwrite, unnamed=True))
@@ -193,7 +200,7 @@ class Reenactment(Task):
                 helpers.start(warm_up, *options.cast.signers())
 
         options, source = self.options, clip.pose or clip.source
-        if not is_pose(source) and (redacted or options.trim != WHOLE):  # before the long wait
+        if is_filmed(source) and (redacted or options.trim != WHOLE):  # before the long wait
             shown = 0, survey(clip.source).end
             with naming(clip.source):
                 check_intervals(options.trim, redacted, shown)

@@ -12,7 +12,7 @@ from signreenactor.media.subtitles import SUBTITLE_SUFFIXES, Cue
 from signreenactor.media.video.container import open_container
 from signreenactor.pipeline.assembly import Assembly
 from signreenactor.pipeline.edits import Interval
-from signreenactor.pipeline.first_pass import is_pose
+from signreenactor.pipeline.first_pass import is_filmed
 from signreenactor.pipeline.subtitling import read_cues
 from signreenactor.pipeline.task import Clip
 from signreenactor.pseudonyms import Replacement
@@ -85,7 +85,7 @@ def has_subtitles(clip: Clip) -> bool:
         return False
     if any(clip.source.with_suffix(suffix).is_file() for suffix in SUBTITLE_SUFFIXES):
         return True
-    if is_pose(clip.source):
+    if not is_filmed(clip.source):
         return False
     with open_container(clip.source) as container:
         return bool(container.streams.subtitles)

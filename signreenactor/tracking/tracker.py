@@ -13,7 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from signreenactor.cores import Helpers, cores, prefetched
+from signreenactor.cores import Helpers, cores, lone_blas, prefetched
 from signreenactor.errors import InputError
 from signreenactor.media.video import VideoReader
 from signreenactor.motion.clip import Motion
@@ -77,6 +77,7 @@ def _track_chunk(threads: int, chunk: Chunk, video: VideoReader) -> TrackedChunk
         return replace(follow_everyone(ready, threads), end=video.end, damage=video.damage)
 
 
+@lone_blas
 def follow_everyone(frames: TimedFrames, threads: int) -> TrackedChunk:
     """The result is the same however many threads share the work."""
     tracked, shot = TrackedChunk(), None

@@ -10,6 +10,7 @@ from signreenactor.errors import InputError
 from signreenactor.identity.api import apply
 from signreenactor.identity.collection import Collection, example_collection, open_collection
 from signreenactor.identity.model import MAX_STRENGTH
+from signreenactor.identity.signer_video import write_signers
 from signreenactor.media.archive import unpack
 from signreenactor.media.mocap import FORMATS, read_mocap
 from signreenactor.ui import fields, identity_report, messages, pictures
@@ -22,6 +23,7 @@ from signreenactor.ui.visits import GONE, url_of
 INTRODUCTION = """People can know you by **how you move**. Here the body is only dots
 (motion capture). Change how the dots move. Then see who the computer thinks is signing."""
 STEER, HIDE = "Move like a signer", "Hide who it is"
+LIGHTS, SIGNER = "Dots", "A person"
 EXAMPLE, OWN_CLIP = "example", "own"  # in place of a corpus's folder, and of a clip's place in it
 EXAMPLE_NOTE = "The synthetic signers and their signs are made up by a computer."
 FIRST_ALPHA, MOST_ALPHA = 10, 20
@@ -42,10 +44,11 @@ class IdentityTab:
                 self._lay_out_change()
             with gr.Column(scale=3):
                 gr.HTML(messages.step(3, "Who is signing?"))
+                self.view = gr.Radio([LIGHTS, SIGNER], value=LIGHTS, label="Show as")
                 show = messages.actions(messages.button("Show the result", "comparing"))
                 comparing = Job("comparing", show, automatic=True)
         inputs = [self.opened, self.clip, self.own_clip, self.mode, self.toward]
-        comparing.does(self.compare, [*inputs, self.alpha, self.strength])
+        comparing.does(self.compare, [*inputs, self.alpha, self.strength, self.view])
 
     def _lay_out_clip(self) -> None:
         gr.HTML(messages.step(1, "Choose a clip"))
@@ -174,15 +177,30 @@ class IdentityTab:
             plot=curves,
         )
         run.check()
+        video, notes = lights, ()
+        if run[self.view] == SIGNER:
+            video, notes = self._on_a_signer(run, source, applied.path, lights)
         plot = pictures.image(url_of(curves), "Height and speed of one hand")
         return (
             messages.caption(f"{name}, {change}")
             + identity_report.report(applied, toward)
-            + f'<div id="lights"><video src="{url_of(lights)}" aria-label="Before and after" '
+            + f'<div id="lights"><video src="{url_of(video)}" aria-label="Before and after" '
             + "autoplay loop muted controls playsinline></video></div>"
+            + "".join(map(messages.caution, notes))
             + f'<div id="curves">{plot}</div>'
             + messages.actions(messages.download("Download the changed clip", applied.path))
         )
+
+    def _on_a_signer(
+        self, run: Run, before: Path, after: Path, lights: Path
+    ) -> tuple[Path, tuple[str, ...]]:
+        """The video and its notes. A clip that cannot drive a signer keeps its point lights."""
+        video = lights.with_name("signer.mp4")
+        try:
+            return video, write_signers(video, before, after, run.progress)
+        except InputError as error:
+            cause = str(error).removeprefix(f"{before}: ").removeprefix(f"{after}: ")
+            return lights, (f"This clip can only be shown as dots: {cause}.",)
 
     def _source(self, run: Run, collection: Collection) -> tuple[Path, str]:
         """With its name on the page."""

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from signreenactor.identity.generic.alignment import Aligned, align
 from signreenactor.identity.generic.arms import pose_arms
 from signreenactor.identity.generic.habits import Habits
 from signreenactor.identity.generic.limbs import pose_chain, pose_limb_markers
 from signreenactor.identity.generic.trunk import pose_trunk, trunk_frames
+from signreenactor.media.mocap.alignment import Aligned, align
 from signreenactor.motion.marker_sets import HIP_HEIGHT, LEFT, RIGHT
 from signreenactor.motion.markers import Markers
 

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from signreenactor.identity.constraints import nearest_pairs
-from signreenactor.identity.generic.alignment import Aligned
 from signreenactor.identity.generic.habits import Habits, small_part
 from signreenactor.identity.generic.hands import cluster, extremity, resized
 from signreenactor.identity.generic.limbs import across, pose_chain
+from signreenactor.media.mocap.alignment import Aligned
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import envelope, length, limited, smoothed, smoothstep
 from signreenactor.motion.marker_sets import LEFT, RIGHT

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signreenactor.identity.generic.alignment import Aligned
+from signreenactor.media.mocap.alignment import Aligned
 from signreenactor.motion.curves import length, limited, smoothed, smoothstep
 from signreenactor.motion.marker_sets import LEFT, RIGHT
 from signreenactor.motion.seeding import seeded_by

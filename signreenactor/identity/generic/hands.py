@@ -4,17 +4,11 @@ from itertools import combinations
 
 import numpy as np
 
-from signreenactor.identity.generic.alignment import Aligned
-from signreenactor.motion import hand
+from signreenactor.media.mocap.alignment import STATIONS, Aligned, from_the_wrist
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.curves import length
 from signreenactor.motion.marker_sets import FINGERS
 
-PALM = 90  # mm from the wrist to the middle knuckle
-# (finger, joint) mm from the wrist, along the finger: the carpal end, the four joints of the
-# generic hand, and the end site that some rigs put beyond the tip.
-_JOINTS = PALM * np.c_[length(hand.ROOTS), hand.BONE_LENGTHS].cumsum(1)
-STATIONS = np.c_[0.35 * _JOINTS[:, 0], _JOINTS, _JOINTS[:, -1] + 20]
 NEARER = 1.2  # how much larger hands look in a picture, being nearer to the camera
 STRETCHED = 90  # the percentile of a distance at which a finger counts as straight
 MOST_FLAT_GROWTH = 1.25  # with no depth, a short bone may only be foreshortened
@@ -56,7 +50,7 @@ def _fingers(
     for finger, name in enumerate(FINGERS):
         markers = clip.of(name, side=side)
         if len(markers):
-            markers = _from_the_wrist(markers, points[:, markers] - base)[
+            markers = from_the_wrist(markers, points[:, markers] - base)[
                 : STATIONS.shape[1] - clip.is_flat
             ]
             bones = np.diff(np.concatenate([base, points[:, markers]], 1), axis=1)
@@ -76,16 +70,6 @@ def _fingers(
             zip(markers, (bones * factors[:, None]).cumsum(1).swapaxes(0, 1), strict=True)
         )
     return offsets
-
-
-def _from_the_wrist(markers: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """A finger's markers in order. A chain's are listed so; a curled tip may be near the wrist."""
-    if len(markers) > 2:
-        reach = length(offsets).max(0)
-        steady = length(offsets).std(0)
-        is_reversed = reach[0] > reach[-1] and steady[0] > steady[-1]
-        return markers[::-1] if is_reversed else markers
-    return markers[np.argsort(length(offsets).max(0))]
 
 
 def resized(bones: np.ndarray, wanted: np.ndarray, is_rigid: bool) -> np.ndarray:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from signreenactor.identity.generic.alignment import Aligned
 from signreenactor.identity.generic.hands import cluster, extremity, resized
+from signreenactor.media.mocap.alignment import Aligned
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import length
 from signreenactor.motion.marker_sets import LEFT, RIGHT

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from signreenactor.identity.generic.alignment import SPINE_ENDS, Aligned
 from signreenactor.identity.generic.habits import Habits, small_part
+from signreenactor.media.mocap.alignment import SPINE_ENDS, Aligned
 from signreenactor.motion.alignment import procrustes, unit
 from signreenactor.motion.curves import length, smoothed
 from signreenactor.motion.marker_sets import TRUNK

@@ -38,7 +38,12 @@ def read(file: BinaryIO) -> Recording:
     subjects = subject_names(labels, [] if labels[0].endswith(names[0]) else labels[:1])
     rate = round(1 / step, 2) if step > 0 else 0
     markers = Markers(forward(skeleton)[0][:, base:], names[base:], rate)
-    return Recording(markers, partial(_write, skeleton, names, step), notes, subjects)
+    write = partial(_write, skeleton, names, step)
+    return Recording(markers, write, notes, subjects, partial(_turn, skeleton))
+
+
+def _turn(skeleton: Skeleton, marker: int) -> np.ndarray:
+    return forward(skeleton)[1][skeleton.base() + marker].as_matrix().swapaxes(1, 2)
 
 
 def _names(labels: list[str]) -> tuple[str, ...]:

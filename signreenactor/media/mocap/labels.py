@@ -4,8 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+
 from signreenactor.errors import InputError
 from signreenactor.motion.marker_sets import is_anatomical
+from signreenactor.motion.markers import Markers
 
 RIG_NAMESPACE = re.compile(r"mixamorig\d*", re.IGNORECASE)  # animation tools look for it
 SUBJECT = re.compile(r"subject\d+_")  # what stands for a name, where a file has several people
@@ -36,6 +39,12 @@ def anonymous_labels(labels: Iterable[str], subjects: Iterable[str] = ()) -> tup
         f"subject{owners.index(owner) + 1}_{name or 'marker'}" if len(owners) > 1 else name
         for owner, name in pairs
     )
+
+
+def people(markers: Markers) -> dict[str, np.ndarray]:
+    """Each subject's markers, by the prefix of their labels."""
+    owners = [found[0] if (found := SUBJECT.match(name)) else "" for name in markers.names]
+    return {owner: np.flatnonzero(np.array(owners) == owner) for owner in dict.fromkeys(owners)}
 
 
 def subject_names(labels: Iterable[str], given: Iterable[str] = ()) -> tuple[str, ...]:

@@ -15,9 +15,11 @@ class Recording:
 
     Writers build a new header and start the clock at zero, so no name, date or path of the source
     survives. `notes` say what else of the file is left out, and `subjects` whom it names.
+    A skeleton also has `turn(marker)`: that joint's own axes in each frame, as the rows of (3, 3).
     """
 
     markers: Markers
     write: Callable[[Path, np.ndarray], None]
     notes: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
+    turn: Callable[[int], np.ndarray] | None = None

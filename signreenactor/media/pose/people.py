@@ -53,7 +53,9 @@ def signers_among(people: list[Motion], most: int) -> list[Motion]:
     signs = who_signs(signing, rate)
     chosen = [order[0], *(index for index in order[1:] if signs[index])][:most]
     left_out = any(busiest(signing[i], rate) >= SHORTEST_TURN for i in order if i not in chosen)
-    signers = [replace(people[index], notes=(LEFT_OUT,) * left_out) for index in sorted(chosen)]
+    signers = [
+        replace(people[i], notes=people[i].notes + (LEFT_OUT,) * left_out) for i in sorted(chosen)
+    ]
     apart = shoulder_centre(signers[0].points)[:, 0] - shoulder_centre(signers[-1].points)[:, 0]
     return signers[::-1] if np.nansum(apart) > 0 else signers
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from signreenactor.errors import InputError
-from signreenactor.identity.placement import AXIS_TURNS, UnknownBody, check_length, unit_scale
 from signreenactor.media.pose.names import OPENPOSE
-from signreenactor.motion import marker_sets
+from signreenactor.motion import hand, marker_sets
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.curves import length
 from signreenactor.motion.face import face_template
@@ -21,6 +21,20 @@ STRAY = 450  # mm from the rest of its part, beyond which a marker is a prop's o
 PICTURE_AXES = np.array([[-1.0, 0, 0], [0, 0, -1], [0, -1, 0]])  # of someone facing the camera
 PICTURE_SIZES = 4  # that a body may have, in each doubling
 PICTURE_GRID = 100  # mm
+RIGID = 0.005  # of a distance: how much it varies by rounding and noise alone
+OR_A_MODEL = ", or fit a model on clips with these labels"
+FEWEST_FRAMES = 5
+AXIS_TURNS = Rotation.create_group("O").as_matrix().round()
+UNIT_RATIOS = np.outer(10.0 ** np.arange(-4, 5), [1, 2.54, 1 / 2.54]).ravel()
+PALM = 90  # mm from the wrist to the middle knuckle
+# (finger, joint) mm from the wrist, along the finger: the carpal end, the four joints of the
+# generic hand, and the end site that some rigs put beyond the tip.
+_JOINTS = PALM * np.c_[length(hand.ROOTS), hand.BONE_LENGTHS].cumsum(1)
+STATIONS = np.c_[0.35 * _JOINTS[:, 0], _JOINTS, _JOINTS[:, -1] + 20]
+
+
+class UnknownBody(InputError):
+    """The labels do not tell enough of where the markers are on the body."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +101,30 @@ def align(markers: Markers) -> Aligned:
     return Aligned(points, parts, sides, template, markers.rate, is_flat, axes * scale, origin)
 
 
+def check_length(markers: Markers) -> None:
+    if len(markers) < FEWEST_FRAMES:
+        raise InputError(f"has {len(markers)} frames; give a clip of at least {FEWEST_FRAMES}")
+
+
+def unit_scale(unit: str, wanted: str, size: float) -> float:
+    """The factor from `unit` to `wanted`, for a body that measures `size` times the usual."""
+    if unit in MILLIMETRES and wanted in MILLIMETRES:
+        return MILLIMETRES[unit] / MILLIMETRES[wanted]
+    if PIXELS in (unit, wanted):
+        return 1 / size
+    return float(UNIT_RATIOS[np.abs(np.log(UNIT_RATIOS * size)).argmin()])
+
+
+def from_the_wrist(markers: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """A finger's markers in order. A chain's are listed so; a curled tip may be near the wrist."""
+    if len(markers) > 2:
+        reach = length(offsets).max(0)
+        steady = length(offsets).std(0)
+        is_reversed = reach[0] > reach[-1] and steady[0] > steady[-1] + RIGID * reach[-1]
+        return markers[::-1] if is_reversed else markers
+    return markers[np.argsort(length(offsets).max(0))]
+
+
 def _layout(markers: Markers, lone_side: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each marker's part, side and place."""
     nowhere = Site("", 0, (0, 0, 0))
@@ -101,10 +139,10 @@ def _layout(markers: Markers, lone_side: int) -> tuple[np.ndarray, np.ndarray, n
     if markers.unit == PIXELS:
         has_relief = np.nan_to_num(markers.points[:, parts == "face", 2]).any()
         template[(parts != "face") | ~has_relief, 1] = 0
-    if not _is_spread(template[_frame_markers(parts, template)]):
+    if not is_spread(template[_frame_markers(parts, template)]):
         raise UnknownBody(
             "its labels do not tell where the trunk is; label the markers as a usual set does "
-            "(LSHO, RSHO, LASI...), or fit a model on clips with these labels"
+            f"(LSHO, RSHO, LASI...){OR_A_MODEL}"
         )
     return parts, sides, template
 
@@ -122,11 +160,11 @@ def _face_site(name: str) -> Site | None:
 def _frame_markers(parts: np.ndarray, template: np.ndarray) -> np.ndarray:
     """Those that tell how the trunk is turned: its own and, if they lie in a line, the head's."""
     own = np.isin(parts, TRUNK)
-    return np.flatnonzero(own if _is_spread(template[own]) else own | (parts == "head"))
+    return np.flatnonzero(own if is_spread(template[own]) else own | (parts == "head"))
 
 
-def _is_spread(places: np.ndarray) -> bool:
-    return len(places) > 2 and np.linalg.svd(places - places.mean(0), compute_uv=False)[1] > 40
+def is_spread(places: np.ndarray, least: float = 40) -> bool:
+    return len(places) > 2 and np.linalg.svd(places - places.mean(0), compute_uv=False)[1] > least
 
 
 def _misfit(sample: np.ndarray, parts: np.ndarray, template: np.ndarray) -> float:
