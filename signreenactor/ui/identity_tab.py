@@ -183,10 +183,10 @@ class IdentityTab:
         plot = pictures.image(url_of(curves), "Height and speed of one hand")
         return (
             messages.caption(f"{name}, {change}")
-            + identity_report.report(applied, toward)
             + f'<div id="lights"><video src="{url_of(video)}" aria-label="Before and after" '
             + "autoplay loop muted controls playsinline></video></div>"
             + "".join(map(messages.caution, notes))
+            + identity_report.report(applied, toward)
             + f'<div id="curves">{plot}</div>'
             + messages.actions(messages.download("Download the changed clip", applied.path))
         )
