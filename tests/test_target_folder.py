@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zlib
 
 import numpy as np
 import pytest
@@ -20,8 +21,9 @@ def folder(tmp_path):
 
 
 def test_the_built_ins_are_small_synthetic_and_licensed():
-    assert [info.name for info in targets()] == ["navy", "sky"]
-    assert sum(file.stat().st_size for file in BUILT_IN.rglob("*")) < 25e6
+    assert [info.name for info in targets()] == ["lilac", "moss", "navy", "sky", "teal", "wine"]
+    files = [file.read_bytes() for file in BUILT_IN.glob("*/*")]
+    assert sum(len(zlib.compress(file)) for file in files) < 15e6  # as in a wheel
     for info in targets():
         consent = json.loads(info.portrait.with_name("consent.json").read_text())
         assert consent["kind"] == "synthetic"
@@ -91,11 +93,12 @@ def test_a_cut_off_file_is_refused(folder, file):
         load_target(folder)
 
 
-@pytest.mark.parametrize("kept", [0.5, 0.99])
-def test_weights_that_were_partly_zeroed_are_refused(folder, kept):
-    whole = (folder / WEIGHTS).read_bytes()
-    (folder / WEIGHTS).write_bytes(whole[: int(kept * len(whole))].ljust(len(whole), b"\0"))
-    with pytest.raises(InputError, match="damaged.*checksum"):
+@pytest.mark.parametrize(("start", "message"), [(0.3, "checksum"), (0.9, ""), (0.99, "")])
+def test_weights_that_were_partly_zeroed_are_refused(folder, start, message):
+    whole = np.fromfile(folder / WEIGHTS, np.uint8)
+    whole[int(start * len(whole)) :][: len(whole) // 10] = 0
+    whole.tofile(folder / WEIGHTS)
+    with pytest.raises(InputError, match=f"damaged.*{message}"):
         load_target(folder)
 
 

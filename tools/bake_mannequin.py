@@ -17,9 +17,47 @@ from signreenactor.motion.proportions import UNCALIBRATED
 from signreenactor.training.mannequin import FILE, SKIN, Material
 
 WRIST_SHIFT = 0.08  # toward the thumb, in knuckle spans: where MediaPipe marks a sleeved wrist
-NAVY = BUILT_IN["navy"]
+MORPHS = {
+    "hands/*-hand-fingers-diameter-incr": 0.5,
+    "ears/*-ear-flap-decr": 0.4,
+    "ears/*-ear-scale-decr": 0.3,
+    "arms/*-upperarm-shoulder-muscle-decr": 0.6,
+    "arms/*-upperarm-muscle-decr": 0.4,
+    "mouth/mouth-angles-up": 0.45,
+    "neck/measure-neck-height-incr": 0.1,
+    "breast/nipple-point-decr": 1,
+    "breast/breast-point-decr": 0.6,
+    "head/head-scale-horiz-incr": 0.15,
+    "head/head-scale-vert-incr": 0.3,
+    "macrodetails/caucasian-female-young": 0.75,
+    "macrodetails/asian-female-young": 0.12,
+    "macrodetails/african-female-young": 0.13,
+    "hands/*-hand-scale-incr": 0.55,
+    "head/head-oval": 0.4,
+    "eyes/*-eye-scale-incr": 0.25,
+    "eyes/*-eye-bag-decr": 0.4,
+    "cheek/*-cheek-bones-incr": 0.3,
+    "nose/nose-point-width-decr": 0.3,
+    "mouth/mouth-scale-horiz-incr": 0.3,
+    "chin/chin-width-decr": 0.3,
+    "chin/chin-height-decr": 0.3,
+    "chin/chin-bones-decr": 0.4,
+    "cheek/*-cheek-inner-incr": 0.2,
+    "eyebrows/eyebrows-trans-up": 0.2,
+    "eyes/*-eye-height2-decr": 0.15,
+    "neck/measure-neck-circ-decr": 0.4,
+    "torso/measure-shoulder-dist-incr": 0.2,
+    "torso/measure-hips-circ-decr": 0.5,
+    "torso/measure-bust-circ-decr": 0.3,
+}
 CHARACTER = replace(
-    NAVY, skin=SKIN, morphs=NAVY.morphs | {"hands/*-hand-fingers-diameter-incr": 0.5}
+    BUILT_IN["navy"],
+    skin=SKIN,
+    morphs=MORPHS,
+    neckline=(0.008, 0.58),
+    detail=0,
+    warmth=0,
+    brow_drop=0,
 )
 
 
@@ -40,7 +78,7 @@ def outside(body: Body) -> list[Piece]:
 
 
 def main() -> None:
-    puppet = bake(CHARACTER, outside)
+    puppet = bake(CHARACTER, outside, eased=False)
     mesh = puppet.mesh
     plain = garment.make_plain_body(Body(CHARACTER))
     in_mouth = sample(makehuman.mask("inside-mouth", 2048), plain.corner_uvs.mean(1)) > 0.5

@@ -1,14 +1,20 @@
 """Rebuild the built-in targets from MakeHuman's CC0 assets. Needs the `bake` extra."""
 
+import argparse
+from pathlib import Path
+
 from baking.characters import BUILT_IN as CHARACTERS
+from baking.packing import packed
 from baking.target import bake
 from make_example import performance
 from PIL import Image
 
+from signreenactor.rendering.framing import frame
+from signreenactor.rendering.scene import Scene
 from signreenactor.retargeting import retarget
 from signreenactor.target.card import write_card
 from signreenactor.target.consent import SyntheticConsent, write_consent
-from signreenactor.target.store import BUILT_IN
+from signreenactor.target.store import BUILT_IN, open_target
 
 CONSENT = SyntheticConsent(
     statement="Computer-generated. This is nobody's likeness.",
@@ -29,14 +35,27 @@ CONSENT = SyntheticConsent(
 )
 
 
+def bake_into(folder: Path, name: str) -> None:
+    packed(bake(CHARACTERS[name])).save_pretrained(folder)
+    write_consent(folder, CONSENT, "", overwrite=True)
+    write_card(folder, name)
+    signer = open_target(folder)
+    motion = retarget(performance(signer.proportions), signer.proportions)[:1]
+    scene = Scene(frame(motion, signer, signer.proportions.size))
+    Image.fromarray(next(signer.render(motion, scene))).save(folder / "portrait.png", optimize=True)
+
+
 def main() -> None:
-    for name, character in CHARACTERS.items():
-        folder, puppet = BUILT_IN / name, bake(character)
-        puppet.save_pretrained(folder)
-        write_consent(folder, CONSENT, "", overwrite=True)
-        write_card(folder, name)
-        motion = retarget(performance(puppet.proportions), puppet.proportions)
-        Image.fromarray(next(puppet.render(motion[:1]))).save(folder / "portrait.png")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="by default, all of them")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=BUILT_IN, help="gets a folder for each"
+    )
+    args = parser.parse_args()
+    if unknown := set(args.names) - CHARACTERS.keys():
+        parser.error(f"{', '.join(sorted(unknown))}: choose from {', '.join(CHARACTERS)}")
+    for name in args.names or CHARACTERS:
+        bake_into(args.output / name, name)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def mean_face(faces: list[np.ndarray]) -> np.ndarray:
 def main() -> None:
     bodies = [
         Body(replace(look, morphs={f"macrodetails/{origin}-{sex}-young": 1}))
-        for sex, look in zip(("female", "male"), BUILT_IN.values(), strict=True)
+        for sex, look in (("female", BUILT_IN["navy"]), ("male", BUILT_IN["sky"]))
         for origin in ("african", "asian", "caucasian")
     ]
     figures = [assemble(body, dressed(body)) for body in bodies]

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.formats import upgraded
 from signreenactor.rendering.scene import Colour
+from signreenactor.rendering.texture_codec import COLOUR, FINISH, decoded
 
 
 class RiggedMesh(NamedTuple):
@@ -24,7 +26,8 @@ class RiggedMesh(NamedTuple):
     face_shapes: np.ndarray  # (E, F, 3) how each of motion.face.EXPRESSIONS moves them
     face_creases: np.ndarray  # (E, F) how far each of them deepens the wrinkle map
     gaze_shift: np.ndarray  # (U, 2) texels that a uv slides per pixel of (left, right) pupil travel
-    texture: np.ndarray  # (H, W, 5) square root of the albedo, gloss, and creases; 0 to 255
+    # (H, W, 5 or 6): the albedo's square root, gloss, creases, and opacity over the backdrop.
+    texture: np.ndarray
     materials: np.ndarray  # (V,) into the light maps
     exposure: np.ndarray  # (V, 2) baked visibility of the key light and of the fill
     key_direction: np.ndarray  # (3,) toward the key light
@@ -54,15 +57,33 @@ class RiggedMesh(NamedTuple):
         light_maps[CLOTH, ..., :6] *= np.tile(np.square(np.clip(colour, *DYES) / own), 2)
         return self._replace(light_maps=light_maps)
 
+    def filtered(self, zoom: float) -> "RiggedMesh":
+        """With no detail in the texture so fine that it would shimmer at a camera's zoom."""
+        on_face = np.isin(self.triangles[:, 0], self.face_vertices)
+        texels, pixels = (
+            np.linalg.norm(np.diff(places[corners[on_face]], axis=1), axis=-1).sum()
+            for places, corners in ((self.uvs, self.uv_triangles), (self.vertices, self.triangles))
+        )
+        if texels <= FINEST * pixels * zoom:
+            return self
+        blur = SOFTENING * np.sqrt((texels / (pixels * zoom)) ** 2 - FINEST**2)
+        return self._replace(texture=cv2.GaussianBlur(self.texture, (0, 0), blur))
 
+
+FINEST, SOFTENING = 1.75, 0.4  # texels a pixel that need no filter; its sigma for each one more
 CLOTH = 2  # the material of a generated target's top
 DYES = 24, 235  # no cloth is so black or so white that its folds are lost
 HEM_SHOWN = 0.92
 TYPES = dict.fromkeys(["triangles", "uv_triangles", "bones", "face_vertices", "materials"], "int32")
-TYPES |= dict.fromkeys(["texture", "background", "backing"], "uint8")
+TYPES |= dict.fromkeys(["texture", "background", "backing", COLOUR, FINISH], "uint8")
 
 
 def from_arrays(arrays: dict[str, np.ndarray]) -> tuple[RiggedMesh, Proportions]:
-    arrays = upgraded(arrays)
+    arrays = upgraded(decoded(arrays))
     mesh = RiggedMesh(*(arrays[name] for name in RiggedMesh._fields)).as_stored()
-    return mesh, Proportions(*(arrays[name].astype(np.float32) for name in Proportions._fields))
+    return mesh, proportions_of(arrays)
+
+
+def proportions_of(arrays: dict[str, np.ndarray]) -> Proportions:
+    arrays = upgraded(arrays)
+    return Proportions(*(arrays[name].astype(np.float32) for name in Proportions._fields))

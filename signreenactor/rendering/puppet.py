@@ -10,7 +10,7 @@ from diffusers.configuration_utils import register_to_config
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.formats import FORMAT, Arrays
-from signreenactor.rendering.mesh import TYPES, RiggedMesh, from_arrays
+from signreenactor.rendering.mesh import TYPES, RiggedMesh, from_arrays, proportions_of
 from signreenactor.rendering.renderer import PuppetRenderer
 from signreenactor.rendering.scene import Scene
 from signreenactor.rendering.stored_target import StoredTarget
@@ -46,7 +46,7 @@ class Puppet(StoredTarget):
 
     @property
     def proportions(self) -> Proportions:
-        return from_arrays(self.arrays())[1]
+        return proportions_of(self.arrays())
 
     @property
     def hem(self) -> float:
@@ -54,3 +54,7 @@ class Puppet(StoredTarget):
 
     def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
         return PuppetRenderer(*from_arrays(self.arrays())).render(motion, scene)
+
+
+class PhotoPuppet(Puppet):
+    """A puppet made from one photo. Its name in config.json tells it from a filmed target."""

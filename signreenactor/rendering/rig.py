@@ -10,6 +10,10 @@ from signreenactor.motion.proportions import hand_size
 _ARM = ["shoulder", "upper_arm", "forearm", "mid_forearm", "cuff", "palm"]
 _ARM += [f"hand_{tip}" for _, tip in lm.HAND_BONES]
 BONES = ["hips", "chest", "head"] + [f"{side}_{b}" for side in ("left", "right") for b in _ARM]
+# Since format 3, helper bones that spread a joint's bend. They come last, so no index has moved.
+BONES += ["upper_chest"]
+BONES += [f"{side}_{b}" for side in ("left", "right") for b in ("upper_arm_root", "wrist_cuff")]
+WRIST_ROUNDING = 0.02  # of a hand's size: how far a bent wrist cuts its corner
 
 # The landmark pairs whose capsules cast moving shadows.
 LIMBS = [
@@ -25,13 +29,16 @@ def pose_bones(points: np.ndarray, bind: np.ndarray) -> np.ndarray:
     """(frames, len(BONES), 17): each bone's map, then its quaternion, then its scale."""
     points, bind = points.astype(np.float64), bind.astype(np.float64)[None]
     hips, chest = (_trunk(points, bind, line) for line in (lm.HIPS, lm.SHOULDERS))
-    bones = [hips, chest, _head(points, bind)]
+    head = _head(points, bind)
+    bones, helpers = [hips, chest, head], [_upper_chest(bind, chest, head)]
     for side in range(2):
         hand = _hand(points[:, lm.HANDS[side]], bind[:, lm.HANDS[side]])
-        bones += _arm(points, bind, side, chest[0], hand[0]) + hand
+        *arm, root = _arm(points, bind, side, chest[0], hand[0])
+        bones += arm + hand
+        helpers += [root, _wrist(points, bind, side, arm[-1], hand[0])]
     rows = [
         np.column_stack([place.reshape(-1, 12), turn.as_quat(), scale])
-        for turn, place, scale in bones
+        for turn, place, scale in bones + helpers
     ]
     return np.stack(rows, 1).astype(np.float32)
 
@@ -79,6 +86,13 @@ def _head(points: np.ndarray, bind: np.ndarray) -> Bone:
     return _bone(turn, *centres, fit.scale[:, 0, 0])
 
 
+def _upper_chest(bind: np.ndarray, chest: Bone, head: Bone) -> Bone:
+    """Turns with the chest, but goes where the head takes the top of the neck."""
+    neck = bind[:, lm.SHOULDERS].mean(1, keepdims=True)
+    neck[..., 1] = bind[:, [lm.LOWER_LIP], 1]
+    return _bone(chest[0], (head[1] @ np.append(neck, 1))[:, None], neck)
+
+
 def _arm(
     points: np.ndarray, bind: np.ndarray, side: int, chest: Rotation, palm: Bone
 ) -> list[Bone]:
@@ -87,8 +101,8 @@ def _arm(
     limbs, rest_limbs = unit(np.diff(posed, axis=1)), unit(np.diff(rest, axis=1))
     rest_hinge = unit(np.cross(rest_limbs[:, 0], rest_limbs[:, 1]))
     # A straight arm shows no hinge, so it leans on the one that the shoulder would give it.
-    relaxed_hinge = _swing(chest, posed[:, :2], rest[:, :2]).apply(rest_hinge[0])
-    hinge = np.cross(limbs[:, 0], limbs[:, 1]) + 0.3 * relaxed_hinge
+    untwisted = _swing(chest, posed[:, :2], rest[:, :2])
+    hinge = np.cross(limbs[:, 0], limbs[:, 1]) + 0.3 * untwisted.apply(rest_hinge[0])
     upper = _turn_between(axes(limbs[:, 0], hinge), axes(rest_limbs[:, 0], rest_hinge))
     lower = _swing(upper, posed[:, 1:], rest[:, 1:])
 
@@ -104,7 +118,18 @@ def _arm(
         for share in (0.0, 0.5, 1.0)
     ]
     shoulder = _bone(chest, posed[:, :1], rest[:, :1])
-    return [shoulder, _bone(upper, posed[:, :2], rest[:, :2]), *forearm]
+    upper_arm, root = (_bone(turn, posed[:, :2], rest[:, :2]) for turn in (upper, untwisted))
+    return [shoulder, upper_arm, *forearm, root]
+
+
+def _wrist(points: np.ndarray, bind: np.ndarray, side: int, cuff: Bone, palm: Bone) -> Bone:
+    """Half way between the cuff and the palm, and inside their bend, which it rounds to an arc."""
+    wrist = lm.HANDS[side].start
+    axis = unit(bind[0, wrist] - bind[0, lm.ELBOWS[side]])
+    inward = (palm[0].apply(axis) - cuff[0].apply(axis)) * hand_size(bind[:, lm.HANDS[side]])
+    turn = Rotation.from_rotvec((palm[0] * cuff[0].inv()).as_rotvec() / 2) * cuff[0]
+    place = points[:, wrist] + WRIST_ROUNDING * inward
+    return _bone(turn, place[:, None], bind[:, [wrist]], palm[2])
 
 
 def _hand(posed: np.ndarray, bind: np.ndarray) -> list[Bone]:

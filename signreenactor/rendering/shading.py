@@ -6,15 +6,20 @@ import numpy as np
 from numba import njit
 
 from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y
+from signreenactor.rendering.simd import row_mixer
 
 Scalar = Any  # a 32-bit number inside a kernel, which numpy's stubs cannot follow
 # A bare literal would widen the arithmetic around it to 64 bits.
 ZERO: Scalar = np.float32(0)
 ONE: Scalar = np.float32(1)
 WHITE: Scalar = np.float32(255)
-# Channels. As numpy integers, since numba compiles a helper again for each literal it is given.
-RED, GREEN, BLUE, SHINE, NORMAL_X, NORMAL_Y, CREASING, OPACITY = np.arange(8)
-ACROSS, DOWN, GLOSS, CREASES, HIGHLIGHT = np.array([0, 1, 3, 4, 6])
+RED, GREEN, BLUE, SHINE, NORMAL_X, NORMAL_Y, CREASING, OPACITY = range(8)  # of a lit vertex
+COVER, HIGHLIGHT = 5, 6  # of a texture that has it, and of a light map
+_mix_cover, _mix_uvs, _mix_texels, _mix_light_maps, _mix_lit = map(row_mixer, (1, 2, 5, 7, 8))
+# For each set of a pixel's samples, as four bits: their mean x and y, and their share of the pixel.
+_SETS = np.arange(16)[:, None] >> np.arange(4) & 1
+_MEANS = _SETS @ np.c_[SAMPLE_X, SAMPLE_Y] / _SETS.sum(1, keepdims=True).clip(1)
+COVERAGE = np.c_[_MEANS, _SETS.mean(1)].astype(np.float32)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -34,12 +39,12 @@ def light_vertices(
         material = materials[i]
         x, y = (normals[i, 0] + ONE) * half, (normals[i, 1] + ONE) * half
         key, fill = shadows[0, i] * exposure[i, 0], shadows[1, i] * exposure[i, 1]
+        lamps = _look_up(light_maps, material, x, y)
         for c in range(3):
             # Light scatters under the surface into half-shadow, but not into the dark.
             tint = shadow_tints[material, c]
-            direct = bilinear(light_maps[material], x, y, c) * (key + tint * (ONE - key) * fill)
-            ambient = bilinear(light_maps[material], x, y, 3 + c)
-            lit[i, c] = direct + ambient * fill * (ONE + tint * (ONE - fill))
+            direct = lamps[c] * (key + tint * (ONE - key) * fill)
+            lit[i, c] = direct + lamps[3 + c] * fill * (ONE + tint * (ONE - fill))
         lit[i, 3], lit[i, 4], lit[i, 5] = (key + fill) * fill / 2, x, y
         lit[i, 6] = min(creases[i], ONE) / np.float32(255)
     return lit
@@ -72,8 +77,6 @@ def shade(
 ) -> np.ndarray:
     """Colour each triangle once in each pixel that it touches, weighted by its samples there."""
     image = background.copy()
-    last_x, last_y = np.float32(texture.shape[1] - 1.001), np.float32(texture.shape[0] - 1.001)
-    last_normal = np.float32(light_maps.shape[1] - 1.001)
     for row in range(image.shape[0]):
         for column in range(image.shape[1]):
             first = np.uint64(column * 4)
@@ -90,40 +93,36 @@ def shade(
             for sample in range(4):
                 if done >> sample & 1 or ids[sample] < 0:
                     continue
-                x = y = count = ZERO
+                same = 0
                 for other in range(4):
-                    if ids[other] == ids[sample]:
-                        x, y, count = x + SAMPLE_X[other], y + SAMPLE_Y[other], count + ONE
-                        done |= 1 << other
-                t = np.uint32(ids[sample])
-                x = np.float32(column) + x / count - planes[t, 0]
-                y = np.float32(row) + y / count - planes[t, 1]
+                    same |= (ids[other] == ids[sample]) << other
+                t, done = np.uint32(ids[sample]), done | same
+                x = np.float32(column) + COVERAGE[same, 0] - planes[t, 0]
+                y = np.float32(row) + COVERAGE[same, 1] - planes[t, 1]
                 u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
-
-                texel_x = min(max(_between(uvs, uv_triangles, t, u, v, ACROSS), ZERO), last_x)
-                texel_y = min(max(_between(uvs, uv_triangles, t, u, v, DOWN), ZERO), last_y)
-                shine = bilinear(texture, texel_x, texel_y, GLOSS)
+                shares = ONE - u - v, u, v
+                light = _mix_lit(lit, _rows(triangles, t, 8), shares)
+                x, y = _mix_uvs(uvs, _rows(uv_triangles, t, 2), shares)
+                starts, weights = _around(texture, x, y, 0)
+                r, g, b, shine, creases = _mix_texels(texture, starts, weights)
                 if shine > 0:
-                    normal_x = min(
-                        max(_between(lit, triangles, t, u, v, NORMAL_X), ZERO), last_normal
+                    material = materials[triangles[t, 0]]
+                    reflected = _look_up(light_maps, material, light[NORMAL_X], light[NORMAL_Y])
+                    shine *= reflected[HIGHLIGHT] * WHITE * light[SHINE]
+                share = COVERAGE[same, 2] * light[OPACITY]
+                if texture.shape[2] > COVER:
+                    a, c = starts[0] + COVER, starts[2] + COVER
+                    share *= (
+                        _mix_cover(texture, (a, a + COVER + 1, c, c + COVER + 1), weights)[0]
+                        / WHITE
                     )
-                    normal_y = min(
-                        max(_between(lit, triangles, t, u, v, NORMAL_Y), ZERO), last_normal
-                    )
-                    light_map = light_maps[materials[triangles[t, 0]]]
-                    shine *= bilinear(light_map, normal_x, normal_y, HIGHLIGHT) * np.float32(255)
-                    shine *= _between(lit, triangles, t, u, v, SHINE)
-                share = count / np.float32(4) * _between(lit, triangles, t, u, v, OPACITY)
                 uncovered -= share
-                creased = _between(lit, triangles, t, u, v, CREASING)
-                if creased != 0:  # below zero it lightens, as for a tongue that comes out
-                    share *= ONE - creased * bilinear(texture, texel_x, texel_y, CREASES)
-                r = bilinear(texture, texel_x, texel_y, RED)
-                g = bilinear(texture, texel_x, texel_y, GREEN)
-                b = bilinear(texture, texel_x, texel_y, BLUE)
-                red += share * _encode(r * r * _between(lit, triangles, t, u, v, RED) + shine)
-                green += share * _encode(g * g * _between(lit, triangles, t, u, v, GREEN) + shine)
-                blue += share * _encode(b * b * _between(lit, triangles, t, u, v, BLUE) + shine)
+                share *= ONE - light[CREASING] * creases  # it may lighten, as for a tongue
+                red += share * _encode(r * r * light[RED] + shine)
+                green += share * _encode(g * g * light[GREEN] + shine)
+                blue += share * _encode(b * b * light[BLUE] + shine)
+                if done == 15:
+                    break
             image[row, column, 0] = min(red + uncovered * background[row, column, 0], WHITE)
             image[row, column, 1] = min(green + uncovered * background[row, column, 1], WHITE)
             image[row, column, 2] = min(blue + uncovered * background[row, column, 2], WHITE)
@@ -131,13 +130,28 @@ def shade(
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _between(
-    values: np.ndarray, corners: np.ndarray, t: Scalar, u: Scalar, v: Scalar, channel: int
-) -> Scalar:
-    a = values[np.uint32(corners[t, 0]), channel]
-    b = values[np.uint32(corners[t, 1]), channel]
-    c = values[np.uint32(corners[t, 2]), channel]
-    return a + (b - a) * u + (c - a) * v
+def _rows(corners: np.ndarray, t: Scalar, width: int) -> tuple[int, int, int]:
+    return corners[t, 0] * width, corners[t, 1] * width, corners[t, 2] * width
+
+
+@njit(nogil=True, fastmath=True, error_model="numpy")
+def _around(image: np.ndarray, x: Scalar, y: Scalar, first: int) -> tuple[Any, Any]:
+    """Where the four nearest texels start in a (..., rows, columns, k) array, and their weights."""
+    rows, columns, channels = image.shape[-3:]
+    x = min(max(x, ZERO), np.float32(columns - 1.001))
+    y = min(max(y, ZERO), np.float32(rows - 1.001))
+    across, down = x - np.floor(x), y - np.floor(y)
+    upper = ((first * rows + int(y)) * columns + int(x)) * channels
+    lower = upper + columns * channels
+    left, up = ONE - across, ONE - down
+    starts = upper, upper + channels, lower, lower + channels
+    return starts, (left * up, across * up, left * down, across * down)
+
+
+@njit(nogil=True, fastmath=True, error_model="numpy")
+def _look_up(light_maps: np.ndarray, material: int, x: Scalar, y: Scalar) -> Any:
+    starts, weights = _around(light_maps, x, y, material)
+    return _mix_light_maps(light_maps, starts, weights)
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from signreenactor.rendering.signer import Signer
 
 WEIGHTS = "diffusion_pytorch_model.safetensors"
-RENDERERS = {"Puppet": "puppet", "RefinedPuppet": "puppet", "Head2Head": "head2head"}
+FROM_PHOTO = "PhotoPuppet"
+RENDERERS = dict.fromkeys(("Puppet", FROM_PHOTO, "RefinedPuppet"), "puppet")
+RENDERERS |= {"Head2Head": "head2head"}
 PUPPET_KEYS = {"_class_name", "format_version", "description", "shapes"}
 WIDEST_REFINER = 256
 
@@ -48,16 +50,15 @@ def open_folder(folder: Path) -> "Signer":
 
 def load_folder(folder: Path) -> "ModelMixin":
     """The same, as the diffusers model that holds the arrays as they are stored."""
-    from signreenactor.rendering.puppet import Puppet
+    from signreenactor.rendering.puppet import PhotoPuppet, Puppet
     from signreenactor.rendering.refined_puppet import RefinedPuppet
 
     signer, config, arrays = _read(folder)
     if config["_class_name"] == "Head2Head":
         return signer  # type: ignore[return-value]
     settings = {name: config[name] for name in config.keys() & {"format_version", "width"}}
-    return (RefinedPuppet if "width" in config else Puppet).of(
-        arrays, config["description"], **settings
-    )
+    kinds = {kind.__name__: kind for kind in (Puppet, PhotoPuppet, RefinedPuppet)}
+    return kinds[config["_class_name"]].of(arrays, config["description"], **settings)
 
 
 def _read(folder: Path) -> tuple["Signer", dict[str, Any], Arrays]:
@@ -79,12 +80,11 @@ def _read(folder: Path) -> tuple["Signer", dict[str, Any], Arrays]:
 def _open_puppet(config: dict[str, Any], arrays: Arrays) -> "Signer":
     from signreenactor.rendering.mesh import from_arrays
     from signreenactor.rendering.renderer import PuppetRenderer
-    from signreenactor.target.puppet_arrays import SHAPES, TRAINED_SHAPES, check_arrays
+    from signreenactor.target.puppet_arrays import SHAPES, TRAINED_SHAPES, checked
 
-    if config["_class_name"] == "Puppet":
+    if config["_class_name"] in ("Puppet", FROM_PHOTO):
         _check_keys(config, PUPPET_KEYS)
-        check_arrays(arrays, config, SHAPES)
-        return PuppetRenderer(*from_arrays(arrays))
+        return PuppetRenderer(*from_arrays(checked(arrays, config, SHAPES)))
 
     from signreenactor.rendering.avatar import Avatar
     from signreenactor.rendering.refinement import RefinedRenderer
@@ -97,8 +97,7 @@ def _open_puppet(config: dict[str, Any], arrays: Arrays) -> "Signer":
     own, refiner = dict(arrays), Refiner(config["width"])
     learnt = [name for name in arrays if name.startswith("refiner.")]
     assign_weights(refiner, {name.removeprefix("refiner."): own.pop(name) for name in learnt})
-    check_arrays(own, config, TRAINED_SHAPES)
-    return RefinedRenderer(Avatar.from_arrays(own), refiner)
+    return RefinedRenderer(Avatar.from_arrays(checked(own, config, TRAINED_SHAPES)), refiner)
 
 
 def _check_keys(config: dict[str, Any], wanted: set[str]) -> None:
@@ -112,5 +111,5 @@ def _blaming(folder: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (OSError, SafetensorError, TypeError, ValueError) as error:
+    except (OSError, SafetensorError, SyntaxError, TypeError, ValueError) as error:
         raise InputError(f"{folder}: the target is damaged ({error}); get a fresh copy") from error

@@ -6,9 +6,11 @@ import numpy as np
 
 from signreenactor.motion.face import EXPRESSIONS, FIRST_EXPRESSIONS
 from signreenactor.motion.landmarks import POINT_COUNT
-from signreenactor.rendering.formats import FORMAT
+from signreenactor.rendering.avatar import ADDED
+from signreenactor.rendering.formats import FORMAT, Arrays
 from signreenactor.rendering.patches import ATTRIBUTES, PARTS
 from signreenactor.rendering.rig import BONES, LIMBS
+from signreenactor.rendering.texture_codec import decoded
 
 Shapes = dict[str, tuple[str | int, ...]]
 
@@ -26,7 +28,7 @@ SHAPES: Shapes = {
     "face_shapes": ("blendshape", "face vertex", 3),
     "face_creases": ("blendshape", "face vertex"),
     "gaze_shift": ("uv", 2),
-    "texture": ("texture row", "texture column", 5),
+    "texture": ("texture row", "texture column", "channel"),
     "materials": ("vertex",),
     "exposure": ("vertex", 2),
     "key_direction": (3,),
@@ -49,19 +51,22 @@ TRAINED_SHAPES: Shapes = SHAPES | {
     "hair": ("vertex",),
     "traits": ("vertex", ATTRIBUTES),
 }
-SINCE_FORMAT_3 = ("calibration", "known_weights")
+TRAINED_SHAPES |= {name: array.shape for name, array in ADDED.items()}
+SINCE_FORMAT_3 = ("calibration", "known_weights", *ADDED)
 INDICES = {"triangles": "vertex", "face_vertices": "vertex", "uv_triangles": "uv"}
 INDICES |= {"materials": "material", "bones": "bone"}
 
 
-def check_arrays(arrays: dict[str, np.ndarray], config: dict[str, Any], shapes: Shapes) -> None:
+def checked(stored: Arrays, config: dict[str, Any], shapes: Shapes) -> Arrays:
+    """With the texture decoded."""
     declared, current = config["shapes"], config["format_version"] == FORMAT
+    arrays = decoded(stored) if current else stored
     shapes = {
         name: shape for name, shape in shapes.items() if current or name not in SINCE_FORMAT_3
     }
     if odd := arrays.keys() ^ shapes.keys():
         raise ValueError(f"missing or unknown weights: {', '.join(sorted(odd))}")
-    if declared != {name: list(array.shape) for name, array in arrays.items()}:
+    if declared != {name: list(array.shape) for name, array in stored.items()}:
         raise ValueError("the weights are not the sizes that config.json gives")
     sizes: dict[str | int, int] = {
         "bone": len(BONES),
@@ -80,5 +85,8 @@ def check_arrays(arrays: dict[str, np.ndarray], config: dict[str, Any], shapes: 
     for name, size in INDICES.items():
         if arrays[name].min() < 0 or arrays[name].max() >= sizes[size]:
             raise ValueError(f"{name} points outside the mesh")
+    if sizes["channel"] not in (5, 6):
+        raise ValueError("texture has the wrong shape")
     if "traits" in arrays and (arrays["traits"][:, PARTS].max(0) < 0.5).any():
         raise ValueError("traits marks no face or no hand")
+    return arrays

@@ -6,12 +6,23 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from baking import atlas, expressions, eyes, garment, hair, makehuman, mouth, skin, studio
+from baking import (
+    atlas,
+    expressions,
+    eyes,
+    garment,
+    hair,
+    makehuman,
+    mouth,
+    skin,
+    studio,
+    trousers,
+    wisps,
+)
 from baking.atlas import Piece
 from baking.body import Body
+from baking.joints import skinning
 from baking.wrinkles import wrinkle_weights
-from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import EXPRESSIONS
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS
@@ -43,15 +54,26 @@ def eyes_and_mouth(body: Body) -> list[Piece]:
 
 
 def dressed(body: Body) -> list[Piece]:
-    bare = hair.uncovered(body, garment.bare_skin(body))
+    bare = hair.uncovered(body, garment.bare_skin(body)).refined(0.02)
     on_hand = body.share(bare, *garment.ARM) > 0.5
+    top, edges, top_folds = garment.make_top(body)
+    legs, leg_folds = trousers.make_trousers(body)
+    shell, *lining = hair.make_hair(body)
     lashes = [face for side in "lr" for face in eyes.make_lashes(body, side)]
+    large = partial(Piece, margin=4, oversampling=1)
     return [
-        Piece(bare.touching(~on_hand), partial(skin.paint_skin, body), "skin", 900),
-        Piece(bare.touching(on_hand), partial(skin.paint_skin, body), "hand", 900),
-        Piece(garment.make_top(body), partial(garment.paint_top, body), "cloth", 420),
-        Piece(hair.make_hair(body), partial(skin.paint_skin, body), "hair", 680),
-        *(Piece(face, partial(eyes.paint_lashes, body), "cloth", 600) for face in lashes),
+        large(bare.touching(~on_hand), partial(skin.paint_skin, body), "skin", 1500),
+        large(bare.touching(on_hand), partial(skin.paint_skin, body), "hand", 1300),
+        large(top, partial(garment.paint_top, body, top_folds), "cloth", 900),
+        Piece(edges.with_swatch(), partial(garment.paint_turned_edge, body), "cloth", None),
+        large(legs, partial(trousers.paint_trousers, body, leg_folds), "trousers", 600),
+        large(shell, partial(hair.paint_shell, body), "hair", 1400),
+        *(large(sheet, partial(hair.paint_lining, body), "hair", 500) for sheet in lining),
+        Piece(wisps.make_wisps(body), partial(wisps.paint_wisps, body), "hair", None),
+        *(
+            Piece(face.with_swatch(), partial(eyes.paint_lashes, body), "hair", None)
+            for face in lashes
+        ),
     ]
 
 
@@ -76,9 +98,6 @@ def assemble(body: Body, outside: list[Piece], key: np.ndarray = studio.KEY) -> 
     creases = wrinkle_weights(body, (vertices - shift) / scale, in_mouth & ~tongue, tongue)
     weights = origins @ body.weights
     face_vertices = np.flatnonzero((abs(shapes).max((0, 2)) > 0.05) | (abs(creases).max(0) > 0.05))
-    bones = np.argsort(-weights, axis=1)[:, :4]
-    bone_weights = np.take_along_axis(weights, bones, 1)
-    bone_weights /= bone_weights.sum(1, keepdims=True)
 
     layouts = atlas.lay_out(pieces)
     uvs, uv_triangles = atlas.weld(np.vstack(layouts))
@@ -89,48 +108,28 @@ def assemble(body: Body, outside: list[Piece], key: np.ndarray = studio.KEY) -> 
 
     arm_bones = [any(word in bone for word in garment.ARM) for bone in BONES]
     on_arm = weights[:, arm_bones].sum(1)
+    exposure = _exposure(vertices, triangles, shapes, materials, on_arm, tongue, key)
+    exposure[: starts[2]] *= eyes.lid_shadow(body, (vertices[: starts[2]] - shift) / scale)[:, None]
     return RiggedMesh(
         vertices=vertices,
         triangles=triangles,
         uvs=uvs,
         uv_triangles=uv_triangles,
         rest_points=points,
-        bones=bones,
-        bone_weights=bone_weights,
-        pivots=_pivots(vertices, points, bones, bone_weights),
+        **skinning(vertices, points, weights),
         face_vertices=face_vertices,
         face_shapes=shapes[:, face_vertices],
         face_creases=creases[:, face_vertices],
         gaze_shift=gaze_shift,
         texture=atlas.paint(pieces, layouts),
         materials=materials,
-        exposure=_exposure(vertices, triangles, shapes, materials, on_arm, tongue, key),
+        exposure=exposure,
         key_direction=key,
         light_maps=studio.light_maps(),
         shadow_tints=studio.shadow_tints(),
         limb_radii=_limb_radii(vertices, points),
         background=studio.backdrop(body.character.backdrop, SIZE),
     ).as_stored()
-
-
-def _pivots(
-    vertices: np.ndarray, points: np.ndarray, bones: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """On a limb, the nearest place on its bones; elsewhere the vertex itself."""
-    nearest = np.repeat(vertices[:, None], len(BONES), 1)
-    for side, name in enumerate(("left", "right")):
-        wrist, elbow = lm.HANDS[side].start, lm.ELBOWS[side]
-        spans = {"upper_arm": (lm.SHOULDERS[side], elbow), "palm": (wrist, wrist + 9)}
-        spans |= dict.fromkeys(("forearm", "mid_forearm", "cuff"), (elbow, wrist))
-        spans |= {f"hand_{tip}": (wrist + base, wrist + tip) for base, tip in lm.HAND_BONES}
-        for bone, (start, end) in spans.items():
-            axis = points[end] - points[start]
-            along = ((vertices - points[start]) @ axis / (axis @ axis)).clip(0, 1)
-            on_bone = points[start] + np.outer(along, axis)
-            # A shoulder that kept its volume would stand up square when the arm drops.
-            solid = smoothstep(along, 0.1, 0.6)[:, None] if bone == "upper_arm" else 1
-            nearest[:, BONES.index(f"{name}_{bone}")] += solid * (on_bone - vertices)
-    return (np.take_along_axis(nearest, bones[..., None], 1) * weights[..., None]).sum(1)
 
 
 def _limb_radii(vertices: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -171,6 +170,7 @@ def _exposure(
     exposure[material == "mouth"] = 0.08 + 0.8 * np.exp((depth.min() - depth) / 7)
     exposure[tongue] = np.minimum(exposure[tongue], 0.13)  # its blendshape lights it
     exposure[material == "eye"] = 0.2 + 0.8 * staring[material == "eye"] ** 1.3
+    exposure[material == "hair"] = 0.25 + 0.75 * exposure[material == "hair"]  # light gets through
     links = sparse.csr_array(
         (np.ones(triangles.size), (triangles.ravel(), np.roll(triangles, 1, 1).ravel()))
     )

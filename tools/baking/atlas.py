@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import connected_components
@@ -12,7 +11,6 @@ from signreenactor.motion.alignment import unit
 from signreenactor.rendering.interpolation import texels_under
 
 WIDTH = 1280
-OVERSAMPLING = 2
 
 
 @dataclass(frozen=True)
@@ -20,8 +18,10 @@ class Piece:
     surface: Surface
     painter: Painter
     material: str
-    density: float | np.ndarray  # texels a metre, for all or for each triangle
+    # Texels a metre, for all or for each triangle. With None, the uvs are one island, in texels.
+    density: float | np.ndarray | None
     margin: int = 3  # texels kept free around each island
+    oversampling: int = 2  # along each side of a texel
 
 
 def _areas(corners: np.ndarray) -> np.ndarray:
@@ -44,11 +44,13 @@ def lay_out(pieces: list[Piece]) -> list[np.ndarray]:
         graph = sparse.coo_array((np.ones(corners.size), links), shape=(len(uvs),) * 2)
         labels = connected_components(graph, directed=False)[1][corners[:, 0]]
         real, flat = _areas(piece.surface.vertices[piece.surface.triangles]), _areas(layout)
+        labels *= piece.density is not None
         for label in np.unique(labels):
             own = labels == label
-            layout[own] *= np.broadcast_to(piece.density, len(own))[own].mean() * np.sqrt(
-                real[own & (flat > 1e-12)].sum() / flat[own].sum()
-            )
+            if piece.density is not None:
+                layout[own] *= np.broadcast_to(piece.density, len(own))[own].mean() * np.sqrt(
+                    real[own & (flat > 1e-12)].sum() / flat[own].sum()
+                )
             layout[own] += piece.margin - layout[own].min((0, 1))
             islands.append(
                 (np.ceil(layout[own].max((0, 1))).astype(int) + piece.margin, layout, own)
@@ -68,21 +70,31 @@ def paint(pieces: list[Piece], layouts: list[np.ndarray]) -> np.ndarray:
         int(max(layout[..., 1].max() + p.margin for p, layout in zip(pieces, layouts, strict=True)))
         + 2
     )
-    canvas = np.full((height * OVERSAMPLING, WIDTH * OVERSAMPLING, 5), np.nan, np.float32)
+    sums = np.zeros((height * WIDTH, 6), np.float32)  # the last channel counts the samples
     for piece, layout in zip(pieces, layouts, strict=True):
-        where, texels = texels_of(piece.surface, (layout + 0.5) * OVERSAMPLING - 0.5)
+        step = piece.oversampling
+        (rows, columns), texels = texels_of(piece.surface, (layout + 0.5) * step - 0.5)
+        samples = np.zeros((len(rows), 6), np.float32)
         colours = piece.painter(texels)
-        canvas[where] = np.pad(colours, ((0, 0), (0, 5 - colours.shape[1]))) * [1, 1, 1, 255, 255]
-    _, nearest = ndimage.distance_transform_edt(np.isnan(canvas[..., 0]), return_indices=True)
-    texture = cv2.resize(canvas[tuple(nearest)], (WIDTH, height), interpolation=cv2.INTER_AREA)
+        samples[:, : colours.shape[1]], samples[:, 5] = colours, 1
+        np.add.at(sums, rows // step * WIDTH + columns // step, samples)
+    sums = sums.reshape(height, WIDTH, 6)
+    _, nearest = ndimage.distance_transform_edt(sums[..., 5] == 0, return_indices=True)
+    sums = sums[tuple(nearest)]
+    texture = sums[..., :5] / sums[..., 5:] * np.float32([1, 1, 1, 255, 255])
     return texture.round().clip(0, 255).astype(np.uint8)
 
 
 def texels_of(surface: Surface, layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], Texels]:
-    where, found, shares = texels_under(layout)
-    shares = shares[..., None]
-    position, normal = (
-        (shares * values[surface.triangles[found]]).sum(1)
-        for values in (surface.vertices, surface.normals)
+    corner = layout.min((0, 1)).astype(int)
+    (rows, columns), found, shares = texels_under(layout - corner)
+    where = rows + corner[1], columns + corner[0]
+    at_corners = np.dstack(
+        [
+            surface.vertices[surface.triangles],
+            surface.normals[surface.triangles],
+            surface.corner_uvs,
+        ]
     )
-    return where, Texels(position, unit(normal), (shares * surface.corner_uvs[found]).sum(1))
+    position, normal, uv = np.hsplit((shares[:, None] @ at_corners[found])[:, 0], [3, 6])
+    return where, Texels(position, unit(normal), uv)

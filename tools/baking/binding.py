@@ -50,7 +50,8 @@ def bind_face(mesh: RiggedMesh) -> tuple[np.ndarray, np.ndarray]:
     seen, shift = track_face(mesh, PARTED_LIPS), _close_up(mesh)
     vertices = _with_expression(mesh, PARTED_LIPS) * ZOOM + shift
     material = np.array(list(studio.MATERIALS))[mesh.materials[mesh.triangles[:, 0]]]
-    triangles, material = mesh.triangles[material != "cloth"], material[material != "cloth"]
+    bare = ~np.isin(material, ["cloth", "hair"])
+    triangles, material = mesh.triangles[bare], material[bare]
     owner, depth = (
         a[:, ::4] for a in rasterise(vertices, triangles, *mesh.background.shape[:2])[:2]
     )

@@ -1,5 +1,6 @@
 """A character's shaped MakeHuman body: its joints, its landmarks and its skin weights."""
 
+import zlib
 from functools import cached_property
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy import sparse
 
 from baking import makehuman
 from baking.characters import Character
+from baking.patterns import line
 from baking.surface import Surface, from_quads
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes, unit
@@ -28,12 +30,13 @@ class Body:
         self.vertices = makehuman.shaped(character.morphs)
         self._relax_shoulders()
         self.vertices += 0.04 * makehuman.face_unit("mouthClose")
-        for side in ("Left", "Right"):  # lids at ease, not staring
-            self.vertices += 0.04 * makehuman.face_unit(f"eyeBlink{side}")
+        for name, weight in character.lids.items():
+            self.vertices += weight * makehuman.both_sides(name)
         self.eye = self.joint("l-eye")
-        self.skin = self.surface("body")
         # Faces are painted and dressed in millimetres, as if the eyes were 60 apart.
         self.millimetre = self.eye[0] / 30
+        self._soften_face()
+        self.skin = self.surface("body")
 
     def _relax_shoulders(self) -> None:
         """MakeHuman stands with arms out and shoulders up; let the shoulders drop."""
@@ -43,6 +46,22 @@ class Body:
         self.vertices[:, 1] += (
             0.012 * smoothstep(abs(x), 0.02, 0.7 * shoulder[0]) * on_girdle * below_head
         )
+
+    def _soften_face(self) -> None:
+        """Lift the corners of the mouth and the cheeks. MakeHuman's own morph parts the lips."""
+        x, y, z = self.on_head(self.vertices).T
+        x, y = abs(x), y - self.mouth_height
+        skin = np.isin(np.arange(len(x)), makehuman.group("body")) * smoothstep(z, 25, 5)
+        curve = np.minimum(x / 26, 1) ** 2 * smoothstep(x, 52, 27) * line(y, 16)
+        cheek = 0.4 * line(x - 38, 20) * line(y + 28, 20)
+        closing = 0.16 * line(x - 24, 6) * line(y, 5) * y  # the corners, where teeth would glint
+        self.vertices[:, 1] -= (
+            self.character.warmth * self.millimetre * (curve + cheek + closing) * skin
+        )
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """The same numbers at every bake, and other ones for another character."""
+        return np.random.default_rng(zlib.crc32(f"{self.character.skin}{purpose}".encode()))
 
     def joint(self, name: str) -> np.ndarray:
         return self.vertices[makehuman.group(f"joint-{name}")].mean(0)

@@ -1,6 +1,6 @@
 """The computer-generated people. None is modelled on anyone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Colour = tuple[float, float, float]
 
@@ -15,113 +15,274 @@ class Character:
     nails: Colour
     iris: Colour
     hair: Colour
-    hairstyle: str  # "tied" or "cropped"
+    hairstyle: str  # of hairstyles.STYLES
+    brows: Colour
     brow_width: float  # millimetres
     lash_length: float  # share of MakeHuman's
-    stubble: float
     top: Colour
+    trousers: Colour
     backdrop: Colour
+    neckline: tuple[float, float] = (-0.004, 0.55)  # metres below the neck's base, and its slope
+    sleeve: float = 0.62  # of the way from elbow to wrist
+    bust: float = 0  # metres that the top stands out
+    waist: float = 0.004  # metres that it is taken in
+    heather: float = 0.008  # the contrast of the flecks in the top's yarn
+    # Face units that put the lids at ease: neither staring nor sleepy.
+    lids: dict[str, float] = field(default_factory=lambda: {"eyeBlink": 0.04})
+    brow_drop: float = 0  # millimetres; high brows read as raised
+    pupil_drop: float = 0  # millimetres, to the middle of the lids
+    warmth: float = 2.6  # millimetres that the corners of the mouth are lifted
+    # From 0 to 1:
+    age: float = 0  # lines and spots
+    greying: float = 0
+    stubble: float = 0
+    freckles: float = 0
+    detail: float = 1  # pores, veins and blemishes
+
+
+def _ancestry(sex: str, old: float, **origins: float) -> dict[str, float]:
+    return {
+        f"macrodetails/{origin}-{sex}-{age}": share * by_age
+        for origin, share in origins.items()
+        for age, by_age in (("young", 1 - old), ("old", old))
+    }
 
 
 _SIGNING = {  # sturdy fingers and open eyes read best at 512 px; the mouth is at ease
-    "hands/*-hand-fingers-diameter-incr": 0.65,
-    "ears/*-ear-flap-decr": 0.4,
-    "ears/*-ear-scale-decr": 0.3,
-    "arms/*-upperarm-shoulder-muscle-decr": 0.6,
-    "arms/*-upperarm-muscle-decr": 0.4,
-    "mouth/mouth-angles-up": 0.35,
-    "neck/measure-neck-height-incr": 0.1,
+    "hands/*-hand-fingers-diameter-incr": 0.6,
+    "hands/measure-wrist-circ-incr": 0.5,
+    "ears/*-ear-flap-decr": 0.15,
+    "ears/*-ear-scale-decr": 0.55,
+    "arms/*-upperarm-shoulder-muscle-decr": 0.8,
+    "arms/*-upperarm-muscle-decr": 0.5,
+    "mouth/mouth-angles-up": 0.1,
     "breast/nipple-point-decr": 1,
     "breast/breast-point-decr": 0.6,
     "head/head-scale-horiz-incr": 0.3,
     "head/head-scale-vert-incr": 0.3,
 }
+_WOMAN = _SIGNING | {
+    "hands/*-hand-scale-incr": 0.5,
+    "neck/measure-neck-height-decr": 0.3,
+    "neck/measure-neck-circ-decr": 0.25,
+    "head/head-invertedtriangular": 0.25,
+    "chin/chin-bones-decr": 0.5,
+    "mouth/mouth-scale-horiz-incr": 0.3,
+    "torso/measure-hips-circ-decr": 0.4,
+    "eyes/*-eye-scale-incr": 0.2,
+    "eyebrows/eyebrows-trans-up": 0.2,
+}
+_MAN = _SIGNING | {
+    "hands/*-hand-fingers-diameter-incr": 0.35,
+    "hands/*-hand-scale-incr": 0.1,
+    "hands/measure-wrist-circ-incr": 0.3,
+    "head/head-scale-horiz-incr": 0.5,
+    "head/head-scale-vert-incr": 0.45,
+    "neck/measure-neck-circ-decr": 0.15,
+    "torso/torso-scale-vert-decr": 0.4,
+    "torso/measure-shoulder-dist-decr": 0.6,
+    "eyes/*-eye-scale-incr": 0.35,
+    "eyebrows/eyebrows-trans-up": 0.15,
+}
 
 BUILT_IN = {
     "navy": Character(
-        description="A computer-generated woman with light skin, in a navy top.",
-        morphs=_SIGNING
+        description="A computer-generated young woman with light skin, in a navy top.",
+        morphs=_WOMAN
+        | _ancestry("female", 0, caucasian=0.75, asian=0.12, african=0.13)
         | {
-            "macrodetails/caucasian-female-young": 0.75,
-            "macrodetails/asian-female-young": 0.12,
-            "macrodetails/african-female-young": 0.13,
-            "hands/*-hand-scale-incr": 0.55,
             "head/head-oval": 0.4,
             "head/head-scale-horiz-incr": 0.15,
-            "eyes/*-eye-scale-incr": 0.25,
             "eyes/*-eye-bag-decr": 0.4,
+            "eyes/*-eye-height2-decr": 0.12,
             "cheek/*-cheek-bones-incr": 0.3,
+            "cheek/*-cheek-inner-incr": 0.2,
             "nose/nose-point-width-decr": 0.3,
             "mouth/mouth-scale-horiz-incr": 0.3,
             "chin/chin-width-decr": 0.3,
             "chin/chin-height-decr": 0.3,
-            "chin/chin-bones-decr": 0.4,
-            "cheek/*-cheek-inner-incr": 0.2,
-            "eyebrows/eyebrows-trans-up": 0.2,
-            "eyes/*-eye-height2-decr": 0.15,
-            "neck/measure-neck-circ-decr": 0.4,
-            "mouth/mouth-angles-up": 0.45,
-            "torso/measure-shoulder-dist-incr": 0.2,
-            "torso/measure-hips-circ-decr": 0.5,
-            "torso/measure-bust-circ-decr": 0.3,
         },
-        skin=(226, 178, 152),
-        palm=(232, 180, 160),
-        lips=(194, 112, 108),
-        nails=(238, 190, 180),
-        iris=(92, 76, 52),
-        hair=(74, 48, 34),
+        skin=(226, 181, 157),
+        palm=(232, 182, 163),
+        lips=(196, 118, 114),
+        nails=(236, 190, 180),
+        iris=(104, 70, 48),
+        hair=(72, 48, 35),
         hairstyle="tied",
-        brow_width=5.5,
-        lash_length=0.4,
-        stubble=0,
-        top=(44, 56, 86),
+        brows=(64, 44, 34),
+        brow_width=5.2,
+        lash_length=0.38,
+        freckles=0.6,
+        brow_drop=0.5,
+        bust=0.022,
+        waist=0.014,
+        top=(46, 57, 86),
+        trousers=(112, 112, 116),
         backdrop=(150, 168, 182),
     ),
     "sky": Character(
-        description="A computer-generated man with dark skin, in a pale blue top.",
-        morphs=_SIGNING
+        description="A computer-generated young man with dark skin, in a pale blue top.",
+        morphs=_MAN
+        | _ancestry("male", 0, african=0.8, caucasian=0.2)
         | {
-            "macrodetails/african-male-young": 0.8,
-            "macrodetails/caucasian-male-young": 0.2,
-            "hands/*-hand-fingers-diameter-incr": 0.35,
             "head/head-oval": 0.3,
-            "head/head-scale-horiz-incr": 0.55,
-            "head/head-scale-vert-incr": 0.5,
-            "torso/torso-scale-vert-decr": 0.4,
-            "neck/measure-neck-circ-decr": 0.3,
-            "eyes/*-eye-scale-incr": 0.4,
             "eyes/*-eye-bag-decr": 0.3,
-            "chin/chin-width-incr": 0.2,
-            "torso/measure-shoulder-dist-decr": 0.6,
-            "hands/*-hand-scale-incr": 0.1,
-            "eyebrows/eyebrows-trans-up": 0.3,
             "eyes/*-eye-height2-incr": 0.2,
+            "chin/chin-width-incr": 0.2,
         },
-        skin=(160, 110, 80),
-        palm=(196, 142, 116),
-        lips=(132, 74, 66),
-        nails=(204, 156, 138),
+        skin=(150, 108, 84),
+        palm=(194, 144, 119),
+        lips=(134, 82, 74),
+        nails=(198, 154, 136),
         iris=(70, 42, 26),
-        hair=(22, 18, 17),
+        hair=(26, 22, 21),
         hairstyle="cropped",
+        brows=(22, 18, 17),
         brow_width=6,
         lash_length=0.22,
-        stubble=0.2,
-        top=(176, 198, 218),
+        stubble=0.45,
+        pupil_drop=0.7,
+        top=(172, 194, 215),
+        trousers=(50, 58, 76),
         backdrop=(134, 152, 156),
+        heather=0.014,
+    ),
+    "lilac": Character(
+        description="A computer-generated young woman with very dark skin, in a lilac top.",
+        morphs=_WOMAN
+        | _ancestry("female", 0.1, african=0.92, caucasian=0.08)
+        | {
+            "head/head-oval": 0.5,
+            "head/head-scale-horiz-incr": 0.15,
+            "eyes/*-eye-bag-decr": 0.4,
+            "eyes/*-eye-height2-decr": 0.1,
+            "cheek/*-cheek-bones-incr": 0.4,
+            "chin/chin-width-decr": 0.2,
+            "mouth/mouth-scale-horiz-incr": 0.2,
+        },
+        skin=(116, 82, 65),
+        palm=(182, 132, 108),
+        lips=(118, 68, 66),
+        nails=(190, 144, 130),
+        iris=(60, 36, 24),
+        hair=(28, 22, 21),
+        hairstyle="afro",
+        brows=(17, 14, 14),
+        brow_width=5.2,
+        lash_length=0.38,
+        top=(196, 184, 216),
+        trousers=(56, 54, 64),
+        backdrop=(172, 170, 164),
+        bust=0.026,
+        waist=0.016,
+        sleeve=0.5,
+    ),
+    "moss": Character(
+        description="A computer-generated old man with light skin, in a dark green top.",
+        morphs=_MAN
+        | _ancestry("male", 0.8, caucasian=1)
+        | {
+            "head/head-oval": 0.4,
+            "head/head-scale-vert-incr": 0.15,
+            "eyes/*-eye-height2-incr": 0.1,
+            "mouth/mouth-upperlip-height-incr": 0.25,
+            "mouth/mouth-lowerlip-height-incr": 0.2,
+            "torso/measure-waist-circ-incr": 0.5,
+        },
+        skin=(222, 174, 154),
+        palm=(230, 178, 162),
+        lips=(188, 118, 116),
+        nails=(232, 190, 180),
+        iris=(88, 112, 136),
+        hair=(84, 78, 74),
+        hairstyle="receding",
+        brows=(82, 74, 70),
+        brow_width=6.8,
+        lash_length=0.15,
+        age=1,
+        greying=0.5,
+        brow_drop=1.8,
+        pupil_drop=1,
+        lids={"eyeWide": 0.2, "eyeSquint": 0.4},
+        stubble=0.55,
+        freckles=0.3,
+        top=(58, 71, 58),
+        trousers=(132, 120, 100),
+        backdrop=(170, 170, 168),
+        heather=0.024,
+        sleeve=0.66,
+    ),
+    "teal": Character(
+        description="A computer-generated middle-aged man with brown skin, in a dark teal top.",
+        morphs=_MAN
+        | _ancestry("male", 0.3, caucasian=0.6, asian=0.2, african=0.2)
+        | {
+            "head/head-oval": 0.5,
+            "nose/nose-hump-incr": 0.25,
+            "nose/nose-scale-vert-incr": 0.15,
+            "eyes/*-eye-height2-incr": 0.15,
+            "mouth/mouth-scale-horiz-incr": 0.2,
+        },
+        skin=(186, 140, 112),
+        palm=(214, 160, 134),
+        lips=(160, 100, 92),
+        nails=(214, 168, 150),
+        iris=(72, 44, 28),
+        hair=(30, 26, 25),
+        hairstyle="swept",
+        brows=(26, 22, 21),
+        brow_width=7,
+        lash_length=0.25,
+        age=0.35,
+        greying=0.05,
+        brow_drop=1,
+        pupil_drop=0.5,
+        stubble=0.8,
+        top=(34, 70, 78),
+        trousers=(60, 60, 64),
+        backdrop=(184, 178, 168),
+        sleeve=0.55,
+    ),
+    "wine": Character(
+        description="A computer-generated old woman with tan skin, in a dark red top.",
+        morphs=_WOMAN
+        | _ancestry("female", 0.75, asian=0.85, caucasian=0.15)
+        | {
+            "head/head-oval": 0.4,
+            "head/head-scale-horiz-incr": 0.1,
+            "eyes/*-eye-scale-incr": 0.45,
+            "eyes/*-eye-height2-incr": 0.3,
+            "cheek/*-cheek-bones-incr": 0.2,
+            "mouth/mouth-scale-horiz-incr": 0.35,
+            "neck/measure-neck-height-decr": 0.2,
+        },
+        skin=(216, 174, 146),
+        palm=(228, 178, 154),
+        lips=(184, 112, 108),
+        nails=(230, 186, 170),
+        iris=(66, 42, 30),
+        hair=(92, 88, 88),
+        hairstyle="bob",
+        brows=(70, 60, 56),
+        brow_width=4.8,
+        lash_length=0.25,
+        age=0.85,
+        greying=0.58,
+        brow_drop=1.6,
+        top=(88, 40, 54),
+        trousers=(48, 48, 56),
+        backdrop=(140, 156, 166),
+        heather=0.016,
+        bust=0.022,
+        waist=0.008,
     ),
 }
 
 EXAMPLE = Character(
     description="A computer-generated man in a plum top, who performs the example video.",
     morphs=_SIGNING
-    | {
-        "macrodetails/asian-male-young": 0.6,
-        "macrodetails/caucasian-male-young": 0.4,
-        "head/head-round": 0.3,
-        "eyes/*-eye-scale-incr": 0.4,
-    },
+    | _ancestry("male", 0, asian=0.6, caucasian=0.4)
+    | {"head/head-round": 0.3, "eyes/*-eye-scale-incr": 0.4},
     skin=(206, 158, 122),
     palm=(222, 168, 142),
     lips=(176, 108, 98),
@@ -129,9 +290,11 @@ EXAMPLE = Character(
     iris=(64, 42, 28),
     hair=(30, 26, 26),
     hairstyle="cropped",
+    brows=(24, 21, 21),
     brow_width=7,
     lash_length=0.22,
     stubble=0.5,
     top=(84, 44, 66),
+    trousers=(60, 60, 64),
     backdrop=(200, 194, 180),
 )

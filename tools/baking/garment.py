@@ -1,28 +1,38 @@
-"""A plain, loose top with a round neck and three-quarter sleeves."""
+"""A plain, loose top with a ribbed round neck, three-quarter sleeves and a hem at the hips."""
 
 import numpy as np
 from scipy.spatial import ConvexHull, KDTree
 
+from baking import folds
 from baking.body import Body
+from baking.folds import Fold
 from baking.hair import on_ear
-from baking.patterns import noise, spot
+from baking.patterns import line, noise, speckle, spot
 from baking.surface import Surface, Texels
 from signreenactor.motion.alignment import unit
-from signreenactor.motion.curves import smoothstep
+from signreenactor.motion.curves import length, smoothstep
 
-SLEEVE_END = 0.62  # of the way from elbow to wrist
 ARM = ("arm", "cuff", "palm", "hand")
+HEM = 0.02  # metres below the pelvis
+RIB = 0.019  # metres: the width of the collar and the cuffs
+BACK = 0.8  # cloth whose normal points further back than this is never seen
 
 
 def below_neckline(body: Body, points: np.ndarray) -> np.ndarray:
     x, y, z = (points - body.joint("neck")).T
-    return y - (0.008 - 0.58 * z - 2.0 * x**2)
+    drop, slope = body.character.neckline
+    return y - (drop - slope * z - 2.0 * x**2)
 
 
 def above_cuff(body: Body, points: np.ndarray) -> np.ndarray:
     forearm = np.linalg.norm(body.joint("l-hand") - body.joint("l-elbow"))
     on_arm = abs(points[:, 0]) > body.joint("l-elbow")[0]
-    return np.where(on_arm, (SLEEVE_END - body.along_forearm(points)) * forearm, 1)
+    return np.where(on_arm, (body.character.sleeve - body.along_forearm(points)) * forearm, 1)
+
+
+def above_hem(body: Body, points: np.ndarray) -> np.ndarray:
+    x, y, _ = (points - body.joint("pelvis")).T
+    return np.where(abs(x) < 0.27, HEM - 0.55 * x**2 + 0.003 * np.sin(31 * x + 1) - y, 1)
 
 
 def from_opening(body: Body, points: np.ndarray) -> np.ndarray:
@@ -31,27 +41,67 @@ def from_opening(body: Body, points: np.ndarray) -> np.ndarray:
 
 
 def bare_skin(body: Body) -> Surface:
-    return body.skin.touching(from_opening(body, body.skin.vertices) < 0.02)
+    bare = body.skin.touching(from_opening(body, body.skin.vertices) < 0.03)
+    covered = smoothstep(from_opening(body, bare.vertices), 0, 0.02)
+    return bare.moved(bare.vertices - 0.005 * covered[:, None] * bare.normals)
 
 
-def make_top(body: Body) -> Surface:
-    hem = body.joint("pelvis")[1] - 0.01
+def make_top(body: Body) -> tuple[Surface, Surface, np.ndarray]:
+    """The cloth, the strips that turn in at its openings, and its folds."""
+    cloth = _draped(body)
+    seen = (cloth.normals[:, 2] < BACK) | (cloth.vertices[:, 1] < body.joint("l-shoulder")[1] + 0.1)
+    cloth = cloth.touching(seen | (body.share(cloth, *ARM) > 0.05))
+    by_collar = smoothstep(below_neckline(body, cloth.vertices), 0.06, 0.03)
+    behind = smoothstep(cloth.normals[:, 2], 0.3, 0.7)
+    cloth = cloth.refined(0.026 - 0.016 * by_collar + 0.04 * behind)
+    off_cuffs = smoothstep(above_cuff(body, cloth.vertices), 0.02, 0.05)
+    cloth = cloth.moved(cloth.smoothed(cloth.vertices, off_cuffs, 3))
+    cloth = cloth.clipped(_from_edge(body, cloth.vertices))
+    creases = folds.scatter(cloth, _kinds_of_fold(body, cloth), body.random("top"))
+    inside, normals = from_opening(body, cloth.vertices), cloth.smoothed(cloth.normals, 1, 6)
+    lift = folds.lift(creases, cloth.vertices) * smoothstep(inside, RIB, 0.05)
+    cloth = cloth.moved(cloth.vertices + normals * lift[:, None])
+    # Each opening turns in, and ends inside the body.
+    edge = _from_edge(body, cloth.vertices - normals * lift[:, None]) < 0.002
+    to_neck = body.joint("neck") + [0, 0.07, 0] - cloth.vertices
+    at_neck = below_neckline(body, cloth.vertices)[:, None] < RIB
+    inward = np.where(at_neck, 0.45 * to_neck, -0.02 * normals)
+    turned = cloth.extruded(edge, inward)
+    return cloth, turned.only(np.arange(len(cloth.triangles), len(turned.triangles))), creases
+
+
+def _from_edge(body: Body, points: np.ndarray) -> np.ndarray:
+    return np.minimum(from_opening(body, points), above_hem(body, points))
+
+
+def _draped(body: Body) -> Surface:
+    """Smooth cloth that runs a little past its openings."""
     skin = body.skin.vertices
-    cloth = body.skin.clipped(np.minimum(from_opening(body, skin), hem - skin[:, 1]))
-    inside = from_opening(body, cloth.vertices)
-    at_hem = cloth.vertices[:, 1] > hem - 0.01
-    on_arm = body.share(cloth, *ARM)
-    hanging = smoothstep(cloth.vertices[:, 1] - body.joint("l-shoulder")[1], 0, 0.14)
-    ease = 0.005 + 0.004 * hanging * smoothstep(inside, 0.015, 0.08)
-    padded = cloth.vertices + _smoothed(cloth, cloth.normals, 1, 12) * ease[:, None]
-    padded = _smoothed(cloth, padded, smoothstep(inside, 0.012, 0.004), 8)
-    cloth = _stretch_over(cloth, padded, inside < 0.004)
-    cloth = _hang(body, cloth, on_arm)
-    lift = _folds(body, cloth.vertices, broad_only=True) * smoothstep(inside, 0.02, 0.07)
-    cloth = cloth.moved(cloth.vertices + cloth.normals * lift[:, None])
-    # The openings turn in to meet the skin, and the hem runs on out of the picture.
-    offsets = np.where(at_hem[:, None], [0, 0.3, 0], -0.008 * _smoothed(cloth, cloth.normals, 1, 8))
-    return cloth.extruded(at_hem | (inside < 0.004), offsets)
+    spare = np.minimum(from_opening(body, skin) + 0.03, above_hem(body, skin) + 0.012)
+    cloth = body.skin.touching(spare > 0)
+    inside, on_arm = from_opening(body, cloth.vertices), body.share(cloth, *ARM)
+    hanging = smoothstep(cloth.vertices[:, 1] - body.joint("l-shoulder")[1], 0, 0.16)
+    ease = 0.0045 + (0.008 - 0.004 * on_arm) * hanging * smoothstep(inside, 0.015, 0.07)
+    padded = cloth.vertices + cloth.smoothed(cloth.normals, 1, 12) * ease[:, None]
+    cloth = _stretch_over(cloth, padded, inside < -0.004)
+    snug = smoothstep(below_neckline(body, cloth.vertices), 0.035, 0.005)[:, None]
+    cloth = cloth.moved(
+        cloth.vertices + 0.5 * snug * (cloth.smoothed(padded, 1, 3) - cloth.vertices)
+    )
+    x, y, z = (cloth.vertices - body.joint("l-shoulder") * [0, 1, 1]).T
+    bust = spot(
+        np.column_stack([(abs(x) - 0.06).clip(0), y]), [0, 0.125], [0.065, 0.07]
+    ) * smoothstep(z, -0.02, -0.08)
+    cloth = _hang(
+        body, cloth.moved(cloth.vertices - np.outer(body.character.bust * bust, [0, 0, 1])), on_arm
+    )
+    waist = line(above_hem(body, cloth.vertices) - 0.19, 0.085) * (1 - on_arm)
+    taken_in = body.character.waist * waist[:, None] * unit(cloth.normals * [1, 0, 1])
+    cloth = cloth.moved(cloth.vertices - cloth.smoothed(taken_in, 1, 6))
+    # A sleeve hangs from the point of the shoulder, and shows no muscle.
+    on_left = np.column_stack([abs(cloth.vertices[:, 0]), cloth.vertices[:, 1:]])
+    deltoid = spot(on_left, body.joint("l-shoulder") + [0.03, -0.01, 0], 0.085)
+    return cloth.moved(cloth.smoothed(cloth.vertices, deltoid * smoothstep(inside, 0.02, 0.06), 4))
 
 
 def make_plain_body(body: Body) -> Surface:
@@ -61,9 +111,9 @@ def make_plain_body(body: Body) -> Surface:
     ears = np.zeros(len(plain.vertices))
     ears[plain.triangles[on_ear(plain.corner_uvs.mean(1))]] = 1
     ears = np.ceil(plain.averaging() @ (plain.averaging() @ ears) - 1e-9)
-    plain = plain.moved(_smoothed(plain, plain.vertices, 1.8 * ears, 600))
+    plain = plain.moved(plain.smoothed(plain.vertices, 1.8 * ears, 600))
     inside = from_opening(body, plain.vertices)
-    ease = _smoothed(plain, plain.normals, 1, 12) * 0.003 * smoothstep(inside, 0, 0.04)[:, None]
+    ease = plain.smoothed(plain.normals, 1, 12) * 0.003 * smoothstep(inside, 0, 0.04)[:, None]
     plain = _stretch_over(plain, plain.vertices + ease, inside < 0.01)
     plain = _hang(body, plain, body.share(plain, *ARM))
     above = len(plain.triangles)
@@ -77,15 +127,6 @@ def make_plain_body(body: Body) -> Surface:
     return plain
 
 
-def _smoothed(
-    cloth: Surface, values: np.ndarray, where: np.ndarray | float, passes: int
-) -> np.ndarray:
-    average = cloth.averaging()
-    for _ in range(passes):
-        values = values + 0.5 * np.reshape(where, (-1, 1)) * (average @ values - values)
-    return values
-
-
 def _stretch_over(cloth: Surface, padded: np.ndarray, pinned: np.ndarray) -> Surface:
     """Smooth the cloth as tension would, never letting it sink into the padded body."""
     average = cloth.averaging()
@@ -93,8 +134,8 @@ def _stretch_over(cloth: Surface, padded: np.ndarray, pinned: np.ndarray) -> Sur
     spacing = KDTree(padded).query(padded, 20)[0][:, -1]
     fine = padded[(spacing < 0.012) & ~pinned]
     near_fine = smoothstep(KDTree(fine).query(padded)[0], 0.08, 0.03)
-    padded = _smoothed(cloth, padded, near_fine * ~pinned, 400)
-    padded = _smoothed(cloth, padded, ~pinned, 3)
+    padded = cloth.smoothed(padded, near_fine * ~pinned, 400)
+    padded = cloth.smoothed(padded, ~pinned, 3)
     cloth = cloth.moved(padded)
     tree, normals = KDTree(padded), cloth.normals
     vertices = padded.copy()
@@ -118,45 +159,72 @@ def _hang(body: Body, cloth: Surface, on_arm: np.ndarray) -> Surface:
     gap = np.where(outward @ planes[:, :3].T > 0.3, gap, 1).min(1).clip(0, 0.06)
     loose = smoothstep(vertices[:, 1], armpit - 0.09, armpit + 0.02) * smoothstep(on_arm, 0.2, 0)
     gap *= loose * (0.9 - 0.35 * outward[:, 0] ** 2)
-    return cloth.moved(_smoothed(cloth, vertices + outward * gap[:, None], loose, 12))
+    return cloth.moved(cloth.smoothed(vertices + outward * gap[:, None], loose, 12))
 
 
-def _folds(body: Body, points: np.ndarray, broad_only: bool = False) -> np.ndarray:
-    """The height of the folds: long ones down the body, and rings at the elbows and cuffs."""
-    shoulder, elbow = body.joint("l-shoulder"), body.joint("l-elbow")
-    on_arm = smoothstep(abs(points[:, 0]), shoulder[0] + 0.03, shoulder[0] + 0.08)
-    drop = points[:, 1] - shoulder[1]
-    slanted = points + np.outer(0.5 * points[:, 0] * drop + 0.006 * noise(points, 0.15), [1, 0, 0])
-    hanging = (
-        0.0022 * noise(slanted, [0.06, 0.45, 0.12]) * smoothstep(drop, 0.04, 0.3) * (1 - on_arm)
+def _kinds_of_fold(body: Body, cloth: Surface) -> list[Fold]:
+    at, on_arm = cloth.vertices, smoothstep(body.share(cloth, *ARM), 0.4, 0.9)
+    mirror = np.where(at[:, :1] < 0, [-1, 1, 1], 1)
+    shoulder, elbow, wrist = (body.joint(f"l-{name}") for name in ("shoulder", "elbow", "hand"))
+    armpit, drop = shoulder + [-0.02, 0.075, -0.03], at[:, 1] - shoulder[1]
+    front = (1 - on_arm) * smoothstep(cloth.normals[:, 2], 0.3, -0.2)
+    from_armpit = length(at * mirror - armpit)
+    limb = (
+        unit(np.where(at[:, :1] * mirror[:, :1] > elbow[0], wrist - elbow, elbow - shoulder))
+        * mirror
     )
-    if broad_only:
-        return hanging
-    hanging += 0.0006 * noise(slanted, [0.025, 0.2, 0.06]) * smoothstep(drop, 0, 0.3) * (1 - on_arm)
-    on_left = np.column_stack([abs(points[:, 0]), points[:, 1:]])
-    reach = np.linalg.norm(on_left - shoulder, axis=1) + 0.006 * noise(points, 0.06)
-    rings = noise(np.column_stack([reach * 5, points[:, 2], points[:, 0] + points[:, 1]]), 0.1)
-    bunched = (
-        0.3 + spot(on_left, elbow, 0.09) + 0.8 * smoothstep(above_cuff(body, points), 0.1, 0.03)
+    around = np.cross(limb, cloth.normals)
+    upper_arm = on_arm * spot(at * mirror, (shoulder + 2 * elbow) / 3, 0.09)
+    low = front * line(above_hem(body, at) - 0.085, 0.04)
+    slant = np.column_stack([-0.9 * at[:, 0], np.ones(len(at)), np.zeros(len(at))])
+    drape, by_ribs = (
+        front * smoothstep(drop, 0.16, 0.28),
+        front * line(drop - 0.23, 0.05) * at[:, 0] ** 4,
     )
-    return hanging + 0.0009 * rings * bunched * on_arm
+    by_armpit = line(from_armpit - 0.035, 0.015) * (cloth.normals[:, 2] < 0) * (drop < 0.09)
+    by_elbow = on_arm * spot(at * mirror, elbow - [0, 0, 0.02], 0.05)
+    by_cuff = line(above_cuff(body, at) - 0.055, 0.022)
+    return [
+        Fold(11, drape, slant, 0.12, 0.2, 0.016, 0.0055),
+        Fold(8, by_ribs, mirror * [-1, 2.2, 0], 0.12, 0.14, 0.009, 0.003),
+        Fold(9, low * (0.003 + at[:, 0] ** 2), mirror * [-1, 0.35, 0], 0.2, 0.1, 0.008, 0.0028),
+        Fold(10, by_armpit, at - (armpit + [0, 0.03, 0]) * mirror, 0.12, 0.055, 0.005, 0.0014),
+        Fold(20, upper_arm, around + 1.6 * limb, 0.25, 0.09, 0.009, 0.0026),
+        Fold(44, by_elbow, around, 0.3, 0.052, 0.0048, 0.002),
+        Fold(24, by_cuff, around, 0.3, 0.05, 0.0065, 0.0024),
+        Fold(140, drape + on_arm, slant, 0.7, 0.045, 0.005, 0.00035),
+    ]
 
 
-def paint_top(body: Body, texels: Texels) -> np.ndarray:
-    at = texels.position
-    inside = 1.5 * from_opening(body, at)
-    ribbed = smoothstep(inside, 0.021, 0.018)
-    height = _folds(body, at)
-    slope = (_folds(body, at + [-0.0007, -0.0007, 0]) - height) / 0.001
-    relief = (25 * height - 0.4 * slope) * smoothstep(inside, 0.02, 0.04)
+def paint_turned_edge(body: Body, texels: Texels) -> np.ndarray:
+    return np.tile([*np.multiply(body.character.top, 0.75), 0], (len(texels.uv), 1))
+
+
+def paint_top(body: Body, creases: np.ndarray, texels: Texels) -> np.ndarray:
+    at, look = texels.position, body.character
+    neck, cuff, hem = (each(body, at) for each in (below_neckline, above_cuff, above_hem))
+    step = 0.001 * unit(np.cross(texels.normal, np.cross([0, 1, look.neckline[1]], texels.normal)))
+    neck = neck / ((below_neckline(body, at + step) - neck) / 0.001).clip(0.5)  # along the cloth
+    inside = np.minimum(neck, cuff)
     on_left = np.column_stack([abs(at[:, 0]), at[:, 1:]]) - body.joint("l-shoulder")
-    armhole = np.exp(-np.square((on_left @ [0.98, 0.12, 0] - 0.012) / 0.0016)) * (
-        on_left[:, 1] < 0.1
+    by_shoulder = smoothstep(on_left[:, 1], 0.11, 0.08)
+    armhole = on_left @ [0.99, 0.14, 0] - 0.002 + (1 - by_shoulder)
+    x, _, z = (at - body.joint("neck")).T
+    ribs = np.where(neck < cuff, np.sin(np.arctan2(x, -z) * 95), speckle(at, 0.003))
+    ribbed = smoothstep(inside, RIB + 0.001, RIB - 0.001)
+    # A seam is a groove with a lit lip, and the cloth puckers beside it.
+    puckers = 0.035 * speckle(at, 0.009)
+    seams = sum(
+        depth * (0.5 * line(off + 0.0028, 0.0018) - line(off, 0.0013))
+        + puckers * line(off, 0.007) * depth * 5
+        for off, depth in ((inside - RIB, 0.2), (armhole, 0.12), (hem - 0.022, 0.08))
     )
-    seams = np.exp(-np.square((inside - 0.02) / 0.0015)) + 0.6 * armhole
-    knit = 0.014 * noise(at, [0.002, 0.005, 0.002]) + 0.006 * noise(at, 0.012)
-    depth = 0.45 + 40 / np.mean(
-        body.character.top
-    )  # folds on dark cloth need more contrast to show
-    shade = 1 + depth * (relief.clip(-0.25, 0.2) + knit - 0.2 * seams - 0.05 * ribbed)
-    return np.column_stack([np.outer(shade, body.character.top), np.zeros(len(at))])
+    knit = 0.016 * speckle(at, 0.0022) + look.heather * speckle(at, [0.009, 0.0022, 0.009])
+    knit += 0.004 * noise(at, 0.03) + ribbed * (0.035 * ribs - 0.03)
+    rolled = 0.05 * line(inside - 0.005, 0.003) - 0.18 * smoothstep(
+        np.minimum(inside, hem), 0.003, 0
+    )
+    relief = folds.relief(creases, at) * smoothstep(inside, RIB, 0.035)
+    depth = 0.5 + 36 / np.mean(look.top)  # folds on dark cloth need more contrast to show
+    shade = 1 + depth * (relief + knit + seams + rolled)
+    return np.column_stack([np.outer(shade, look.top), np.zeros(len(at))])

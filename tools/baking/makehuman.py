@@ -88,6 +88,7 @@ def skin_weights() -> dict[str, np.ndarray]:
     return weights
 
 
+@cache
 def mask(name: str, size: int) -> np.ndarray:
     """A region of the skin, such as "lips", from 0 to 1 in texture space."""
     image = cv2.imread(str(MPFB / f"textures/mpfb_{name}.jpg"), cv2.IMREAD_GRAYSCALE)

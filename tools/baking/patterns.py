@@ -3,30 +3,57 @@
 from functools import cache
 
 import numpy as np
+from numba import njit
 from scipy import ndimage
+from scipy.spatial.transform import Rotation
 
 from signreenactor.motion.curves import smoothstep
+
+PERIOD = 96
+_SLANT = Rotation.from_rotvec([0.5, 0.8, 0.3]).as_matrix()
 
 
 @cache
 def _lattice() -> np.ndarray:
     smooth = ndimage.gaussian_filter(
-        np.random.default_rng(0).normal(size=(96,) * 3), 1.2, mode="wrap"
+        np.random.default_rng(0).normal(size=(PERIOD,) * 3), 1.2, mode="wrap"
     )
     return smooth / smooth.std()
 
 
 def noise(points: np.ndarray, grain: float | list[float]) -> np.ndarray:
     """Smooth noise of unit variance at (n, 3) points, with blobs about `grain` across."""
-    return ndimage.map_coordinates(
-        _lattice(), (points / grain * 4 + 17).T, order=1, mode="grid-wrap"
-    )
+    return _trilinear(_lattice(), np.ascontiguousarray(points / grain * 4 + 17, float))
+
+
+@njit(cache=True, fastmath=True)
+def _trilinear(lattice: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The lattice repeats."""
+    values = np.zeros(len(places))
+    for i, (x, y, z) in enumerate(places):
+        a, b, c = int(np.floor(x)), int(np.floor(y)), int(np.floor(z))
+        for j in (a, a + 1):
+            for k in (b, b + 1):
+                for m in (c, c + 1):
+                    share = (1 - abs(x - j)) * (1 - abs(y - k)) * (1 - abs(z - m))
+                    values[i] += share * lattice[j % PERIOD, k % PERIOD, m % PERIOD]
+    return values
+
+
+def speckle(points: np.ndarray, grain: float | list[float]) -> np.ndarray:
+    """Like `noise`, on a slant, so that a fine grain shows no repeat along a surface."""
+    return noise((points / grain) @ _SLANT, 1)
+
+
+def line(distance: np.ndarray, width: float) -> np.ndarray:
+    return np.exp(-np.square(distance / width))
 
 
 def spot(
     points: np.ndarray, centre: np.ndarray | list[float], radii: float | list[float]
 ) -> np.ndarray:
-    return np.exp(-np.square((points - centre) / radii).sum(-1))
+    offsets = (points - centre) / radii
+    return np.exp(-np.einsum("...i,...i", offsets, offsets))
 
 
 def side_share(x: np.ndarray, side: str) -> np.ndarray:
@@ -37,7 +64,7 @@ def side_share(x: np.ndarray, side: str) -> np.ndarray:
 def blend(
     colour: np.ndarray, other: np.ndarray | tuple[float, ...], amount: np.ndarray
 ) -> np.ndarray:
-    return colour + (np.asarray(other) - colour) * np.clip(amount, 0, 1)[:, None]
+    return colour + (np.asarray(other) - colour) * np.clip(amount, 0, 1)[..., None]
 
 
 def sample(image: np.ndarray, uv: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from baking.characters import Colour
 from signreenactor.motion.alignment import axes, unit
 from signreenactor.rendering.raster import rasterise
 
-KEY = unit(np.array([-0.36, -0.47, -0.8]))
+KEY = unit(np.array([-0.43, -0.46, -0.78]))
 SIDE_FILL = unit(np.array([0.6, -0.05, -0.8]))
 RIM = unit(np.array([0.75, -0.5, 0.42]))
 CAMERA = np.array([0, 0, -1])
@@ -15,12 +15,13 @@ MAP_SIZE = 64
 # How far light wraps past the terminator in RGB; the highlight's strength and tightness; the
 # sheen at grazing angles; and the light that scatters into shadows.
 MATERIALS = {
-    "skin": ((0.3, 0.16, 0.12), 0.115, 22, 0.05, (0.3, 0.13, 0.08)),
+    "skin": ((0.3, 0.16, 0.12), 0.15, 24, 0.1, (0.27, 0.14, 0.1)),
     "hand": ((0.22, 0.1, 0.07), 0.1, 22, 0, (0.3, 0.13, 0.08)),
     "cloth": ((0.25, 0.25, 0.25), 0, 1, 0, (0.12, 0.12, 0.12)),
     "hair": ((0.3, 0.3, 0.3), 0.11, 18, 0.04, (0.1, 0.1, 0.1)),
     "eye": ((0.9, 0.9, 0.9), 1.1, 260, 0, (0.3, 0.26, 0.24)),
     "mouth": ((0.8, 0.8, 0.8), 0.1, 40, 0, (0.3, 0.22, 0.2)),
+    "trousers": ((0.25, 0.25, 0.25), 0, 1, 0, (0.12, 0.12, 0.12)),
 }
 
 
@@ -33,9 +34,9 @@ def light_maps() -> np.ndarray:
 
     maps = []
     for name, (wrap, strength, tightness, sheen, _) in MATERIALS.items():
-        key = lamp(KEY, np.array(wrap)) * [0.7, 0.68, 0.65]
-        fill = lamp(SIDE_FILL, np.array(wrap)) * [0.25, 0.26, 0.28]
-        fill += (0.14 - 0.04 * normals[..., 1:2]) + 0.3 * lamp(RIM, np.zeros(3))
+        key = lamp(KEY, np.array(wrap)) * [0.74, 0.72, 0.69]
+        fill = lamp(SIDE_FILL, np.array(wrap)) * [0.21, 0.23, 0.255]
+        fill += (0.14 - 0.04 * normals[..., 1:2]) + 0.42 * lamp(RIM, np.zeros(3))
         grazing = (1 + normals[..., 2]) ** 3
         if name == "hand":  # brighter, with darker edges, so that a finger stands out on the face
             relief = 1.12 - (1 + normals[..., 2:]) ** 1.6 * [0.55, 0.66, 0.7]

@@ -8,6 +8,8 @@ from scipy import sparse
 
 from signreenactor.rendering.skinning import vertex_normals
 
+KEY_BASE = np.int64(2**24)  # more than any surface has vertices
+
 
 @dataclass(frozen=True)
 class Texels:
@@ -16,6 +18,9 @@ class Texels:
     position: np.ndarray  # (n, 3)
     normal: np.ndarray  # (n, 3)
     uv: np.ndarray  # (n, 2) in the surface's own layout
+
+    def __getitem__(self, chosen: np.ndarray) -> "Texels":
+        return Texels(self.position[chosen], self.normal[chosen], self.uv[chosen])
 
 
 Painter = Callable[[Texels], np.ndarray]
@@ -33,6 +38,20 @@ class Surface:
     def normals(self) -> np.ndarray:
         return vertex_normals(self.vertices, self.triangles)
 
+    @property
+    def uvs(self) -> np.ndarray:
+        """(V, 2), of a surface whose layout has no seam."""
+        uvs = np.empty((len(self.vertices), 2))
+        uvs[self.triangles] = self.corner_uvs
+        return uvs
+
+    @property
+    def areas(self) -> np.ndarray:
+        """(V,): each vertex's share of the surface."""
+        sides = np.diff(self.vertices[self.triangles], axis=1).swapaxes(0, 1)
+        thirds = np.linalg.norm(np.cross(*sides), axis=1) / 6
+        return np.bincount(self.triangles.ravel(), thirds.repeat(3), len(self.vertices))
+
     def moved(self, vertices: np.ndarray) -> "Surface":
         return replace(self, vertices=vertices)
 
@@ -48,14 +67,19 @@ class Surface:
     def flipped(self) -> "Surface":
         return replace(self, triangles=self.triangles[:, ::-1], corner_uvs=self.corner_uvs[:, ::-1])
 
+    def with_swatch(self) -> "Surface":
+        """Every triangle on the same few texels, for a piece of one colour."""
+        return replace(
+            self, corner_uvs=np.tile([[0.0, 0], [4, 0], [0, 4]], (len(self.triangles), 1, 1))
+        )
+
     def edges(self) -> np.ndarray:
         """(T, 3, 2): from each corner to the next."""
         return np.stack([self.triangles, np.roll(self.triangles, -1, 1)], -1)
 
     def border(self) -> np.ndarray:
         """(T, 3) bool: the edges that only one triangle has."""
-        edges = np.sort(self.edges().reshape(-1, 2), 1)
-        _, which, counts = np.unique(edges, axis=0, return_inverse=True, return_counts=True)
+        _, which, counts = np.unique(_keys(self.triangles), return_inverse=True, return_counts=True)
         return (counts[which] == 1).reshape(-1, 3)
 
     def averaging(self) -> sparse.csr_array:
@@ -67,18 +91,37 @@ class Surface:
         near = sparse.csr_array((np.ones(len(links)), links.T), shape=(count, count))
         return sparse.diags_array(1 / near.sum(1)) @ near
 
-    def subdivided(self) -> "Surface":
-        """Four triangles for each, smoothed without shrinking."""
-        pairs = np.sort(self.edges().reshape(-1, 2), 1)
-        pairs, middle = np.unique(pairs, axis=0, return_inverse=True)
-        corners = np.hstack([self.triangles, len(self.vertices) + middle.reshape(-1, 3)])
-        uvs = np.hstack([self.corner_uvs, (self.corner_uvs + np.roll(self.corner_uvs, -1, 1)) / 2])
-        split = np.array([[0, 3, 5], [1, 4, 3], [2, 5, 4], [3, 4, 5]])
-        finer = self._with_points(pairs, np.full(len(pairs), 0.5), corners[:, split], uvs[:, split])
-        vertices, average = finer.vertices, finer.averaging()
-        for step in (0.6, -0.62) * 3:
-            vertices = vertices + step * (average @ vertices - vertices)
-        return finer.moved(vertices)
+    def smoothed(self, values: np.ndarray, where: np.ndarray | float, passes: int) -> np.ndarray:
+        """(V, n) values, each drawn toward its neighbours' as far as `where` says."""
+        average = self.averaging()
+        for _ in range(passes):
+            values = values + 0.5 * np.reshape(where, (-1, 1)) * (average @ values - values)
+        return values
+
+    def refined(self, longest: np.ndarray | float) -> "Surface":
+        """With each edge that is longer than its vertices allow halved, on a curve."""
+        keys = np.unique(_keys(self.triangles))
+        pairs = np.column_stack(np.divmod(keys, KEY_BASE))
+        spans = np.diff(self.vertices[pairs], axis=1)
+        lengths = np.linalg.norm(spans[:, 0], axis=1)
+        long = lengths > np.broadcast_to(longest, len(self.vertices))[pairs].mean(1)
+        keys, pairs, spans, lengths = keys[long], pairs[long], spans[long], lengths[long]
+        triangles, uvs = self.triangles, self.corner_uvs
+        for _ in range(3):  # each triangle is split across its longest such edge first
+            found = np.searchsorted(keys, _keys(triangles)).clip(0, len(keys) - 1)
+            wanted = np.where(keys[found] == _keys(triangles), lengths[found], 0)
+            split = np.flatnonzero(wanted.any(1))
+            order = split[:, None], (wanted[split].argmax(1)[:, None] + np.arange(3)) % 3
+            corners = np.column_stack([triangles[order], len(self.vertices) + found[order][:, 0]])
+            places = np.hstack([uvs[order], uvs[order][:, :2].mean(1, keepdims=True)])
+            halves = [[0, 3, 2], [3, 1, 2]]
+            triangles = np.vstack([np.delete(triangles, split, 0), *corners[:, halves]])
+            uvs = np.concatenate([np.delete(uvs, split, 0), *places[:, halves]])
+        finer = self._with_points(pairs, np.full(len(pairs), 0.5), triangles, uvs)
+        normals = self.normals[pairs]  # as for PN triangles
+        rise = (spans * normals).sum(-1, keepdims=True) * normals
+        finer.vertices[len(self.vertices) :] += (rise[:, 1] - rise[:, 0]) / 8
+        return finer
 
     def clipped(self, field: np.ndarray) -> "Surface":
         """The part where a value given at each vertex is positive, cut along its zero line."""
@@ -127,6 +170,12 @@ class Surface:
         return Surface(
             mix @ self.vertices, triangles.reshape(-1, 3), uvs.reshape(-1, 3, 2), mix @ self.origins
         )
+
+
+def _keys(triangles: np.ndarray) -> np.ndarray:
+    """(T, 3): a number for each edge, which is the same from either end."""
+    following = np.roll(triangles, -1, 1)
+    return np.minimum(triangles, following) * KEY_BASE + np.maximum(triangles, following)
 
 
 def from_quads(

@@ -9,6 +9,7 @@ from baking.atlas import Piece
 from baking.binding import bind_face
 from baking.body import Body
 from baking.characters import Character
+from baking.joints import ease_joints
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.collision_proxies import collision_proxies
@@ -18,7 +19,10 @@ from signreenactor.rendering.renderer import PuppetRenderer
 from signreenactor.target.calibration import calibrate
 
 
-def bake(character: Character, outside: Callable[[Body], list[Piece]] = dressed) -> Puppet:
+def bake(
+    character: Character, outside: Callable[[Body], list[Piece]] = dressed, eased: bool = True
+) -> Puppet:
+    """`eased` puts weight on the rig's helper bones."""
     body = Body(character)
     mesh = assemble(body, outside(body))
     mesh.rest_points[lm.FACE], expressions = bind_face(mesh)
@@ -31,6 +35,7 @@ def bake(character: Character, outside: Callable[[Body], list[Piece]] = dressed)
         **collision_proxies(mesh),
         picture=np.array([SIZE, SIZE]),
     )
+    mesh = ease_joints(mesh) if eased else mesh
     mesh, proportions = from_arrays(mesh._asdict() | proportions._asdict())
     proportions = proportions._replace(calibration=calibrate(PuppetRenderer(mesh, proportions)))
     return Puppet.of(mesh._asdict() | proportions._asdict(), character.description)
