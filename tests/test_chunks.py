@@ -157,9 +157,16 @@ def test_an_error_in_a_worker_is_told_as_what_it_is(spelling, split, cores, erro
         list(chunks.map_chunks(partial(fail, error), both, silent, "Tracking"))
 
 
+def test_only_what_is_kept_is_tracked(spelling):
+    counted = []
+    tracked = read_motion(spelling, lambda items, *_: map(counted.append, items), trim=(0.4, 0.6))
+    assert len(counted) == 5 and tracked.end == pytest.approx(0.6)
+    assert tracked.motion.times == pytest.approx(np.arange(10, 15) / 25)
+
+
 def test_another_tracker_can_be_plugged_in(spelling, waving):
     class Waver:
-        def track(self, video, progress):
+        def track(self, video, frames, progress):
             return [replace(waving(video.frame_count), size=video.size)], 9.0
 
     with VideoReader(spelling) as video:

@@ -45,8 +45,9 @@ class Plain:
 def quick(waving, tmp_path, monkeypatch):
     """Batches run in this process, and every video shows the waving signer."""
 
-    def track_video(video, progress):
-        times = np.array([seconds for seconds, _ in video])
+    def track_video(video, progress, frames):
+        run = video.frames(frames.start, frames.stop) if frames else video
+        times = np.array([seconds for seconds, _ in run])
         return [replace(waving(len(times)), times=times)], video.end
 
     monkeypatch.setattr("signreenactor.tracking.video.track_video", track_video)

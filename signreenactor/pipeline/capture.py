@@ -50,7 +50,9 @@ def capture(
     person: str | None = None,
 ) -> Capture:
     """Track, repair and fit. What lies outside `trim` has no part in the repair or the fit."""
-    return captured(source, read_motion(source, progress), trim=trim, mirror=mirror, person=person)
+    return captured(
+        source, read_motion(source, progress, trim=trim), trim=trim, mirror=mirror, person=person
+    )
 
 
 def captured(
@@ -63,7 +65,7 @@ def captured(
     keep_points: bool = False,
 ) -> Capture:
     """Uses up `tracked`."""
-    whole = float(tracked.motion.times[0]), tracked.end
+    whole = tracked.whole or (float(tracked.motion.times[0]), tracked.end)
     path = None if isinstance(source, Pose) else source
     with naming(path or IN_MEMORY):
         check_intervals(trim, (), whole)

@@ -15,7 +15,7 @@ from signreenactor.media.video import VideoReader
 from signreenactor.media.video.container import is_video
 from signreenactor.motion.clip import Motion
 from signreenactor.pipeline.conversation import absences, repaired_beside
-from signreenactor.pipeline.edits import cut_to
+from signreenactor.pipeline.edits import WHOLE, Interval, check_intervals, cut_to, within
 from signreenactor.pipeline.own_results import is_own_result
 from signreenactor.pipeline.reporting import report_of
 from signreenactor.pipeline.result import Result
@@ -30,13 +30,15 @@ POSE = ".pose"
 class Tracked:
     """Landmarks, when their last frame stops showing, and the source's own width and height.
 
-    If two people sign, `partner` is the one on the right.
+    If two people sign, `partner` is the one on the right. If only a part was tracked, `whole` is
+    when the source begins and ends.
     """
 
     motion: Motion
     end: float
     full_size: tuple[int, int]
     partner: Motion | None = None
+    whole: Interval | None = None
 
     @property
     def people(self) -> list[Motion]:
@@ -57,9 +59,15 @@ def is_filmed(source: Path | Pose) -> bool:
 
 
 def read_motion(
-    source: Path | Pose, progress: Progress, on_tracking: Callable[[], object] = lambda: None
+    source: Path | Pose,
+    progress: Progress,
+    on_tracking: Callable[[], object] = lambda: None,
+    trim: Interval = WHOLE,
 ) -> Tracked:
-    """`on_tracking` is called when a video has opened, and the long wait begins."""
+    """`on_tracking` is called when a video has opened, and the long wait begins.
+
+    A video is tracked only within `trim`, if its frames can be found by their times.
+    """
     if isinstance(source, Pose) or not is_filmed(source):
         motion, *partner = (read_mocap_signers if is_markers(source) else read_signers)(source)
         return Tracked(motion, len(motion) / motion.rate, motion.size, *partner)
@@ -68,8 +76,16 @@ def read_motion(
         from signreenactor.tracking.video import track_video
 
         on_tracking()
-        (motion, *partner), end = track_video(video, progress)
-        return Tracked(motion, end, video.full_size, *partner)
+        timeline, frames, until = video.timeline, None, np.inf
+        if trim != WHOLE and timeline.stamps.size:
+            times = (timeline.stamps - timeline.origin).clip(0)
+            with naming(source):
+                check_intervals(trim, (), (0, timeline.end))
+                kept, until = within(times, timeline.end, trim)
+            frames = range(kept.start, kept.stop)
+        (motion, *partner), end = track_video(video, progress, frames=frames)
+        whole = (0, timeline.end) if frames else None
+        return Tracked(motion, min(end, until), video.full_size, *partner, whole=whole)
 
 
 class Tracking(Task):

@@ -206,7 +206,7 @@ class Reenactment(Task):
                 check_intervals(options.trim, redacted, shown)
         return captured(
             source,
-            read_motion(source, progress, start_warm_up),
+            read_motion(source, progress, start_warm_up, options.trim),
             trim=options.trim,
             mirror=options.mirror,
             person=options.person,

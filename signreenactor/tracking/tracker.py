@@ -34,9 +34,11 @@ THREADED_CHUNKS = 2  # more at once would wait for one another's GIL
 
 
 class MediaPipeTracker:
-    def track(self, video: VideoReader, progress: Progress) -> tuple[list[Motion], float]:
+    def track(
+        self, video: VideoReader, frames: range, progress: Progress
+    ) -> tuple[list[Motion], float]:
         """Only a video in which no upright signer was found is tried other ways up."""
-        chunks = plan_chunks(video)
+        chunks = plan_chunks(video, frames)
         people, end = _track_chunks(video, chunks, progress)
         if not any(map(is_upright, people)) and (turns := upright_turns(video.path)):
             del people
@@ -49,13 +51,17 @@ def track_frames(frames: TimedFrames) -> Motion:
     return follow_everyone(frames, cores()).signers(most=1)[0]
 
 
-def plan_chunks(video: VideoReader) -> list[Chunk]:
+def plan_chunks(video: VideoReader, frames: range | None = None) -> list[Chunk]:
     """A power of two of them, to share out evenly, and each longer than the way to its start."""
-    frames = video.frame_count
-    shortest = max(SHORTEST_CHUNK, np.diff([0, *video.timeline.key_frames, frames]).max())
-    count = min(2 ** int(math.log2(max(frames / shortest, 1))), MOST_WORKERS)
-    edges = pairwise(frames * index // count for index in range(count + 1))
-    return [Chunk(video.path, start, stop, min(start, OVERLAP)) for start, stop in edges]
+    frames = frames or range(video.frame_count)
+    gaps = np.diff([0, *video.timeline.key_frames, video.frame_count])
+    shortest = max(SHORTEST_CHUNK, gaps.max())
+    count = min(2 ** int(math.log2(max(len(frames) / shortest, 1))), MOST_WORKERS)
+    edges = pairwise(len(frames) * index // count for index in range(count + 1))
+    return [
+        Chunk(video.path, frames.start + start, frames.start + stop, min(start, OVERLAP))
+        for start, stop in edges
+    ]
 
 
 def _track_chunks(

@@ -11,18 +11,25 @@ from signreenactor.tracking.tracker import MediaPipeTracker
 
 
 class Tracker(Protocol):
-    def track(self, video: VideoReader, progress: Progress) -> tuple[list[Motion], float]:
+    def track(
+        self, video: VideoReader, frames: range, progress: Progress
+    ) -> tuple[list[Motion], float]:
         """One or two upright signers, from the left, and when the last frame stops showing.
 
-        `video` has not been read yet. Parts that were not found are NaN.
+        `video` has not been read yet, and only its `frames` are wanted.
+        Parts that were not found are NaN.
         """
 
 
 def track_video(
-    video: VideoReader, progress: Progress, tracker: Tracker | None = None
+    video: VideoReader,
+    progress: Progress,
+    tracker: Tracker | None = None,
+    frames: range | None = None,
 ) -> tuple[list[Motion], float]:
     """As `Tracker.track`. Afterwards, the video's sizes are those of the upright picture."""
-    people, end = (tracker or MediaPipeTracker()).track(video, progress)
+    frames = frames or range(video.frame_count)
+    people, end = (tracker or MediaPipeTracker()).track(video, frames, progress)
     if people[0].size == video.size[::-1]:
         video.size, video.full_size = people[0].size, video.full_size[::-1]
     return [replace(one, notes=(*one.notes, *sideways_notes(one))) for one in people], end

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Self
 
 import av
+import cv2
 import numpy as np
-from av.video.reformatter import Colorspace, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace
 
 from signreenactor.media.files import Location
 from signreenactor.media.video.sound import SOUND_RATE
@@ -20,6 +21,9 @@ X264 = {
     "g": "50",  # frames between key frames, for quick seeking
     "x264-params": "colorprim=bt709:transfer=bt709:colormatrix=bt709",
 }
+# ITU-R BT.709, to the limited range.
+TO_YUV = np.array([[46.559, 156.629, 15.812], [-25.664, -86.336, 112], [112, -101.73, -10.27]])
+TO_YUV = np.column_stack([TO_YUV / 255, [16, 128, 128]])
 ENCODER_THREADS = 3  # fixed, since their number changes the pictures slightly
 MP4 = {"movflags": "+faststart", "movie_timescale": str(TICK.denominator), "fflags": "+bitexact"}
 
@@ -46,7 +50,6 @@ class VideoWriter:
         )
         self._video.width, self._video.height = size
         self._video.thread_type, self._video.thread_count = "FRAME", ENCODER_THREADS
-        self._reformatter = VideoReformatter()
         self._durations: dict[int | None, int] = {}
         self._sound, self._sound_time = iter(sound or ()), float("-inf")
         self._audio = None if sound is None else self._container.add_stream("aac", SOUND_RATE)
@@ -63,10 +66,8 @@ class VideoWriter:
                     self._container.mux(self._audio.encode(None))
 
     def write(self, seconds: float, rgb: np.ndarray, duration: float | None = None) -> None:
-        picture = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
-        frame = self._reformatter.reformat(
-            picture, format="yuv420p", dst_colorspace=Colorspace.ITU709, threads=1
-        )
+        frame = av.VideoFrame.from_numpy_buffer(_yuv420(rgb), "yuv420p")
+        frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
         frame.pts, frame.time_base = round(seconds / TICK), TICK
         self._durations[frame.pts] = round((duration or self._step) / TICK)
         self._encode(frame)
@@ -81,3 +82,14 @@ class VideoWriter:
         while self._audio and self._sound_time < until and (frame := next(self._sound, None)):
             self._sound_time = frame.time or 0
             self._container.mux(self._audio.encode(frame))
+
+
+def _yuv420(rgb: np.ndarray) -> np.ndarray:
+    """The three planes, one under another. FFmpeg's own conversion takes twice as long."""
+    height, width = rgb.shape[:2]
+    yuv, planes = cv2.transform(rgb, TO_YUV), np.empty((height * 3 // 2, width), np.uint8)
+    half = cv2.resize(yuv, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
+    cv2.extractChannel(yuv, 0, planes[:height])
+    for channel, plane in enumerate(planes[height:].reshape(2, *half.shape[:2]), 1):
+        cv2.extractChannel(half, channel, plane)
+    return planes
