@@ -27,6 +27,7 @@ PLAY = [
 ]
 SLIGHT = (0.1, 0.22)  # a peak below this is noise, and must not be made into an expression
 WIDER, NARROWER, BREADTH = 0.25, 0.12, 0.13  # logs: the most toward the standard; a stranger's SD
+SLIGHT_IF_STRONG = 0.45  # of the standard peak: what goes for each step of strength above 1
 MOST_CHANGE = (-0.16, 0.45)  # in all; an expression must never become hard to see
 
 
@@ -39,6 +40,9 @@ def disguise_face(shot: Performance, stranger: Stranger) -> None:
         toward = limited(toward, WIDER if toward > 0 else NARROWER) * smoothstep(peak, *SLIGHT)
         change = np.clip(toward + BREADTH * stranger.trait(), *MOST_CHANGE)
         actions[:, group] *= np.exp(stranger.removal * change)
+        if stranger.strength > 1:
+            slightest = SLIGHT_IF_STRONG * standard * (stranger.strength - 1)
+            actions[:, group] *= smoothstep(abs(actions[:, group]), slightest / 2, slightest)
     play = stranger.removal * stranger.habit(np.array([size for _, size in PLAY]))
     for (moved, _), habit in zip(PLAY, play.T, strict=True):
         actions[:, moved] += habit[:, None] * smoothstep(abs(actions[:, moved]), 0.5, 0.2)
