@@ -8,6 +8,8 @@ from dataclasses import replace
 import httpx
 import pytest
 from browsing import MARKUP, SlowWork, button, eventually, give, open_tab, press, saved, says
+from photographer import photograph
+from PIL import Image
 from playwright.sync_api import expect
 from serving import excerpt
 from test_consent import CONSENT
@@ -25,6 +27,7 @@ from signreenactor.ui.hosting import LOCAL
 
 pytest_plugins = ["browsing", "stand_in_hub"]
 SHOW, SEND, ADD_FORM = "Show what would go online", "Publish now", "Only add the form"
+MAKE = "Make the signer"
 HOSTING = LOCAL
 
 
@@ -269,3 +272,45 @@ def test_the_local_page_answers_only_to_this_computers_names(address):
     for path in ("config", "visit"):
         assert httpx.get(address + path).status_code == 200
         assert httpx.get(address + path, headers={"Host": "example.org"}).status_code == 400
+
+
+def test_one_photo_makes_a_signer_only_with_a_yes_for_that_photo(page, tmp_path):
+    for name in ("navy", "sky"):
+        Image.fromarray(photograph(name)).save(tmp_path / f"{name}.png")
+    open_tab(page, "Create a target")
+    says(page, "#create", "A friend's face makes your friend appear to say this")
+    give(page, "#photo", tmp_path / "sky.png")
+    press(page, MAKE)
+    says(page, "#making [role=alert]", "Who is in the photo?")
+    choose(page, "A computer made")
+    give(page, "#photo", tmp_path / "navy.png")
+    expect(page.locator("#photo-who input:checked")).to_have_count(0)
+
+    choose(page, "A real person")
+    fill(page, **{"Folder for": (folder := tmp_path / "photo-signer")})
+    form = page.locator("#photo-form")
+    for label, text in {"Your name": "Zoë", "What may": MARKUP, "To withdraw": "Tell me."}.items():
+        form.get_by_label(label).fill(text)
+    form.get_by_role("radio", name="With terms").check()
+    press(page, MAKE)
+    says(page, "#making [role=alert]", "has not ticked")
+    agree(form).check()
+    press(page, MAKE)
+    expect(page.locator("#making img")).to_be_visible()
+    consent = read_consent(folder)
+    assert (consent.name, consent.uses, consent.made_from) == ("Zoë", MARKUP, "photo")
+    press(page, MAKE)
+    says(page, "#making [role=alert]", "has a signer")
+
+    page.reload()
+    open_tab(page, "Create a target")
+    expect(form.get_by_label("Your name")).to_have_value("Zoë")
+    press(page, "Open photo-signer")
+    expect(page.locator("#form-name").get_by_label("Your name")).to_have_value("Zoë")
+    fill(page, repo="zoe/signer")
+    press(page, SHOW)
+    says(page, "#showing table", "One photo")
+    page.locator("#agree input").uncheck()
+    press(page, "Check the form")
+    says(page, "#asking", "has no consent")
+    assert read_consent(folder) is None

@@ -13,12 +13,12 @@ import yaml
 from signreenactor.errors import InputError
 from signreenactor.media.files import new_file
 from signreenactor.target.consent import Consent, PersonConsent, SyntheticConsent, read_consent
-from signreenactor.target.folder import RENDERERS, read_config
+from signreenactor.target.folder import FROM_PHOTO, RENDERERS, read_config
 from signreenactor.target.form import ACCESS, one_line, words
 
 TEMPLATE = Path(__file__).parents[1] / "assets" / "model_card.md"
 CARD, EVALUATION = "README.md", "evaluation.json"
-TAG = "signreenactor-target"
+TAG, PHOTO_TAG = "signreenactor-target", "from-photo"
 LICENCES = (  # as the Hub names them; it calls any other "other"
     *(f"cc-by{terms}-4.0" for terms in ("", "-sa", "-nd", "-nc", "-nc-sa", "-nc-nd")),
     *("cc0-1.0", "mit", "apache-2.0", "openrail"),
@@ -27,6 +27,9 @@ ATTESTATION = (
     "This record is an attestation by whoever published the target. Nobody else has checked it. "
     "If the actor withdraws, the target is to be taken down, but downloads cannot be recalled: "
     "delete your copy."
+)
+FROM_A_PHOTO = (
+    "**Made from one photo.** Nobody was filmed for it. Its body and hands are generated.\n\n"
 )
 NO_CONSENT = (
     "No consent is recorded. This target is private: do not share it. It cannot be published "
@@ -48,17 +51,18 @@ def write_card(folder: Path, name: str | None = None) -> None:
 def card_text(folder: Path, name: str | None = None) -> str:
     """`name` is a built-in's name or a valid Hub id."""
     config = read_config(folder)
-    description = one_line(config["description"])
+    description, photo = one_line(config["description"]), config["_class_name"] == FROM_PHOTO
     consent, evaluation = read_consent(folder), _read_evaluation(folder)
     body = Template(TEMPLATE.read_text("utf-8")).substitute(
         title=_text(name or "A signreenactor target"),
         target=name or "THIS_FOLDER",
         description=_text(description),
         renderer=RENDERERS[config["_class_name"]],
-        consent=_consent_section(consent),
+        consent=FROM_A_PHOTO * photo + _consent_section(consent),
         figures=_figures_section(evaluation),
     )
     metadata = _metadata(description, consent) | _model_index(name or "target", evaluation)
+    metadata["tags"] += [PHOTO_TAG] * photo
     header = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=math.inf)
     return f"---\n{header}---\n\n{body}"
 
@@ -118,7 +122,7 @@ def _consent_section(consent: Consent | None) -> str:
         ("Licence", consent.licence),
         ("To withdraw", consent.withdraw),
         ("Who may download", f"{consent.access.capitalize()}. {ACCESS[consent.access]}"),
-        ("Footage (SHA-256)", consent.footage_sha256),
+        (f"{consent.made_from.capitalize() or 'Footage'} (SHA-256)", consent.footage_sha256),
     )
     return f"This is a real person's likeness.\n\n{record}\n\n{ATTESTATION}"
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from signreenactor.errors import InputError
 from signreenactor.media.files import Location, naming, new_file, open_input
+from signreenactor.target.folder import FROM_PHOTO, read_config
 from signreenactor.target.form import (
     ACCESS,
     QUESTIONS,
@@ -22,6 +23,8 @@ from signreenactor.target.form import (
 RECORD, FOOTAGE_DIGEST = "consent.json", "footage.sha256"
 MOST_BYTES, LONGEST_ANSWER = 100_000, 2000
 NO_LICENCE = "Only the stated uses"
+PHOTO = "photo"
+UNSAID_IF_EMPTY = ("made_from", "footage_sha256")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class PersonConsent:
     withdraw        whom the actor tells to take the target down, and how
     access          who may download it: a key of `form.ACCESS`
     footage_sha256  `Footage.digest` of what it was trained on; empty until it is in a target
+    made_from       PHOTO if that was one photo, whose hash the digest then is
     """
 
     kind: ClassVar[str] = "person"
@@ -42,20 +46,39 @@ class PersonConsent:
     withdraw: str
     access: str
     footage_sha256: str = ""
+    made_from: str = ""
 
 
 @dataclass(frozen=True)
 class SyntheticConsent:
-    """Nobody's likeness. Each of `assets` says "what" it is, where it is "from", and "licence"."""
+    """Nobody's likeness. Each of `assets` says "what" it is, where it is "from", and "licence".
+
+    Only one that is made from a photo has `footage_sha256` and `made_from`.
+    """
 
     kind: ClassVar[str] = "synthetic"
     statement: str
     licence: str
     assets: list[dict[str, str]]
     access: str = "on request"
+    footage_sha256: str = ""
+    made_from: str = ""
 
 
 Consent = PersonConsent | SyntheticConsent
+
+
+def generated_picture() -> SyntheticConsent:
+    """What is recorded for someone who says that a photo is of nobody."""
+    return SyntheticConsent(
+        statement="Its maker states that the picture it was made from is generated, and shows no "
+        "real person. Nobody else has checked this.",
+        licence="Not stated",
+        assets=[
+            {"what": "Face and hair", "from": "One generated picture", "licence": "Not stated"},
+            {"what": "Body and clothes", "from": "A built-in target", "licence": "CC0-1.0"},
+        ],
+    )
 
 
 def read_form(path: Location) -> Consent:
@@ -94,7 +117,8 @@ def read_consent(folder: Path) -> Consent | None:
     text = _read_text(path)
     with naming(path):
         consent = _from_record(text)
-        if isinstance(consent, PersonConsent) and not _is_digest(consent.footage_sha256):
+        tied = isinstance(consent, PersonConsent) or consent.made_from
+        if tied and not _is_digest(consent.footage_sha256):
             raise InputError("does not say which footage it is for; record the consent again")
     return consent
 
@@ -102,11 +126,29 @@ def read_consent(folder: Path) -> Consent | None:
 def write_consent(
     folder: Path, consent: Consent, footage_digest: str, overwrite: bool = False
 ) -> None:
-    if isinstance(consent, PersonConsent):
-        consent = replace(consent, footage_sha256=footage_digest)
-    record = json.dumps({"kind": consent.kind} | asdict(consent), indent=2, ensure_ascii=False)
+    """Whether it is for a photo is the target's to say, not the form's."""
+    source = made_from(folder)
+    tied = isinstance(consent, PersonConsent) or source
+    consent = replace(consent, footage_sha256=footage_digest if tied else "", made_from=source)
+    said = {k: value for k, value in asdict(consent).items() if value or k not in UNSAID_IF_EMPTY}
+    record = json.dumps({"kind": consent.kind} | said, indent=2, ensure_ascii=False)
     with new_file(folder / RECORD, overwrite) as partial:
         partial.write_text(record + "\n", "utf-8")
+
+
+def made_from(folder: Path) -> str:
+    """PHOTO, or nothing, as the target's config.json says."""
+    is_target = (folder / "config.json").exists()
+    return PHOTO if is_target and read_config(folder)["_class_name"] == FROM_PHOTO else ""
+
+
+def check_made_from(folder: Path, consent: Consent) -> None:
+    """A yes to being filmed is not a yes for a photo, and neither may pass for the other."""
+    if consent.made_from != made_from(folder):
+        raise InputError(
+            f"{folder}: its {RECORD} and its config.json differ on whether it was made from a "
+            "photo; its consent must be recorded again"
+        )
 
 
 def trained_on(folder: Path) -> str | None:
@@ -143,7 +185,7 @@ def _from_record(text: str) -> Consent:
     if kind == PersonConsent.kind:
         _check_fields(record, PersonConsent)
         person = consent_from(record | {"agree": "yes"})
-        return replace(person, footage_sha256=record.get("footage_sha256", ""))
+        return replace(person, **{name: record.get(name, "") for name in UNSAID_IF_EMPTY})
     if kind == SyntheticConsent.kind:
         _check_fields(record, SyntheticConsent)
         return _synthetic(SyntheticConsent(**record))

@@ -9,7 +9,7 @@ from huggingface_hub import HfApi, ModelInfo, try_to_load_from_cache
 from huggingface_hub.hf_api import RepoSibling
 
 from signreenactor.errors import InputError
-from signreenactor.target.consent import RECORD, read_consent
+from signreenactor.target.consent import RECORD, check_made_from, read_consent
 from signreenactor.target.contents import CONFIG, LIMITS, PORTRAIT, check_sizes
 from signreenactor.target.folder import WEIGHTS, read_config
 from signreenactor.target.hub_client import ANSWER_SECONDS, hub_client
@@ -92,7 +92,8 @@ def _cached(hub_id: HubId, cache_dir: Path | None) -> Path | None:
 def _check_terms(hub_id: HubId, folder: Path) -> None:
     with named_as(hub_id, folder):
         read_config(folder)
-        consent = read_consent(folder)
+        if consent := read_consent(folder):
+            check_made_from(folder, consent)
     if consent is None:
         raise InputError(f"{hub_id}: has no consent record, so it is refused; tell its publisher")
     if consent.access == "nobody":

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from signreenactor.errors import InputError
 
 EXPLANATION = (
-    "A computer will learn your face, hands and body from your video. This is called a target.",
+    "A computer will learn how you look from your video or photo. This is called a target.",
     "With a target, a person can make new videos that look like you. In them, you sign things "
     "that you never signed. You will not see these videos first.",
     "If the target goes online, everyone can see one picture of you and your answers below. "
-    "Your video does not go online.",
+    "Your video or photo does not go online, but the target has your face in it.",
     "You can change your mind. Then the target must be taken offline. But copies that people "
     "have already downloaded cannot be taken back.",
     "The computer cannot make people follow your rules. It cannot check who filled in this form.",
@@ -61,7 +61,7 @@ QUESTIONS = {
     ),
     "agree": Question(
         "I agree",
-        "Write yes if all this is true: I am the person in the video. I am an adult. "
+        "Write yes if all this is true: I am the person in the video or photo. I am an adult. "
         "I understand this form. I choose this freely.",
         ("agree",),
     ),

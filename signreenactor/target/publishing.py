@@ -12,7 +12,7 @@ from signreenactor.errors import InputError
 from signreenactor.media.files import Location
 from signreenactor.progress import Progress, silent
 from signreenactor.target.card import CARD, card_text
-from signreenactor.target.consent import RECORD, Consent, PersonConsent, read_consent, trained_on
+from signreenactor.target.consent import RECORD, Consent, check_made_from, read_consent, trained_on
 from signreenactor.target.contents import CONFIG, LIMITS, PORTRAIT, check_sizes
 from signreenactor.target.folder import read_config
 from signreenactor.target.form import ACCESS
@@ -120,8 +120,9 @@ def publishable_consent(folder: Path) -> Consent:
         )
     if consent.access not in GATES:
         raise InputError(f"{folder}: its consent says that nobody may download it; keep it offline")
+    check_made_from(folder, consent)
     digest = trained_on(folder)
-    if digest and isinstance(consent, PersonConsent) and digest != consent.footage_sha256:
+    if digest and consent.footage_sha256 not in ("", digest):
         raise InputError(
             f"{folder}: its {RECORD} is for other footage; add this actor's form with "
             "`signreenactor consent --overwrite`"

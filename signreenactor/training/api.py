@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 from signreenactor.errors import InputError
 from signreenactor.footage.cache import INDEX, Cache
 from signreenactor.media.files import Location, Locations
+from signreenactor.media.still import is_still
 from signreenactor.progress import Progress, chosen, silent
-from signreenactor.target.consent import read_form
+from signreenactor.target.consent import Consent, read_form
+from signreenactor.target.store import targets
 from signreenactor.training.choices import PRESETS, RENDERERS
 from signreenactor.training.export import export, refuse_occupied
 from signreenactor.training.run_directory import (
@@ -39,6 +41,7 @@ class Trained:
     path: Path
     steps: int
     notes: tuple[str, ...]
+    from_photo: bool = False
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -53,17 +56,20 @@ def train(
     seed: int = 0,
     renderer: str = "puppet",
     preset: str | None = None,
-    consent: Location | None = None,
+    consent: Location | Consent | None = None,
+    generated: bool = False,
+    body: str | None = None,
     description: str | None = None,
     overwrite: bool = False,
     progress: bool | Progress = True,
     on_preview: Callable[[Path], None] | None = None,
 ) -> Trained:
-    """Make a target from an actor's videos. If it is stopped, the same call goes on.
+    """Make a target from an actor's videos, or from one photo, which takes seconds.
 
-    An exception from `progress` or `on_preview` stops it as Ctrl+C does, with a checkpoint.
+    If training is stopped, the same call goes on. An exception from `progress` or `on_preview`
+    stops it as Ctrl+C does, with a checkpoint. A photo is not trained on, and takes no `minutes`.
 
-    footage      videos or folders of them, or the training cache that an earlier run named
+    footage      videos or folders of them, the training cache of an earlier run, or one photo
     output       the target's folder; checkpoints and previews go in `<output>.training`
     minutes      for fitting and learning, counting earlier runs; tracking is extra, and done once
     steps        train for so many, counting earlier runs; `minutes` then sets only the fit's care
@@ -71,17 +77,30 @@ def train(
     renderer     "head2head" for the paper's
     preset       "cpu" or "gpu": the size of the networks; by default, to suit this machine
     consent      the actor's form, without which the target cannot be published
+    generated    states that the photo is of no real person; a photo needs this or `consent`
+    body         for a photo, the built-in whose body it gets; by default, one to suit it
     description  one line for the model card
     on_preview   is given the path of each preview picture
     """
     _check_settings(minutes, steps, seed, renderer, preset)
-    folder, agreement = Path(output).expanduser().resolve(), consent and read_form(consent)
+    folder = Path(output).expanduser().resolve()
+    agreement = consent if isinstance(consent, Consent) else consent and read_form(consent)
     refuse_occupied(folder, overwrite)
     given = [footage] if isinstance(footage, str | PathLike) else list(footage)
     paths = [Path(location).expanduser() for location in given]
     for path in paths:
         if not path.exists():  # a typo must not wait for a download
-            raise InputError(f"{path}: no such file or folder; give the actor's videos")
+            raise InputError(f"{path}: no such file or folder; give the actor's videos or photo")
+    if any(map(is_still, paths)):
+        _check_photo_settings(paths, bool(agreement), generated, body, renderer)
+        from signreenactor.training.photo.api import make_from_photo
+
+        made = make_from_photo(
+            paths[0], folder, agreement or None, body, description, chosen(progress)
+        )
+        return Trained(folder, 0, tuple(made), from_photo=True)
+    if generated or body:
+        raise InputError(f"{paths[0]}: is not a photo; only a photo takes --generated or --body")
     from signreenactor.training.perceptual import weights_file
     from signreenactor.training.trainer import processes, train_module
 
@@ -139,6 +158,27 @@ def _check_settings(
         raise InputError(f"{renderer}: no such renderer; choose {' or '.join(RENDERERS)}")
     if preset not in (None, *PRESETS):
         raise InputError(f"{preset}: no such preset; choose {' or '.join(PRESETS)}")
+
+
+def _check_photo_settings(
+    paths: list[Path], consent: bool, generated: bool, body: str | None, renderer: str
+) -> None:
+    photo, names = next(filter(is_still, paths)), [info.name for info in targets()]
+    if len(paths) > 1:
+        raise InputError(f"{photo}: is a photo; give one photo by itself, or only videos")
+    if consent and generated:
+        raise InputError(
+            f"{photo}: is of a person or of nobody; give --consent or --generated, not both"
+        )
+    if not (consent or generated):
+        raise InputError(
+            f"{photo}: a person's face makes them appear to say whatever is signed; add their form "
+            "with --consent FORM, or --generated if the picture is of no real person"
+        )
+    if body not in (None, *names):
+        raise InputError(f"{body}: not a built-in; choose {', '.join(names)}")
+    if renderer != "puppet":
+        raise InputError(f"{renderer}: needs footage; a photo can only become a puppet")
 
 
 def _cached(footage: list[Path], progress: Progress) -> tuple[Cache, list[str]]:

@@ -10,7 +10,14 @@ from typing import Any
 import gradio as gr
 
 from signreenactor.errors import InputError
-from signreenactor.target.consent import PersonConsent, consent_from, read_consent, trained_on
+from signreenactor.target.consent import (
+    PHOTO,
+    PersonConsent,
+    consent_from,
+    made_from,
+    read_consent,
+    trained_on,
+)
 from signreenactor.target.consent_commands import add_consent, remove_consent
 from signreenactor.target.contents import CONFIG
 from signreenactor.target.form import ACCESS, EXPLANATION, QUESTIONS, words
@@ -36,7 +43,7 @@ class ConsentStep:
         gr.HTML(messages.step(2, "Ask the signer"))
         gr.Markdown("**The person in the videos reads this, and fills in the form.**")
         gr.Markdown("\n".join(f"- {paragraph}" for paragraph in EXPLANATION))
-        self.form = {key: _field(key) for key in QUESTIONS}
+        self.form = {key: form_field(key) for key in QUESTIONS}
         check = gr.Button(CHECK, variant="primary")
         self._job = Job("asking")
         self._job.starts_on(check.click)
@@ -124,7 +131,13 @@ class ConsentStep:
         if isinstance(saved, PersonConsent):  # noted, so that a tick taken out can be put back
             run.visit.memory[key] = words(saved.name)
         same_name = run.visit.memory.get(key) == words(name)
-        if footage := self.footage.given(run):
+        if made_from(folder) == PHOTO:
+            if not same_name:
+                raise OtherActor(
+                    f"{folder}: was made from a photo, with another form or none. Make it again "
+                    'under "From one photo", so that the form is tied to the right person.'
+                )
+        elif footage := self.footage.given(run):
             if footage_digest(footage) != trained_on(folder):
                 raise OtherActor(
                     f"{folder}: was trained on other videos than those in step 1, so this form "
@@ -190,13 +203,14 @@ def refuse_unseen_form(folder: Path, saved: Answers) -> None:
         )
 
 
-def _field(key: str) -> Any:
+def form_field(key: str, prefix: str = "") -> Any:
+    """`prefix` keeps the ids of a second form apart."""
     label, about, _ = QUESTIONS[key]
     if key == "agree":
         return gr.Checkbox(
-            label=label, info=about.replace("Write yes", "Tick this"), elem_id="agree"
+            label=label, info=about.replace("Write yes", "Tick this"), elem_id=f"{prefix}agree"
         )
     if key == "access":
         choices = [(f"{access.capitalize()}. {what}", access) for access, what in ACCESS.items()]
-        return gr.Radio(choices, label=label, elem_id="access")
-    return gr.Textbox("", label=label, info=about, elem_id=f"form-{key}")
+        return gr.Radio(choices, label=label, elem_id=f"{prefix}access")
+    return gr.Textbox("", label=label, info=about, elem_id=f"{prefix}form-{key}")

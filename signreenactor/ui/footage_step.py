@@ -11,6 +11,7 @@ from signreenactor.errors import InputError
 from signreenactor.footage.cache import INDEX, Cache
 from signreenactor.footage.check.report import MOST_NAMED, SUMMARIES, FootageReport
 from signreenactor.footage.chunks import find_videos
+from signreenactor.media.still import is_still
 from signreenactor.media.video.container import survey
 from signreenactor.ui import fields, messages
 from signreenactor.ui.errors import for_the_page
@@ -42,6 +43,8 @@ class FootageStep:
         for path in footage:
             if not path.exists():
                 raise InputError(f"{path}: no such folder; check the spelling in step 1")
+            if is_still(path):
+                raise InputError(f'{path}: is a photo; give it under "From one photo"')
         return footage
 
     def required(self, run: Run) -> list[Path]:

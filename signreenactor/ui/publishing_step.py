@@ -8,7 +8,7 @@ import gradio as gr
 import signreenactor
 from signreenactor.errors import InputError
 from signreenactor.target.card import EVALUATION
-from signreenactor.target.consent import PersonConsent, read_consent
+from signreenactor.target.consent import PHOTO, PersonConsent, made_from, read_consent
 from signreenactor.target.folder import read_config
 from signreenactor.target.form import QUESTIONS
 from signreenactor.target.publishing import Publication
@@ -78,6 +78,8 @@ def _as_seen(folder: Path, plan: Publication) -> str:
         rows |= {QUESTIONS[key].label: getattr(consent, key) for key in shown}
     elif consent:
         rows |= {"Synthetic": consent.statement, "Licence": consent.licence}
+    if made_from(folder) == PHOTO:
+        rows["Made from"] = "One photo. Its face and hair are part of the download."
     if (folder / EVALUATION).exists():
         rows["Figures"] = "The results of its evaluation"
     megabytes = sum(plan.files.values()) / 1e6

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from signreenactor.errors import InputError
 from signreenactor.footage.storage import cache_home
@@ -25,10 +26,10 @@ class Resuming:
     def __init__(self) -> None:
         self._listing, self._opening = Job("earlier", at_once=True), Job("resuming")
 
-    def connect(self, training: TrainingStep) -> None:
+    def connect(self, training: TrainingStep, *endings: Any) -> None:
         self.training, self.footage = training, training.footage
         self._listing.does(self.offer, unwatched=[training.output])
-        self._listing.starts_on(training.ended, training.output.blur)
+        self._listing.starts_on(*endings, training.ended, training.output.blur)
         outputs = [*self.footage.inputs, *training.consent.form.values(), *training.inputs]
         self._opening.does(self.open, outputs=outputs)
 
@@ -46,13 +47,13 @@ class Resuming:
                 f"Training of {folder} is paused. {kept_progress(folder, kept.minutes)}"
             )
             + messages.actions(
-                _open_button(folder), messages.button("Forget it", "earlier", FORGET + str(folder))
+                open_button(folder), messages.button("Forget it", "earlier", FORGET + str(folder))
             )
             for folder, kept in paused.items()
         ]
         if done := [folder for folder in dict.fromkeys(folders) if folder not in paused]:
             offers.append(
-                messages.caption("Your targets") + messages.actions(*map(_open_button, done))
+                messages.caption("Your targets") + messages.actions(*map(open_button, done))
             )
         return "".join(offers)
 
@@ -87,5 +88,5 @@ def _with_footage_at_hand(folder: Path, kept: own_targets.Unfinished) -> own_tar
     return replace(kept, files=[], folder="")
 
 
-def _open_button(folder: Path) -> str:
+def open_button(folder: Path) -> str:
     return messages.button(f"Open {folder.name}", "resuming", str(folder))

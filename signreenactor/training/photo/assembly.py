@@ -1,0 +1,74 @@
+"""From a portrait and a built-in to a calibrated puppet."""
+
+import numpy as np
+
+from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.collision_proxies import collision_proxies
+from signreenactor.rendering.mesh import RiggedMesh, from_arrays
+from signreenactor.training.photo.blank import face_and_body, true_landmarks
+from signreenactor.training.photo.body import recoloured, top_colour
+from signreenactor.training.photo.editing import (
+    SKIN,
+    Atlas,
+    islands,
+    triangle_materials,
+)
+from signreenactor.training.photo.expressions import emphasised
+from signreenactor.training.photo.eyes import with_eyes
+from signreenactor.training.photo.hair import with_hair
+from signreenactor.training.photo.matting import Matte
+from signreenactor.training.photo.portrait import Portrait
+from signreenactor.training.photo.retouching import retouch
+from signreenactor.training.photo.shape import HeadSpace, fit_face, reshaped
+from signreenactor.training.photo.texturing import (
+    face_texture,
+    hair_texture,
+    in_place,
+    magnified,
+    on_neck,
+    with_soft_light,
+)
+
+LIT_SKIN = 0.9  # the lamps show skin that faces the camera at this share of its texture
+
+
+def assemble(
+    built_in: RiggedMesh, proportions: Proportions, portrait: Portrait, matte: Matte
+) -> tuple[RiggedMesh, Proportions]:
+    base = face_and_body(built_in)
+    space, face = HeadSpace.of(base.rest_points), true_landmarks(base)
+    fit = fit_face(base, face, proportions.expressions, portrait)
+    photo = retouch(portrait, matte, fit.smile)
+    mesh, expressions = reshaped(base, face, proportions.expressions, fit.neutral)
+
+    places, pieces = space(base.vertices), islands(base)
+    mesh, expressions = emphasised(mesh, expressions, places)
+    skin, level = triangle_materials(base) == SKIN, places[base.triangles, 1].mean(1)
+    front = pieces == np.bincount(pieces[skin & (level < 0.2)]).argmax()
+    across = abs(places[base.triangles, 0].mean(1))
+    outside = front | (skin & np.isin(pieces, pieces[skin & (level > 0.8) & (across < 0.3)]))
+    albedo = (photo.skin / LIT_SKIN).clip(0, 250)
+    top = top_colour(portrait, matte, photo.skin)
+    atlas = Atlas(recoloured(base, ~outside, skin & (level > 0.8), albedo, top))
+
+    mesh, uvs = _lit_by_photo(with_soft_light(mesh), outside), mesh.uvs.copy()
+    for island in (pieces == piece for piece in np.unique(pieces[outside])):
+        layout = magnified(base, island, space) if front[island].any() else in_place(base, island)
+        picture = face_texture(base, mesh, island, layout, fit, photo)
+        uvs[mesh.uv_triangles[island]] = layout + atlas.add(picture)
+    on_face = front & (on_neck(places)[base.triangles] < 1).any(1)
+    mesh = with_hair(mesh._replace(uvs=uvs), space, on_face, fit, portrait, matte.opacity)
+    sheet = np.arange(len(mesh.triangles)) >= len(base.triangles)
+    picture, corner = hair_texture(mesh, sheet, photo.hair, matte.opacity)
+    mesh.uvs[len(base.uvs) :] += atlas.add(picture) - corner
+    mesh = with_eyes(mesh, fit.neutral, atlas, portrait, photo.skin)
+    mesh = mesh._replace(texture=atlas.texture).as_stored()
+    own = {"expressions": expressions} | collision_proxies(mesh)
+    return from_arrays(proportions._asdict() | own | mesh._asdict())
+
+
+def _lit_by_photo(mesh: RiggedMesh, triangles: np.ndarray) -> RiggedMesh:
+    materials, exposure = mesh.materials.copy(), mesh.exposure.copy()
+    materials[mesh.triangles[triangles]] = len(mesh.light_maps) - 1
+    exposure[mesh.triangles[triangles]] = 1
+    return mesh._replace(materials=materials, exposure=exposure)

@@ -1,0 +1,148 @@
+"""Paint the photo onto the head."""
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from signreenactor.motion import landmarks as lm
+from signreenactor.motion.curves import smoothstep
+from signreenactor.rendering.drawing import Posed, light
+from signreenactor.rendering.filling import filled, grown
+from signreenactor.rendering.interpolation import texels_under
+from signreenactor.rendering.mesh import RiggedMesh
+from signreenactor.rendering.skinning import vertex_normals
+from signreenactor.training.photo.editing import SKIN
+from signreenactor.training.photo.expressions import under_brows
+from signreenactor.training.photo.portrait import FACE, blurred
+from signreenactor.training.photo.retouching import Retouched
+from signreenactor.training.photo.shape import FaceFit, HeadSpace
+
+MARGIN = 4  # texels around an island
+RELIGHTING = 0.7  # the power of the lamps' shading that a turn or an expression adds to the photo's
+JAW = 0.66, 0.8  # where level plus depth, in the head's space, passes from the jaw to the neck
+JAW_SHADOW, SHADOW_HUE = 0.1, np.array([0.68, 0.92, 1.04])  # skin in shadow is redder
+SOCKET_LIGHT = 0.4  # a deep shadow under the brows looks like a furrow
+GRAIN = 0.012  # of skin that the photo does not show
+
+
+def with_soft_light(mesh: RiggedMesh) -> RiggedMesh:
+    """A last material, for what has the photo's own shading. Its light is never below 1."""
+    lamps = mesh.light_maps[SKIN]
+    total = (lamps[..., :3] + lamps[..., 3:6]).mean(-1, keepdims=True)
+    soft = np.maximum(total / total.max(), 0.3) ** RELIGHTING
+    soft = soft / soft.min() * np.repeat([0.5, 0.5, 0], [3, 3, 1])
+    return mesh._replace(
+        light_maps=np.concatenate([mesh.light_maps, soft[None]]),
+        shadow_tints=np.vstack([mesh.shadow_tints, mesh.shadow_tints[SKIN]]),
+    ).as_stored()
+
+
+def resting_light(mesh: RiggedMesh) -> np.ndarray:
+    """(V, 3): each vertex's light when nothing moves."""
+    return light(mesh, Posed.still(mesh, mesh.vertices)).lit[:, :3]
+
+
+def on_neck(places: np.ndarray) -> np.ndarray:
+    """From 0 to 1, for places in a built-in's head space."""
+    return smoothstep(places[:, 1] + places[:, 2].clip(0), *JAW)
+
+
+def magnified(mesh: RiggedMesh, island: np.ndarray, space: HeadSpace) -> np.ndarray:
+    """(T, 3, 2): the island's layout, as fine as the portrait on the face, and coarser beyond."""
+    uvs, places = mesh.uvs[mesh.uv_triangles[island]], mesh.vertices[mesh.triangles[island]]
+    distances = np.linalg.norm(places - mesh.rest_points[lm.NOSE_TIP], axis=-1) / space.unit
+    offsets = uvs - uvs.reshape(-1, 2)[distances.argmin()]
+    radii = np.linalg.norm(offsets, axis=-1) + 1e-6
+    knots = np.linspace(0, 100, 12)
+    reach = np.percentile(distances, knots)
+    reach = np.minimum(reach - reach[0], 0.6 + 0.3 * (reach - 0.6))
+    layout = offsets / radii[..., None]
+    layout *= 1.15 * FACE * np.interp(radii, np.percentile(radii, knots), reach)[..., None]
+    return layout - layout.min((0, 1)) + MARGIN
+
+
+def in_place(mesh: RiggedMesh, island: np.ndarray) -> np.ndarray:
+    """(T, 3, 2): the island's own layout."""
+    layout = mesh.uvs[mesh.uv_triangles[island]]
+    return layout - layout.min((0, 1)) + MARGIN
+
+
+def face_texture(
+    base: RiggedMesh,
+    mesh: RiggedMesh,
+    island: np.ndarray,
+    layout: np.ndarray,
+    fit: FaceFit,
+    photo: Retouched,
+) -> np.ndarray:
+    """`base` is the mesh before it was reshaped and relit."""
+    where, found, shares = texels_under(layout)
+
+    def at_texels(values: np.ndarray, corners: np.ndarray = base.triangles) -> np.ndarray:
+        return np.einsum("nc,nc...->n...", shares, values[corners[island][found]])
+
+    def sampled(picture: np.ndarray, places: np.ndarray) -> np.ndarray:
+        layers = np.moveaxis(np.atleast_3d(picture), -1, 0).astype(np.float32)
+        rows_first = places[:, 1::-1].T
+        return np.column_stack(
+            [ndimage.map_coordinates(a, rows_first, order=1, mode="nearest") for a in layers]
+        )
+
+    places = at_texels(HeadSpace.of(base.rest_points)(base.vertices))
+    pixels, own = (
+        at_texels(fit.in_photo),
+        sampled(base.texture, at_texels(base.uvs, base.uv_triangles)),
+    )
+    # The sides of the face are a few pixels wide in the photo, and would be drawn out in streaks.
+    normals = vertex_normals(np.float32(fit.in_photo), base.triangles)
+    steep = smoothstep(at_texels(normals[:, 2]), -0.45, -0.15) * smoothstep(places[:, 2], 0.08, 0.2)
+    neck, colour = on_neck(places)[:, None], sampled(photo.face, pixels)
+    broad, inward = blurred(photo.face, 0.012), pixels.copy()
+    inward[:, 0] -= np.sign(places[:, 0]) * FACE * 0.6 * (places[:, 2] - 0.1).clip(0)
+    detail = sampled(((photo.face + 8) / (broad + 8)).clip(0.88, 1.12), inward)
+    colour += steep[:, None] * (sampled(broad, pixels) * detail - colour)
+    shade = np.sqrt(at_texels(resting_light(base)).mean(1, keepdims=True)).clip(0.3)
+    under_jaw = smoothstep(places[:, 1:2] + 0.8 * places[:, 2:].clip(0), 1.25, 0.75)
+    shade *= 1 - JAW_SHADOW * under_jaw
+    tone = photo.skin + 0.4 * under_jaw * (
+        sampled(blurred(photo.face, 0.06), pixels) - photo.skin
+    ).clip(None, 0)
+    colour += neck * (tone * (shade / 0.92) ** SHADOW_HUE - colour)
+    noise = cv2.GaussianBlur(
+        np.random.default_rng(0).normal(size=layout.max((0, 1)).astype(int)[::-1] + MARGIN),
+        (0, 0),
+        1,
+    )
+    grain = GRAIN * noise[where][:, None] / noise.std()
+    colour *= 1 + grain * np.maximum(np.maximum(neck, steep[:, None]), 0.4)
+
+    texture, known = np.zeros((*noise.shape, 6), np.float32), np.zeros(noise.shape, bool)
+    creases = np.maximum(own[:, 4:5], 255 * 0.8 * sampled(photo.folds, pixels))
+    shadow = 1 - sampled(blurred(photo.face.mean(-1), 0.008), pixels) / photo.skin.mean()
+    shadow = under_brows(places)[:, None] * shadow.clip(0, 0.45)
+    creases = np.maximum(creases, 255 * shadow)
+    colour *= 1 + SOCKET_LIGHT * shadow
+    solid = np.full_like(creases, 255)
+    texture[where] = np.hstack(
+        [colour / np.sqrt(at_texels(resting_light(mesh))), 0 * solid, creases, solid]
+    )
+    known[where] = True
+    return filled(texture, known)
+
+
+def hair_texture(
+    mesh: RiggedMesh, sheet: np.ndarray, colour: np.ndarray, opacity: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For these triangles, whose uvs are the portrait's pixels; and its corner in the portrait."""
+    layout = mesh.uvs[mesh.uv_triangles[sheet]]
+    where, found, shares = texels_under(layout)
+    lighting, known = np.zeros_like(colour), np.zeros(opacity.shape, bool)
+    lighting[where] = np.einsum(
+        "nc,nci->ni", shares, resting_light(mesh)[mesh.triangles[sheet][found]]
+    )
+    known[where] = True
+    shown = grown(known, 1) & grown(opacity > 0.004, 2)
+    albedo = shown[..., None] * colour / np.sqrt(filled(lighting, known))
+    texture = np.dstack([albedo, 0 * opacity, 0 * opacity, 255 * opacity * shown])
+    (left, top), (right, bottom) = layout.min((0, 1)).astype(int), layout.max((0, 1)).astype(int)
+    return texture[top : bottom + 2, left : right + 2], np.array([left, top])
