@@ -19,7 +19,7 @@ from signreenactor import identity
 from signreenactor.footage.chunks import track_footage
 from signreenactor.progress import silent
 from signreenactor.target.consent import read_consent, write_consent
-from signreenactor.target.store import BUILT_IN
+from signreenactor.target.store import BUILT_IN, targets
 from signreenactor.training.api import Trained
 from signreenactor.training.run_directory import CHECKPOINT, Effort, run_directory_of, write_effort
 from signreenactor.ui.footage_step import footage_digest
@@ -243,7 +243,7 @@ def test_paused_training_keeps_its_form_even_one_filled_in_meanwhile(
     says(page, "#training", "Who may download: nobody")
     assert read_consent(folder).access == "nobody" and training.calls[-1]["minutes"] == 7
     page.reload()
-    expect(page.locator("#signers label")).to_have_text(["navy", "sky", "mine"])
+    expect(page.locator("#signers label")).to_have_text([*(t.name for t in targets()), "mine"])
 
 
 def test_a_model_in_a_folder_lasts_while_its_name_is_on_screen(page, tmp_path):

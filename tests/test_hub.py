@@ -200,7 +200,8 @@ def test_one_command_publishes_the_built_ins_and_they_are_listed(hub, folder, lo
     hub.add("max/odd", {"README.md": b"---\ntags: [signreenactor-target]\ndescription: [1]\n---\n"})
     log_in(None)
     listed = {info.name: info for info in targets(hub=True)}
-    assert list(listed)[2:] == ["zoe/signreenactor-navy", "zoe/signreenactor-sky", ID, "max/odd"]
+    names = [info.name for info in targets()]
+    assert list(listed) == [*names, *(f"zoe/signreenactor-{n}" for n in names), ID, "max/odd"]
     assert listed["zoe/signreenactor-sky"].description == listed["sky"].description
     open_target("zoe/signreenactor-navy")
     assert main(["targets", "--hub"]) == 0

@@ -6,7 +6,7 @@ from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh, from_arrays
 from signreenactor.training.photo.blank import face_and_body, true_landmarks
-from signreenactor.training.photo.body import recoloured, top_colour
+from signreenactor.training.photo.body import backdrop, recoloured, top_colour
 from signreenactor.training.photo.editing import (
     SKIN,
     Atlas,
@@ -62,7 +62,7 @@ def assemble(
     picture, corner = hair_texture(mesh, sheet, photo.hair, matte.opacity)
     mesh.uvs[len(base.uvs) :] += atlas.add(picture) - corner
     mesh = with_eyes(mesh, fit.neutral, atlas, portrait, photo.skin)
-    mesh = mesh._replace(texture=atlas.texture).as_stored()
+    mesh = mesh._replace(texture=atlas.texture, background=backdrop(base)).as_stored()
     own = {"expressions": expressions} | collision_proxies(mesh)
     return from_arrays(proportions._asdict() | own | mesh._asdict())
 

@@ -13,12 +13,13 @@ from signreenactor.training.photo.retouching import lab
 from signreenactor.training.photo.shape import brow_heights
 
 SLIGHT, BROAD = ("navy", "lilac"), ("teal", "sky")  # built-ins: for lighter skin, and for darker
-DARK_SKIN = 48  # CIELAB lightness
+DARK_SKIN = 55  # CIELAB lightness
 BEARD, CHEEKS = [167, 393, 165, 391, 199, 208, 428, 211, 431], [50, 280, 101, 330]
 # The jaw's and nose's widths in eye spans, the beard's lightness against the cheeks', and the
 # brows' height: where they say nothing of the build, and a step toward a broad one.
 BETWEEN_BUILDS, TOWARD_BROAD = np.array([1.25, 0.47, 0.86, 0.22]), [0.06, 0.04, -0.1, -0.04]
 LONG_HAIR = 0.15  # square face heights below the ears
+BACKDROP = np.array([128, 148, 158])  # against which skin and hair of any colour stand out
 PLAIN_TOP = np.array([44.0, 56, 86])  # for a photo that shows none
 LEAST_CLOTH = 0.015  # square face heights
 LEAST_CONTRAST = 22  # CIELAB units between top and skin, or hands are lost against the top
@@ -57,6 +58,10 @@ def top_colour(portrait: Portrait, matte: Matte, skin: np.ndarray) -> np.ndarray
     while np.linalg.norm(lab(colour) - lab(skin)) < LEAST_CONTRAST:
         colour = colour + 0.1 * ((255 if skin.mean() < 90 else 0) - colour)
     return colour.clip(*DYES)
+
+
+def backdrop(mesh: RiggedMesh) -> np.ndarray:
+    return (mesh.background * (BACKDROP / np.median(mesh.background, (0, 1)))).clip(0, 255)
 
 
 def texels_of(mesh: RiggedMesh, triangles: np.ndarray) -> np.ndarray:
