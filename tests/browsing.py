@@ -7,11 +7,13 @@ import shutil
 import threading
 import time
 from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from serving import serving
 
+from signreenactor.pipeline.capture import Capture
 from signreenactor.pipeline.result import Result
 from signreenactor.review.report import Report
 from signreenactor.ui import reenacting
@@ -19,6 +21,7 @@ from signreenactor.ui import reenacting
 CHROMIUM = shutil.which("chromium")
 FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 PATIENCE = 90  # seconds; the first result waits for numba's compiler
+PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
 MARKUP = "<img src=x onerror=alert(1)> ${1+1} {{a}} **b**"
 
 expect.set_options(timeout=1000 * PATIENCE)
@@ -95,12 +98,16 @@ def copying(monkeypatch):
     """In place of reenacting, a copy of the source. `calls` has each call's signer and settings."""
     work = SlowWork()
 
-    def reenact(source, signer, output, *, progress, **settings):
-        work.calls.append(settings | {"source": source, "signer": signer})
-        shutil.copy(source, output)
+    def reenact(kept, signers, output, *, progress, **settings):
+        work.calls.append(settings | {"source": kept.source, "signer": signers[0]})
+        shutil.copy(kept.source, output)
         work.wait(progress, "Tracking")
         return Result(output, Report(1))
 
+    def capture(source, *_, **__):
+        return Capture(source, (SimpleNamespace(times=[0]),), (None,), 1, (0, 1))
+
+    monkeypatch.setattr(reenacting, "capture", capture)
     monkeypatch.setattr(reenacting, "reenact", reenact)
     return work
 

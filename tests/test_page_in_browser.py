@@ -8,7 +8,8 @@ import zipfile
 import av
 import httpx
 import pytest
-from browsing import MARKUP, button, eventually, give, open_tab, press, saved, says
+from browsing import MARKUP, PHONE, button, eventually, give, open_tab, press, saved, says
+from PIL import Image
 from playwright.sync_api import expect
 from serving import excerpt, files_of, pictures, stored
 from video_forms import encode
@@ -22,7 +23,6 @@ from signreenactor.ui.hosting import PUBLIC
 
 pytest_plugins = ["browsing", "stand_in_hub"]
 DELETE = "Delete my videos now"
-PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
 HOSTING = PUBLIC
 
 
@@ -211,6 +211,9 @@ def test_identity_shows_an_independent_judge_and_only_the_clip_on_screen(page, t
     says(page, "#chances", "synthetic-1 (true)")
     page.wait_for_function("document.querySelector('#lights video')?.currentTime > 0")
     steered = saved(page, "changed clip", tmp_path)
+    page.get_by_role("radio", name="A person").check()
+    says(page, "#comparing", "no fingers")
+    page.get_by_role("radio", name="Dots").check()
 
     press(page, "Use my own files")
     give(page, "#own-clip", clip := corpus / "synthetic-1" / "sign-01_2.trc")
@@ -237,3 +240,23 @@ def test_identity_shows_an_independent_judge_and_only_the_clip_on_screen(page, t
     says(page, "#comparing", "Show the result")
     expect(page.get_by_label("Clip", exact=True)).to_have_value(re.compile("^synthetic-1/"))
     assert stored() == []
+
+
+def test_shape_background_and_top_are_chosen_by_sight_and_drawn(visitor, waving, tmp_path):
+    page = visitor(**PHONE)
+    write_pose(tmp_path / "wave.pose", waving(2))
+    Image.new("RGB", (40, 30), (200, 0, 0)).save(tmp_path / "red.png")
+    give(page, "#source", tmp_path / "wave.pose")
+    press(page, "Shape, background")
+    page.get_by_role("radio", name="Wide", exact=True).check()
+    page.locator("#backdrop").get_by_role("radio", name="Green").check()
+    page.locator("#top").get_by_role("radio", name="White").check()
+    swatch = "span => getComputedStyle(span, '::before').backgroundColor"
+    assert page.locator("#backdrop .selected span").evaluate(swatch) == "rgb(47, 158, 85)"
+    reenacted(page, "1280x720 pixels, with another background, with another top")
+    picture = pictures(saved(page, "Download", tmp_path))[0].astype(int)
+    assert picture.shape == (720, 1280, 3) and picture[400, 640].min() > 120
+    assert abs(picture[360, 20] - (47, 158, 85)).max() < 6
+    give(page, "#background", tmp_path / "red.png")
+    reenacted(page, "wave.pose")
+    assert abs(pictures(saved(page, "Download", tmp_path))[0, 360, 20] - [200, 0, 0]).max() < 6

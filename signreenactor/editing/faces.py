@@ -9,7 +9,7 @@ _LIPS_FREE = {"press": 0, "roll": 0, "pucker": 0, "funnel": 0, "chin_up": 0}
 FACES: dict[str, dict[str, dict[str, float]]] = {
     "brows": {
         "relaxed": {},
-        "raised": {"brow": 1, "inner_brows_up": 0.8},
+        "raised": {"brow": 1.2, "inner_brows_up": 0.35},
         "furrowed": {"brow": -1},
         "worried": {"brow": -0.3, "inner_brows_up": 1},
     },

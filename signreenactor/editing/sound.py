@@ -24,13 +24,13 @@ def spliced_sound(sound: Iterable[av.AudioFrame], timeline: Timeline) -> Iterato
             first, stop = max(start, at), min(end, at + frame.samples)
             if first < stop:
                 while (gap := min(result_start - position, SOUND_RATE)) > 0:
-                    yield _frame(np.zeros((2, gap), np.float32), position)
+                    yield sound_frame(np.zeros((2, gap), np.float32), position)
                     position += gap
-                yield _frame(frame.to_ndarray()[:, first - at : stop - at].copy(), position)
+                yield sound_frame(frame.to_ndarray()[:, first - at : stop - at].copy(), position)
                 position += stop - first
 
 
-def _frame(samples: np.ndarray, position: int) -> av.AudioFrame:
+def sound_frame(samples: np.ndarray, position: int) -> av.AudioFrame:
     frame = av.AudioFrame.from_ndarray(samples, "fltp", "stereo")
     frame.sample_rate, frame.time_base, frame.pts = SOUND_RATE, Fraction(1, SOUND_RATE), position
     return frame

@@ -15,7 +15,9 @@ REPLACE, NEW_VERSION = "Replace the target or the form in this folder", "Add a n
 ADD_FORM, OUTPUT, TOKEN = "Only add the form", "Save it in this folder", "Hub token"
 EDITS = "Trim, hide a name, add subtitles"
 SOUND, TRIM, REDACT = "Keep the sound", "Keep only this part", "Hide these parts"
-BACKGROUND, TOP = "Background", "Colour of the top"
+SHAPE, BACKGROUND, TOP = "Shape", "Background", "Colour of the top"
+PERSON = "Who is in the new video"
+TWO_PEOPLE, ONE_PERSON = "If two people sign", "It is one person"
 
 # Patterns, and what the page says in their place. The first that matches a phrase wins.
 WORDING = {
@@ -28,6 +30,12 @@ WORDING = {
     r"leave out --background": f'leave "{BACKGROUND}" as it is, with no picture',
     r"leave out --top": f'leave "{TOP}" as it is',
     r"use --subtitles": f'give the video, or an .srt file, under "{EDITS}"',
+    r"use --person one": f'choose "{ONE_PERSON}" under "{TWO_PEOPLE}"',
+    r"leave out --person": f'choose "Both" under "{TWO_PEOPLE}"',
+    r"--person\b": f'"{PERSON}"',
+    r"--size\b": f'"{SHAPE}"',
+    r"--background\b": f'"{BACKGROUND}"',
+    r"--top\b": f'"{TOP}"',
     r"--trim\b": f'"{TRIM}"',
     r"--redact\b(?!-)": f'"{REDACT}"',
     r"`signreenactor evaluate --save`": "an evaluation",

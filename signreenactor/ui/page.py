@@ -20,7 +20,8 @@ from signreenactor.ui.routes import app_settings
 from signreenactor.ui.signers import Signers
 
 ASSETS = Path(__file__).parents[1] / "assets" / "page"
-SCRIPTS = "visit.js", "job.js", "files.js", "camera.js", "page.js"
+SCRIPTS = ["visit.js", "job.js", "files.js", "camera.js", "page.js"]
+SCRIPTS += ["strip.js", "panes.js", "editor.js"]
 AT_ONCE, MOST_WAITING = 4, 64  # visitors whose work runs, and requests in the queue
 OWN_COMPUTER = (
     '<p class="notice">This page runs on <b>your computer</b>. Your videos stay here.</p>'
@@ -75,7 +76,7 @@ def launch(page: gr.Blocks, **server: Any) -> None:
         mcp_server=False,
         footer_links=[],
         theme=_theme(),
-        css_paths=ASSETS / "page.css",
+        css_paths=[ASSETS / "page.css", ASSETS / "editor.css"],
         head=f"<script>{scripts}</script>",
         app_kwargs=app_settings(hosting) | {"middleware": [] if hosting.public else [own_names]},
         **server,

@@ -13,6 +13,7 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route
 
 from signreenactor.pipeline import EXAMPLE
+from signreenactor.ui.editor_routes import editor_route
 from signreenactor.ui.hosting import Hosting
 from signreenactor.ui.visits import Visit, visit_of
 
@@ -37,6 +38,7 @@ def app_settings(hosting: Hosting) -> dict[str, Any]:
         Route("/gradio_api/upload", upload, methods=["POST"]),
         Route("/visit", _status, methods=["GET", "POST", "DELETE"]),
         Route("/visit/stop/{run}", _stop, methods=["POST"]),
+        editor_route(),
         Route("/example.mp4", lambda _: FileResponse(EXAMPLE)),
     ]
     return {"routes": routes, "dependencies": [Depends(_refuse_urls)]}

@@ -46,7 +46,7 @@ class SignerPicker:
             container=False,
             elem_id="signers",
         )
-        self._portraits = gr.HTML(_style(cards), elem_id="portraits")
+        self._portraits = gr.HTML(_style(cards), elem_classes="styles")
         about = gr.HTML(_about(cards, DEFAULT_TARGET), elem_id="about-signer")
         gr.on(
             [self.choice.change, self.cards.change],

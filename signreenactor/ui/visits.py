@@ -33,7 +33,7 @@ class Visit:
 
     def __init__(self) -> None:
         self.folder = root() / secrets.token_hex()
-        self.memory: dict[str, Any] = {}
+        self.memory: dict[Any, Any] = {}
         self.readers: set[str] = set()
         self.stopped: set[str] = set()
         self.touch()

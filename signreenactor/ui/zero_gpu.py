@@ -53,7 +53,7 @@ class LentGpuSigner:
 
     def __init__(self, folder: Path, signer: Signer, gpu: LentGpu) -> None:
         self.proportions, self.hem, self.changes = signer.proportions, signer.hem, signer.changes
-        self._folder, self._gpu = folder, gpu
+        self.on_cpu, self._folder, self._gpu = signer, folder, gpu
         self._visitor = copy_context()
 
     def check(self, source: Path, frames: int, rate: float) -> None:

@@ -7,10 +7,26 @@ const CAMERA_FAULTS = {
   NotFoundError: "No camera was found. Upload a video instead.",
   NotReadableError: "The camera cannot start. Close other programs that use it.",
 };
+const fileAddress = path => address(`gradio_api/file=${path.split("/").map(encodeURIComponent).join("/")}`);
 
 class VideoBox extends FileBox {
   camera = null;
   recorder = null;
+
+  // A recording cannot be given again, so the source outlasts a reload while the server has it.
+  constructor(...settings) {
+    super(...settings);
+    if (this.limits.name !== "source" || !tabStorage.source) return;
+    const path = tabStorage.source;
+    fetch(fileAddress(path), { method: "HEAD", cache: "no-store" }).then(({ ok }) => {
+      if (ok && tabStorage.source === path && !this.pending && !this.camera) this.set([path]);
+    }, () => {});
+  }
+
+  set(paths) {
+    if (this.limits.name === "source") tabStorage.source = paths[0] ?? "";
+    super.set(paths);
+  }
 
   async openCamera() {
     let camera;
@@ -87,8 +103,7 @@ class VideoBox extends FileBox {
     if (source === this.camera) {
       Object.assign(video, { srcObject: source, className: "live", muted: true, autoplay: true });
     } else {
-      const path = source.split("/").map(encodeURIComponent).join("/");
-      Object.assign(video, { src: address(`gradio_api/file=${path}`), controls: true });
+      Object.assign(video, { src: fileAddress(source), controls: true });
       video.onerror = video.onloadedmetadata = () => {
         if (video.isConnected) this.element.classList.toggle("cannot-play", !video.videoWidth);
       };

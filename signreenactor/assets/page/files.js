@@ -84,6 +84,7 @@ class FileBox {
   set(paths) {
     this.props.value = paths;
     this.trigger("input");
+    if (paths.length) this.ongiven?.(paths);
   }
 
   say(html) {

@@ -58,6 +58,7 @@ class Job {
     this.show(report.result || (this.stopping ? message("hint", "Stopped.") : ""));
     if (top < innerHeight && bottom > 0) this.reveal();
     visit.poll();
+    this.onresult?.();
   }
 
   stop() {
@@ -76,6 +77,7 @@ class Job {
     this.notice = Boolean(notice && this.element.querySelector("a[download]"));
     this.finish(this.notice ? notice : this.idle);
     this.inputs = null;
+    this.onreset?.();
   }
 
   finish(html) {
@@ -98,7 +100,8 @@ class Job {
   }
 
   reveal() {
-    if (!this.automatic && !this.atOnce) this.element.scrollIntoView({ block: "nearest" });
+    const block = this.element.offsetHeight > innerHeight ? "start" : "nearest";
+    if (!this.automatic && !this.atOnce) this.element.scrollIntoView({ block });
   }
 }
 

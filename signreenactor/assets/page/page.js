@@ -1,12 +1,18 @@
 // The source follows the result, so that the two can be compared sign by sign.
-for (const kind of ["play", "pause", "seeked", "ratechange"]) {
+const DRIFT = 0.25; // seconds
+for (const kind of ["play", "pause", "seeked", "ratechange", "timeupdate"]) {
   document.addEventListener(kind, ({ target: result }) => {
     const source = document.querySelector("#source video[src]"), place = result.closest("#result");
     if (!source || !place) return;
     source.muted = true;
     source.playbackRate = result.playbackRate;
-    source.currentTime = result.currentTime + Number(place.dataset.start);
-    if (result.paused) source.pause();
+    // Each piece is a start and an end in the source, and the same in the result.
+    const now = result.currentTime, pieces = JSON.parse(place.dataset.pieces);
+    const [start, end, from, to] = pieces.findLast(piece => piece[2] <= now);
+    const wanted = start + ((now - from) * (end - start)) / (to - from);
+    const retaken = Math.abs(end - start - (to - from)) > DRIFT;
+    if (kind !== "timeupdate" || Math.abs(source.currentTime - wanted) > DRIFT) source.currentTime = wanted;
+    if (result.paused || retaken) source.pause();
     else source.play().catch(() => {}); // a browser cannot play every format that we read
   }, true);
 }
