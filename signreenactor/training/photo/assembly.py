@@ -24,9 +24,9 @@ from signreenactor.training.photo.texturing import (
     face_texture,
     hair_texture,
     in_place,
+    lit_as_photo,
     magnified,
     on_neck,
-    with_soft_light,
 )
 
 LIT_SKIN = 0.9  # the lamps show skin that faces the camera at this share of its texture
@@ -42,7 +42,7 @@ def assemble(
     mesh, expressions = reshaped(base, face, proportions.expressions, fit.neutral)
 
     places, pieces = space(base.vertices), islands(base)
-    mesh, expressions = emphasised(mesh, expressions, places)
+    mesh, expressions = emphasised(mesh, expressions, places, portrait)
     skin, level = triangle_materials(base) == SKIN, places[base.triangles, 1].mean(1)
     front = pieces == np.bincount(pieces[skin & (level < 0.2)]).argmax()
     across = abs(places[base.triangles, 0].mean(1))
@@ -51,7 +51,7 @@ def assemble(
     top = top_colour(portrait, matte, photo.skin)
     atlas = Atlas(recoloured(base, ~outside, skin & (level > 0.8), albedo, top))
 
-    mesh, uvs = _lit_by_photo(with_soft_light(mesh), outside), mesh.uvs.copy()
+    mesh, uvs = lit_as_photo(mesh, outside, places), mesh.uvs.copy()
     for island in (pieces == piece for piece in np.unique(pieces[outside])):
         layout = magnified(base, island, space) if front[island].any() else in_place(base, island)
         picture = face_texture(base, mesh, island, layout, fit, photo)
@@ -65,10 +65,3 @@ def assemble(
     mesh = mesh._replace(texture=atlas.texture, background=backdrop(base)).as_stored()
     own = {"expressions": expressions} | collision_proxies(mesh)
     return from_arrays(proportions._asdict() | own | mesh._asdict())
-
-
-def _lit_by_photo(mesh: RiggedMesh, triangles: np.ndarray) -> RiggedMesh:
-    materials, exposure = mesh.materials.copy(), mesh.exposure.copy()
-    materials[mesh.triangles[triangles]] = len(mesh.light_maps) - 1
-    exposure[mesh.triangles[triangles]] = 1
-    return mesh._replace(materials=materials, exposure=exposure)

@@ -4,7 +4,9 @@ import numpy as np
 from scipy import ndimage
 
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import smoothstep
+from signreenactor.motion.face import blendshape_weights
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.raster import FAR, rasterise
 from signreenactor.training.photo.editing import EYE, HAIR, SKIN, triangle_materials, with_triangles
@@ -14,6 +16,8 @@ from signreenactor.training.photo.shape import HeadSpace
 EAR_DEPTH, HAIRLINE = 0.36, -0.42
 TAPER = 0.7  # behind the ears the head narrows so fast that a turn does not show it
 FLATTENING = 0.1  # a shallower face shows less of its sides, which no photo has
+MIDDLE = np.array([0, 0.2, 0])
+SEALED_LIPS = blendshape_weights(jawOpen=-0.015)  # or a tooth glints at the corners
 ZOOM = 6  # at which the lids' edges are found
 
 
@@ -29,6 +33,7 @@ def face_and_body(mesh: RiggedMesh) -> RiggedMesh:
     too_wide = (abs(x) - np.maximum(cheeks - TAPER * (z - EAR_DEPTH).clip(0), 0.1)).clip(0)
     too_wide *= head * smoothstep(z, EAR_DEPTH - 0.12, EAR_DEPTH) * smoothstep(y, 0.7, 0.35)
     vertices, rest_points = mesh.vertices.copy(), mesh.rest_points.copy()
+    vertices[mesh.face_vertices] += np.tensordot(SEALED_LIPS, mesh.face_shapes, 1)
     vertices[:, 0] -= np.sign(x) * too_wide * space.unit
     vertices += (head * smoothstep(y, -0.08, -0.2))[:, None] * _tucked(mesh, space)
     for points in (vertices, rest_points[lm.FACE]):
@@ -53,15 +58,19 @@ def _tucked(mesh: RiggedMesh, space: HeadSpace) -> np.ndarray:
 
 
 def true_landmarks(mesh: RiggedMesh) -> np.ndarray:
-    """The mesh's face landmarks, with those of the lids and cheeks moved to its own edges."""
+    """The mesh's face landmarks, with those of the lids and jaw moved to its own edges."""
     face = _with_true_lids(mesh)
     space = HeadSpace.of(face)
-    x, y, z = space(mesh.vertices[mesh.materials == SKIN]).T
-    for point in lm.FACE_OUTLINE:
-        across, level, depth = space(face[point])
-        if -0.15 < level < 0.5:
-            beside = (abs(y - level) < 0.03) & (z < depth + 0.05) & (abs(x) < 0.7)
-            face[point, 0] = space.origin[0] + np.sign(across) * abs(x[beside]).max() * space.unit
+    skin = space(mesh.vertices[mesh.materials == SKIN]) - MIDDLE
+    outline = space(face[lm.FACE_OUTLINE]) - MIDDLE
+    outward, shifts = unit(outline * [1, 1, 0]), np.zeros(len(outline))
+    for point in np.flatnonzero(outline[:, 1] > -0.35):
+        place, out = outline[point], outward[point]
+        near = (abs(skin @ np.cross(out, [0, 0, 1])) < 0.03) & (skin[:, 2] < place[2] + 0.06)
+        reach = skin[near] @ out - place @ out
+        shifts[point] = reach[reach < 0.08].max()
+    shifts = ndimage.gaussian_filter1d(shifts, 1, mode="wrap")
+    face[lm.FACE_OUTLINE] += outward * shifts[:, None] * space.unit
     return face
 
 

@@ -6,13 +6,20 @@ A photo's shading is fixed, and its brows may sit high or low, so the same movem
 import numpy as np
 
 from signreenactor.motion.curves import smoothstep
-from signreenactor.motion.face import EXPRESSIONS, blendshape_weights, named
+from signreenactor.motion.face import (
+    EXPRESSIONS,
+    blendshape_weights,
+    face_template,
+    named,
+    to_template,
+)
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.training.photo.shape import USUAL_BROWS, brow_heights
+from signreenactor.training.photo.portrait import Portrait
+from signreenactor.training.photo.shape import brow_heights
 
 MORE = blendshape_weights(cheekPuff=0.2, mouthUpperUp=0.25, eyeSquint=0.1, mouthPucker=0.05)
-RAISE, FURROW = 0.07, 0.05  # how far a plain one moves the brows, in `brow_heights`
-MOST_TRAVEL = 1.6
+# Brows that were this much lower than usual get the most raise; higher, the most furrow.
+UNUSUAL_BROWS, TRAVEL = 0.045, (1.1, 1.4)
 LIDS_WITH_BROWS = 0.3  # raised brows draw the upper lids with them
 # By how much each blendshape deepens the shadow under the brows. Below 0, it lights it.
 SOCKET_SHADOW = {"browOuterUp": -0.7, "browInnerUp": -0.3, "eyeBlink": -0.5, "browDown": 0.5}
@@ -26,13 +33,15 @@ def under_brows(places: np.ndarray) -> np.ndarray:
 
 
 def emphasised(
-    mesh: RiggedMesh, expressions: np.ndarray, places: np.ndarray
+    mesh: RiggedMesh, expressions: np.ndarray, places: np.ndarray, portrait: Portrait
 ) -> tuple[RiggedMesh, np.ndarray]:
     """With its landmarks' blendshapes. `places` are the vertices', in the built-in's head space."""
-    low = (USUAL_BROWS - brow_heights(mesh.rest_points)).mean()
+    low = (
+        brow_heights(face_template()) - brow_heights(to_template(portrait.face)(portrait.face))
+    ).mean()
     travel = 1 + MORE
-    travel[named("browOuterUp")] = np.clip(1.1 + low / RAISE, 1, MOST_TRAVEL)
-    travel[named("browDown")] = np.clip(1.1 - low / FURROW, 1, MOST_TRAVEL)
+    travel[named("browOuterUp")] = np.interp(low, (0, UNUSUAL_BROWS), TRAVEL)
+    travel[named("browDown")] = np.interp(-low, (0, 2 * UNUSUAL_BROWS), TRAVEL)
 
     places, creases = places[mesh.face_vertices], mesh.face_creases.copy()
     creases[named("cheekPuff")] -= 0.6 * creases[named("cheekSuck")]

@@ -73,7 +73,12 @@ def _eyeball(iris: np.ndarray, skin: np.ndarray) -> np.ndarray:
     x, y = (np.indices((SIDE, SIDE))[::-1] - SIDE / 2) / IRIS
     radius, bearing = np.hypot(x, y), np.arctan2(x, y)
     fibres = 1 + 0.07 * np.sin(17 * bearing) * np.sin(5 * bearing + 1) + 0.12 * y
-    iris = (iris + 0.4 * (iris - iris.mean())).clip(0)  # reflections grey it in a photo
+    # Reflections grey an iris in a photo, and a dark one is brown whatever it reflects.
+    light = smoothstep(iris.mean(), 45, 85)
+    iris = (
+        light * (1.4 * iris - 0.4 * iris.mean()).clip(0)
+        + (1 - light) * iris.mean() * BROWN / BROWN.mean()
+    )
     colour = iris * (fibres * (1 - 0.55 * smoothstep(radius, 0.7, 1)))[..., None]
     white = np.clip(skin.max() + 25, 180, 232)
     for other, share in (

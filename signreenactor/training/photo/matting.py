@@ -80,7 +80,7 @@ def _without_halo(picture: np.ndarray, person: np.ndarray) -> np.ndarray:
     """The segmenter rounds off notches, as above an ear, where a light background would show."""
     inner = shrunk(person, round(SPILL * FACE))
     front, back = filled(picture, inner), filled(picture, ~grown(person, 4))
-    plain = np.linalg.norm(picture - back, axis=-1) < 0.35 * (back - front).sum(-1).clip(0, 150)
+    plain = np.linalg.norm(picture - back, axis=-1) < ((back - front).mean(-1) - 30).clip(0, 45)
     return person & ~_joined_to(plain & ~inner, ~person)
 
 

@@ -20,7 +20,7 @@ from signreenactor.motion.face import (
 )
 from signreenactor.motion.face_measures import EYE_CORNERS, measure
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.training.photo.portrait import Portrait
+from signreenactor.training.photo.portrait import FACE, Portrait
 
 Warp = Callable[[np.ndarray], np.ndarray]
 
@@ -29,10 +29,12 @@ BELIEVED = per_action(0.6, brow=0.5, blink=0, smile=1, upper=1, lower=1, jaw=1, 
 SOLVED = columns("smile", "jaw_open", "upper_lip_up", "lower_lip_down")
 LEAST_EYE_OPENING, MOST_EYE_OPENING = 0.3, 0.36  # of an eye's width
 USUAL_LIPS = 0.042, 0.056  # face heights: the thickness of the upper and the lower
-USUAL_BROWS, BROW_EASING = np.array([0.17, 0.22, 0.245, 0.24, 0.205]), 0.75
+USUAL_BROWS, BROW_EASING = np.array([0.157, 0.207, 0.232, 0.227, 0.192]), 0.75
 HEAVY_BROWS = (
     0.2  # those that read as furrowed must go higher than usual, by this for a reading of 1
 )
+LINGERING_SMILE = 0.011  # face heights: lower corners offset what the cheeks still show of a smile
+BROW_SHADOW = 0.018  # face heights under a brow that must rise with it, and not be stretched
 PARTED_LIPS = blendshape_weights(jawOpen=0.2)
 UPPER_INNER, LOWER_INNER = lm.INNER_LIPS[1:10], lm.INNER_LIPS[:10:-1]
 UPPER_OUTER, LOWER_OUTER = lm.OUTER_LIPS[1:10], lm.OUTER_LIPS[:10:-1]
@@ -68,7 +70,9 @@ def fit_face(
 ) -> FaceFit:
     """`face` and `expressions` are the mesh's own landmarks, and how its blendshapes move them."""
     pose = procrustes(face[lm.RIGID_FACE], portrait.face[lm.RIGID_FACE])
-    frontal = pose.inverse()(portrait.face)
+    seen = portrait.face.copy()
+    seen[np.array(lm.BROWS)[:, 5:], 1] += BROW_SHADOW * FACE
+    frontal = pose.inverse()(seen)
     actions = _expression(frontal, face, expressions, portrait.actions)
     neutral = frontal - np.tensordot(as_weights(actions), expressions, 1)
     neutral = _symmetric(neutral, face, abs(pose.rotation[0, 2]))
@@ -81,7 +85,7 @@ def fit_face(
     parted, vertices = face + np.tensordot(PARTED_LIPS, expressions, 1), mesh.vertices.copy()
     vertices[mesh.face_vertices] += np.tensordot(PARTED_LIPS, mesh.face_shapes, 1)
     guides = [*GUIDES, *LOWER_INNER, 205, 425, 206, 426]
-    misses = (portrait.face - pose(parted))[guides] * [1, 1, 0]
+    misses = (seen - pose(parted))[guides] * [1, 1, 0]
     in_photo = pose(vertices) + _spline(parted[guides], misses, 0.3)(vertices)
     return FaceFit(pose, neutral, smile, in_photo)
 
@@ -129,6 +133,8 @@ def _with_closed_lips(
     width *= 1 - 0.08 * smile
     seam = [lm.UPPER_LIP, lm.LOWER_LIP]
     face[lips] = face[seam].mean(0) + (rest[lips] - rest[seam].mean(0)) * [width, 1, 1]
+    across = (face[lips, 0] - face[seam, 0].mean()) / np.ptp(face[lips, 0]) * 2
+    face[lips, 1] += smile * LINGERING_SMILE * face_height(rest) * across**2
     for inner, outer, usual in zip(
         (UPPER_INNER, LOWER_INNER), (UPPER_OUTER, LOWER_OUTER), USUAL_LIPS, strict=True
     ):

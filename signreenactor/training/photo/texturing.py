@@ -5,7 +5,8 @@ import numpy as np
 from scipy import ndimage
 
 from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import smoothstep
+from signreenactor.motion.curves import length, smoothstep
+from signreenactor.motion.face import blendshape_weights
 from signreenactor.rendering.drawing import Posed, light
 from signreenactor.rendering.filling import filled, grown
 from signreenactor.rendering.interpolation import texels_under
@@ -22,18 +23,33 @@ RELIGHTING = 0.7  # the power of the lamps' shading that a turn or an expression
 JAW = 0.66, 0.8  # where level plus depth, in the head's space, passes from the jaw to the neck
 JAW_SHADOW, SHADOW_HUE = 0.1, np.array([0.68, 0.92, 1.04])  # skin in shadow is redder
 SOCKET_LIGHT = 0.4  # a deep shadow under the brows looks like a furrow
+BARED_LIDS = blendshape_weights(eyeBlink=0.9, browOuterUp=0.8)
+LID = np.array([0.78, 0.73, 0.72])  # as a share of the skin's colour
 GRAIN = 0.012  # of skin that the photo does not show
 
 
-def with_soft_light(mesh: RiggedMesh) -> RiggedMesh:
-    """A last material, for what has the photo's own shading. Its light is never below 1."""
+def lit_as_photo(mesh: RiggedMesh, triangles: np.ndarray, places: np.ndarray) -> RiggedMesh:
+    """These triangles have the photo's own shading, and a last material adds only a little.
+
+    Lids, which unfold, get none at all. No light is below 1, so that white can still be drawn.
+    """
     lamps = mesh.light_maps[SKIN]
     total = (lamps[..., :3] + lamps[..., 3:6]).mean(-1, keepdims=True)
     soft = np.maximum(total / total.max(), 0.3) ** RELIGHTING
     soft = soft / soft.min() * np.repeat([0.5, 0.5, 0], [3, 3, 1])
+    flat = np.broadcast_to(soft[len(soft) // 2, len(soft) // 2], soft.shape)
+    own, materials, exposure = (
+        mesh.triangles[triangles],
+        mesh.materials.copy(),
+        mesh.exposure.copy(),
+    )
+    on_lid = np.hypot((abs(places[:, 0]) - 0.19) / 0.15, (places[:, 1] + 0.035) / 0.06) < 1
+    materials[own], exposure[own] = len(mesh.light_maps) + ~on_lid[own], 1
     return mesh._replace(
-        light_maps=np.concatenate([mesh.light_maps, soft[None]]),
-        shadow_tints=np.vstack([mesh.shadow_tints, mesh.shadow_tints[SKIN]]),
+        light_maps=np.concatenate([mesh.light_maps, [flat, soft]]),
+        shadow_tints=np.vstack([mesh.shadow_tints, mesh.shadow_tints[[SKIN, SKIN]]]),
+        materials=materials,
+        exposure=exposure,
     ).as_stored()
 
 
@@ -97,6 +113,11 @@ def face_texture(
     normals = vertex_normals(np.float32(fit.in_photo), base.triangles)
     steep = smoothstep(at_texels(normals[:, 2]), -0.45, -0.15) * smoothstep(places[:, 2], 0.08, 0.2)
     neck, colour = on_neck(places)[:, None], sampled(photo.face, pixels)
+    coarse = smoothstep(_stretch(layout, fit.in_photo[base.triangles[island]]), 1.3, 2.4)[
+        found, None
+    ]
+    colour += coarse * (sampled(blurred(photo.face, 0.005), pixels) - colour)  # or it would alias
+    colour += at_texels(_unfolding(base))[:, None] * (LID * photo.skin - colour)
     broad, inward = blurred(photo.face, 0.012), pixels.copy()
     inward[:, 0] -= np.sign(places[:, 0]) * FACE * 0.6 * (places[:, 2] - 0.1).clip(0)
     detail = sampled(((photo.face + 8) / (broad + 8)).clip(0.88, 1.12), inward)
@@ -118,7 +139,7 @@ def face_texture(
 
     texture, known = np.zeros((*noise.shape, 6), np.float32), np.zeros(noise.shape, bool)
     creases = np.maximum(own[:, 4:5], 255 * 0.8 * sampled(photo.folds, pixels))
-    shadow = 1 - sampled(blurred(photo.face.mean(-1), 0.008), pixels) / photo.skin.mean()
+    shadow = 1 - colour.max(1, keepdims=True) / photo.skin.max()
     shadow = under_brows(places)[:, None] * shadow.clip(0, 0.45)
     creases = np.maximum(creases, 255 * shadow)
     colour *= 1 + SOCKET_LIGHT * shadow
@@ -128,6 +149,26 @@ def face_texture(
     )
     known[where] = True
     return filled(texture, known)
+
+
+def _stretch(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """(T,): the most that an edge of (T, 3, 2+) triangles grows."""
+    old, new = (length((c - np.roll(c, 1, 1))[..., :2]) for c in (before, after))
+    return (new / (old + 1e-6)).max(1)
+
+
+def _unfolding(mesh: RiggedMesh) -> np.ndarray:
+    """(V,) from 0 to 1: skin that the photo barely shows, and a blink or raised brows lay bare."""
+
+    def seen_areas(vertices: np.ndarray) -> np.ndarray:
+        a, b, c = vertices[mesh.triangles].swapaxes(0, 1)
+        areas = (-np.cross(b - a, c - a)[:, 2]).clip(0)
+        return np.bincount(mesh.triangles.ravel(), areas.repeat(3), len(vertices))
+
+    moved = mesh.vertices.copy()
+    moved[mesh.face_vertices] += np.tensordot(BARED_LIDS, mesh.face_shapes, 1)
+    growth = seen_areas(moved) / (seen_areas(mesh.vertices) + 1e-3)
+    return 0.85 * smoothstep(growth, 1.6, 4)
 
 
 def hair_texture(
