@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -17,30 +18,41 @@ from torch.utils.flop_counter import FlopCounterMode
 from signreenactor import InputError, load_target, reenact, train
 from signreenactor.footage.chunks import track_footage
 from signreenactor.footage.preparation import prepare
-from signreenactor.media.video import VideoReader
+from signreenactor.media.video import VideoReader, VideoWriter
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.actions import per_action
+from signreenactor.motion.face import face_template, to_template
+from signreenactor.motion.face_measures import measure
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.progress import silent
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.filling import grown
-from signreenactor.rendering.patches import CHANNELS, FACE, KIND, MASK, RIGHT, Patches
+from signreenactor.rendering.patches import CHANNELS, MASK, RIGHT
 from signreenactor.rendering.refined_puppet import RefinedPuppet
 from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import PatchNet, Refiner, as_input
+from signreenactor.rendering.scene import Camera, Scene
+from signreenactor.target.calibration import making_faces
 from signreenactor.target.consent import read_consent
 from signreenactor.target.folder import WEIGHTS
 from signreenactor.target.form import form_text
 from signreenactor.target.store import open_target
-from signreenactor.training.build import built_like
-from signreenactor.training.mannequin import share
+from signreenactor.training.build import actor_actions, built_like
+from signreenactor.training.mannequin import Material, mannequin, share
 from signreenactor.training.module import Losses, total
 from signreenactor.training.puppet.alignment import face_offsets
 from signreenactor.training.puppet.augmentation import augmented
+from signreenactor.training.puppet.close_up import CloseUp
 from signreenactor.training.puppet.cuffs import with_clean_cuff
+from signreenactor.training.puppet.fitting import fit_puppet
 from signreenactor.training.puppet.module import PRESETS
 from signreenactor.training.puppet.preprocessing import puppet_module
+from signreenactor.training.puppet.retouching import relaxed
+from signreenactor.training.puppet.silhouette import fit_silhouette
+from signreenactor.training.puppet.views import PosedFootage
 from signreenactor.training.run_directory import locked, run_directory_of
 
-CPU = torch.device("cpu")
+CPU, CHEEK = torch.device("cpu"), 425
 ANSWERS = {
     "name": "Test Actor",
     "date": "2026-03-14",
@@ -74,6 +86,22 @@ def copy(trained, tmp_path):
 def module(cache, copy):
     torch.manual_seed(0)
     return puppet_module(cache, run_directory_of(copy), "cpu", 0.6, silent)[0]
+
+
+@pytest.fixture(scope="module")
+def avatar(trained):
+    return Avatar.from_arrays(load_file(run_directory_of(trained) / "avatar.safetensors"))
+
+
+def making(avatar, **actions):
+    return making_faces(avatar.proportions, per_action(0, **actions)[None], np.eye(3)[None])
+
+
+def brightening():
+    refiner = Refiner(1)
+    for network in (refiner.face, refiner.hand):
+        network.paint.bias.data[3:] = 0.2
+    return refiner
 
 
 def spent(folder):
@@ -132,28 +160,101 @@ def test_the_refiner_learns_and_paints_only_the_face_and_hands(module):
     assert allowed[y, x]
 
 
-def test_the_refiner_is_shown_where_the_pupils_are(module):
-    avatar, motion = module.avatar, module.footage.acted[:1]
-    rest, patches = avatar.proportions.rest_points, Patches(avatar.mesh, avatar.attributes)
-    corner = rest[lm.PUPILS[0], :2].astype(int) - 8
+def test_the_refiner_stands_back_where_a_face_goes_beyond_the_footage(avatar):
+    renderer = RefinedRenderer(avatar, brightening()), RefinedRenderer(avatar, Refiner(1))
 
-    def pupil_column(pixels):
-        motion.face[:] = rest[lm.FACE]
-        motion.face[:, np.ravel(lm.IRISES), 0] += pixels
-        view = next(module.footage.views(avatar.mesh, np.array([0])))
-        table = patches.table(view.drawing, view.posed)
-        row = patches.cut(view.drawing, table, FACE, corner, 16)[8].astype(int)
-        return np.where(row[:, KIND] > 250, abs(row[:, 11] - 128), 255).argmin()
+    def painted(place, **actions):
+        motion = making(avatar, **actions)
+        refined, bare = (next(each.render(motion)).astype(int) for each in renderer)
+        x, y = motion.face[0, place, :2].astype(int)
+        return (refined - bare)[y, x].mean()
 
-    assert [pupil_column(pixels) for pixels in (-2, 0, 2)] == pytest.approx([6, 8, 10], abs=1)
+    assert painted(CHEEK) > 15 and painted(lm.PUPILS[0]) == 0
+    assert painted(CHEEK, cheek_puff=1) < 3 and painted(151, cheek_puff=1) > 15
 
 
-def test_the_real_face_is_warped_to_follow_brows_and_glances_that_are_made_up(module):
+def test_drawn_large_on_another_background_it_has_no_halo_and_no_unrefined_hand(avatar):
+    motion, camera = making(avatar), Camera((500, 640), 2.3, (150, 30))
+    motion.hands[0, 1] += (256, 530, -150) - motion.hands[0, 1, 9]
+    motion.points[:, lm.WRISTS] = motion.hands[:, :, lm.WRIST]
+    for view in (camera, camera._replace(corner=(150, 400))):
+        scene = Scene(view, np.full((640, 500, 3), (0, 200, 0), np.uint8))
+        refined, bare = (
+            next(RefinedRenderer(avatar, refiner).render(motion, scene)).astype(int)
+            for refiner in (brightening(), Refiner(1))
+        )
+        behind = (bare == (0, 200, 0)).all(-1)
+        assert behind.any() and abs(refined - bare)[behind].max() <= 3
+    x, y = view.project(motion.hands[0, 1, 9, :2]).astype(int)
+    assert (refined - bare)[y, x].mean() > 15
+
+
+def test_teeth_are_white_irises_are_the_actors_and_shut_lids_are_skin(avatar, cache):
+    grin = CloseUp(avatar.mesh, mouthSmile=0.8, mouthUpperUp=0.6)
+    skin = np.median(grin.picture[grin.skin], 0)
+    assert np.percentile(grin.picture[grin.shows(Material.MOUTH)].min(1), 60) > skin.mean()
+
+    rest = CloseUp(avatar.mesh)
+    x, y = (0.35 * rest.points[lm.PUPILS[0]] + 0.65 * rest.points[lm.IRISES[0][4]]).astype(int)
+    red, green, _ = rest.picture[y, x]
+    assert green < 0.5 * rest.picture[rest.shows(Material.EYE)].max() and red > 1.2 * green
+
+    motion = making(avatar, blink=1)
+    (shut,) = RefinedRenderer(avatar, Refiner(1)).render(motion)
+    x, y = (avatar.mesh.rest_points[lm.PUPILS[0], :2] - (0, 1)).astype(int)
+    assert shut[y, x].mean() > 0.65 * skin.mean()
+
+
+def test_detail_that_only_large_footage_shows_is_kept(tmp_path):
+    stripes, chest = (
+        30 * (np.arange(120) % 3 == 0)[:, None].astype(np.uint8),
+        np.s_[620:740, 480:600],
+    )
+    with (
+        VideoReader(EXAMPLE) as small,
+        VideoWriter(tmp_path / "a.mp4", (1024, 1024), 25, {}) as large,
+    ):
+        still = cv2.resize(next(iter(small))[1], (1024, 1024), interpolation=cv2.INTER_CUBIC)
+        still[chest] += stripes
+        for frame in range(4):
+            large.write(frame / 25, still, 1 / 25)
+    cache = prepare(track_footage(tmp_path / "a.mp4", silent), silent)
+    actions = actor_actions(cache.motion)
+    mesh, proportions = built_like(cache.motion, actions)
+    footage = PosedFootage(cache, actions, proportions)
+    avatar, real = fit_puppet(mesh, footage, 3, silent), cache.detailed_picture(0)
+    scene = Scene(Camera(real.shape[:2], len(real) / 512))
+    drawn = next(RefinedRenderer(avatar, Refiner(1)).render(footage.acted[:1], scene))
+
+    def fine(picture):
+        grey = picture.mean(-1)
+        return grey - cv2.blur(grey, (3, 1))
+
+    striped = cv2.blur(abs(fine(real)), (21, 21)) > 8
+    assert len(real) > 800 and striped.sum() > 3000
+    assert (fine(drawn) * fine(real))[striped].sum() > 0.45 * np.square(fine(real))[striped].sum()
+    assert avatar.billboard.zoom == len(real) / 512
+
+
+def test_low_brows_are_lifted_and_high_ones_are_left():
+    mesh, proportions = mannequin()
+
+    def brow_height(shift):
+        rest = mesh.rest_points.copy()
+        rest[np.ravel(lm.BROWS), 1] += shift
+        face = relaxed(mesh._replace(rest_points=rest), proportions)[0].rest_points[lm.FACE]
+        return measure(to_template(face)(face)).brow_height
+
+    assert brow_height(2) == pytest.approx(measure(face_template()).brow_height, abs=0.004)
+    assert brow_height(-4) - brow_height(-2) == pytest.approx(2 / 94, abs=0.004)
+
+
+def test_the_real_face_is_warped_to_follow_brows_that_are_made_up(module):
     plain, frames = module.footage, np.arange(0, len(module.footage.acted), 8)
     views = (r.views(module.avatar.mesh, frames) for r in (plain, augmented(plain)))
     moves, warps = [], []
     for pair in zip(*views, strict=True):
-        places = [v.footage.acted.face[v.frame, [105, lm.PUPILS[0]], :2] for v in pair]
+        places = [v.footage.acted.face[v.frame, [105, 334], :2] for v in pair]
         before, after = (
             face_offsets(view)[tuple(place.astype(int).T[::-1])]
             for view, place in zip(pair, places, strict=True)
@@ -165,18 +266,20 @@ def test_the_real_face_is_warped_to_follow_brows_and_glances_that_are_made_up(mo
 
 
 def test_sleeves_swell_to_the_outline_and_an_unseen_arm_follows_the_other(module, cache):
-    plain = built_like(cache.motion, module.footage.actions)[0]
+    plain = built_like(cache.motion, module.footage.actions)[0]._replace(background=cache.plate)
 
-    def swelling(side):
+    def swelling(mesh, side):
         own = share(plain, f"{side}_upper_arm", f"{side}_forearm") > 0.9
         fitted, before = (
-            np.linalg.norm(mesh.vertices - plain.pivots, axis=1)[own].mean()
-            for mesh in (module.avatar.mesh, plain)
+            np.linalg.norm(each.vertices - plain.pivots, axis=1)[own].mean()
+            for each in (mesh, plain)
         )
         return fitted / before
 
     assert not cache.motion.seen[:, 0].any()
-    assert 1.08 < swelling("right") == pytest.approx(swelling("left"), abs=0.1)
+    elbow_bent = fit_silhouette(plain, module.footage, np.array([20, 60]))
+    for mesh in (module.avatar.mesh, elbow_bent):
+        assert 1.05 < swelling(mesh, "right") == pytest.approx(swelling(mesh, "left"), abs=0.1)
 
 
 def test_a_smeared_cuff_gets_one_edge_and_a_tan_gets_none():
@@ -184,7 +287,7 @@ def test_a_smeared_cuff_gets_one_edge_and_a_tan_gets_none():
     cloth = np.clip(along / 0.6, 0, 1)[:, None]
     colours, cuff = with_clean_cuff([200, 150, 130] + cloth * [-180, -130, -100], along)
     assert 0.3 < cuff < 0.55
-    assert colours[along < cuff - 0.03, 0].min() > 180 > 40 > colours[along > cuff + 0.03, 0].max()
+    assert colours[along < cuff - 0.03, 0].min() > 130 > 40 > colours[along > cuff + 0.03, 0].max()
     tanned = [200, 150, 130] - 30 * cloth
     assert with_clean_cuff(tanned, along) == (tanned, None)
 

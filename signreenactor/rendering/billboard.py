@@ -10,6 +10,7 @@ from signreenactor.rendering.rig import BONES
 from signreenactor.rendering.scene import Camera
 
 HEAD, CHEST = BONES.index("head"), BONES.index("chest")
+HANGS_FROM = 0.8  # of the way from the layer's top to the jaw: the ears are above it
 
 
 class HairBillboard(NamedTuple):
@@ -18,19 +19,30 @@ class HairBillboard(NamedTuple):
     image: np.ndarray  # (H, W, 4) uint8 RGBA, premultiplied
     place: np.ndarray  # (5,) its left, top and depth; the heights at which following changes
     hair: np.ndarray  # (V,) 1 where the mesh's rim fades into the layer
+    zoom: float = 1  # the image's pixels for each of the layer's, which are the target's size
+
+    @property
+    def size(self) -> np.ndarray:
+        return np.divide(self.image.shape[1::-1], self.zoom)
 
     def opacity_before(self, normals: np.ndarray) -> np.ndarray:
         """(V,) of the mesh, so that no seam shows where it meets the layer."""
         return 1 - self.hair * smoothstep(normals[:, 2], -0.55, -0.15)
 
-    def over(self, background: np.ndarray, bones: np.ndarray, camera: Camera) -> np.ndarray:
-        """A copy of the background with this layer on it, for one frame of `rig.pose_bones`."""
+    def over(
+        self, background: np.ndarray, bones: np.ndarray, camera: Camera, lag: float = 0
+    ) -> np.ndarray:
+        """A copy of the background with this layer on it, for one frame of `rig.pose_bones`.
+
+        Hair that hangs by the jaw is `lag` pixels to the right.
+        """
         head, chest = (
             (camera.matrix @ np.vstack([self.placement(bones, bone), [0, 0, 1]])).astype("f4")
             for bone in (HEAD, CHEST)
         )
-        height, width = self.image.shape[:2]
-        corners = np.array([[0, 0, width, width], [0, height, 0, height], [1, 1, 1, 1]])
+        box = np.reshape(cv2.boundingRect(self.image[..., 3]), (2, 2)).cumsum(0) / self.zoom
+        xs, ys = (box + (abs(lag) + 2) * np.array([[-1], [1]])).T
+        corners = np.array([xs.repeat(2), np.tile(ys, 2), np.ones(4)])
         reach = np.hstack([head @ corners, chest @ corners]).clip(0, np.c_[camera.size].T)
         (left, top), (right, bottom) = reach.min(1).astype(int), reach.max(1).astype(int)
         picture = background.copy()
@@ -41,9 +53,14 @@ class HairBillboard(NamedTuple):
                 for place in (head, chest)
             )
             low = self.following_chest(hy)
-            layer = cv2.remap(
-                self.image, hx + low * (cx - hx), hy + low * (cy - hy), cv2.INTER_CUBIC
+            if lag:
+                jaw = self.place[3] - self.place[1]
+                hx -= np.float32(lag) * smoothstep(hy, HANGS_FROM * jaw, jaw)
+            across, down = (
+                (h + low * (c - h) + 0.5) * np.float32(self.zoom) - 0.5
+                for h, c in ((hx, cx), (hy, cy))
             )
+            layer = cv2.remap(self.image, across, down, cv2.INTER_CUBIC)
             behind = picture[top:bottom, left:right]
             clear = cv2.cvtColor(255 - layer[..., 3], cv2.COLOR_GRAY2RGB)
             shown = cv2.multiply(behind, clear, scale=1 / 255)
@@ -63,7 +80,7 @@ class HairBillboard(NamedTuple):
         """
         carry = bones[bone, :8].reshape(2, 4)
         left, top, depth, start, _ = self.place
-        centre = np.array([self.image.shape[1] / 2, 0.75 * (start - top)], np.float32)
+        centre = np.array([self.size[0] / 2, 0.75 * (start - top)], np.float32)
         tilt = np.arctan2(-carry[0, 1], carry[1, 1])
         linear = bones[bone, -1] * np.array(
             [[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]]

@@ -1,10 +1,12 @@
 """Draw one frame of a mesh."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from signreenactor.rendering.billboard import HairBillboard
+from signreenactor.rendering.interpolation import add_interpolated
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.raster import rasterise
 from signreenactor.rendering.scene import Camera
@@ -43,6 +45,18 @@ class Drawing(NamedTuple):
     planes: np.ndarray
     normals: np.ndarray  # (V, 3)
     lit: np.ndarray
+
+    def spread(self, triangles: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """(height, width, K) from (V, K); 0 off the mesh."""
+        spread = np.zeros((*self.picture.shape[:2], values.shape[1]), np.float32)
+        self.add_spread(spread, triangles, values.astype(np.float32), np.zeros(2, int))
+        return spread
+
+    def add_spread(
+        self, window: np.ndarray, triangles: np.ndarray, values: np.ndarray, corner: np.ndarray
+    ) -> None:
+        """To a window on the picture, which starts at this corner and may pass its edges."""
+        add_interpolated(window, self.owner, self.planes, triangles, values, corner)
 
 
 class Lighting(NamedTuple):
@@ -97,16 +111,19 @@ def draw_through(
     return Drawing(picture, owner, depth, planes, *lighting)
 
 
-def draw_in_bands(
-    camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting, behind: np.ndarray
-) -> np.ndarray:
-    """The same picture sooner: a band's samples stay in the cache, and few are beside the mesh."""
-    picture, (x, y) = behind.copy(), camera.project(posed.vertices[:, :2]).T
-    width, height = camera.size
+def bands(
+    camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting, picture: np.ndarray
+) -> Iterator[tuple[np.ndarray, Drawing]]:
+    """Draws on the picture, in place, and gives each band's corner and drawing.
+
+    It is sooner done so: a band's samples stay in the cache, and few are beside the mesh.
+    """
+    (width, height), (x, y) = camera.size, camera.project(posed.vertices[:, :2]).T
     left, right = np.clip([x.min(), x.max() + 1], 0, width).astype(int)
     rows = BAND_PIXELS // max(right - left, 1)
     for top in range(int(np.clip(y.min(), 0, height)), height * (left < right), rows):
-        band = picture[top : top + rows, left:right]
-        view = camera.cropped(np.array([left, top]), np.array(band.shape[1::-1]))
-        band[:] = draw_through(view, mesh, posed, lighting, band).picture
-    return picture
+        band, corner = picture[top : top + rows, left:right], np.array([left, top])
+        view = camera.cropped(corner, np.array(band.shape[1::-1]))
+        drawing = draw_through(view, mesh, posed, lighting, band)
+        band[:] = drawing.picture
+        yield corner, drawing

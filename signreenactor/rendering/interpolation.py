@@ -7,7 +7,6 @@ from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y, rasterise
 from signreenactor.rendering.shading import ONE
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def interpolate(
     owner: np.ndarray,
     planes: np.ndarray,
@@ -17,23 +16,36 @@ def interpolate(
     side: int,
 ) -> np.ndarray:
     """(side, side, K) from (V, K), in a square that may pass the picture's edge; 0 off the mesh."""
-    height, width, quarter = len(owner), owner.shape[1] // 4, np.float32(0.25)
-    left, top = corner[0], corner[1]
     spread = np.zeros((side, side, values.shape[1]), np.float32)
-    for row in range(max(top, 0), min(top + side, height)):
-        for column in range(max(left, 0), min(left + side, width)):
-            pixel = spread[row - top, column - left]
-            for sample in range(4):
-                t = owner[row, 4 * column + sample]
+    add_interpolated(spread, owner, planes, triangles, values, corner)
+    return spread
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def add_interpolated(
+    spread: np.ndarray,
+    owner: np.ndarray,
+    planes: np.ndarray,
+    triangles: np.ndarray,
+    values: np.ndarray,
+    corner: np.ndarray,
+) -> None:
+    height, width, left, top = len(owner), owner.shape[1] // 4, corner[0], corner[1]
+    half, quarter = np.float32(0.5), np.float32(0.25)
+    for row in range(max(top, 0), min(top + spread.shape[0], height)):
+        for column in range(max(left, 0), min(left + spread.shape[1], width)):
+            pixel, ids = spread[row - top, column - left], owner[row, 4 * column : 4 * column + 4]
+            whole = ids[0] == ids[1] == ids[2] == ids[3]  # then its middle does for all four
+            for sample in range(1 if whole else 4):
+                t, share = ids[sample], ONE if whole else quarter
                 if t < 0:
                     continue
-                x = np.float32(column) + SAMPLE_X[sample] - planes[t, 0]
-                y = np.float32(row) + SAMPLE_Y[sample] - planes[t, 1]
+                x = np.float32(column) + (half if whole else SAMPLE_X[sample]) - planes[t, 0]
+                y = np.float32(row) + (half if whole else SAMPLE_Y[sample]) - planes[t, 1]
                 u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
                 a, b, c = values[triangles[t, 0]], values[triangles[t, 1]], values[triangles[t, 2]]
                 for k in range(len(pixel)):
-                    pixel[k] += quarter * ((ONE - u - v) * a[k] + u * b[k] + v * c[k])
-    return spread
+                    pixel[k] += share * ((ONE - u - v) * a[k] + u * b[k] + v * c[k])
 
 
 def texels_under(layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray, np.ndarray]:

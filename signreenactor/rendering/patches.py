@@ -6,9 +6,10 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length
 from signreenactor.motion.face import iris_width
-from signreenactor.rendering.drawing import Drawing, Posed
+from signreenactor.rendering.drawing import Drawing, Lighting, Posed
 from signreenactor.rendering.interpolation import interpolate
 from signreenactor.rendering.mesh import RiggedMesh
+from signreenactor.rendering.scene import Camera
 
 FACE, LEFT, RIGHT = PARTS = range(3)
 STRIDE = 8  # the refiner's; a patch that moves by whole strides gives the same answer
@@ -37,7 +38,7 @@ class Patches:
         self._from_pupil = offsets[np.arange(len(offsets)), self._eye_sides]
         self._iris_width = iris_width(rest[lm.IRISES[0]])
 
-    def table(self, drawing: Drawing, posed: Posed) -> np.ndarray:
+    def table(self, drawing: Drawing | Lighting, posed: Posed) -> np.ndarray:
         """One frame's values at the vertices, for `cut`."""
         values = self._fixed.copy()
         values[:, 5:7], values[:, 8:10] = drawing.normals[:, :2], posed.change[:, :2] / 8
@@ -52,10 +53,11 @@ class Patches:
         return places.min(1), places.max(1)
 
     def around(
-        self, posed: Posed, part: int, size: int, step: int
+        self, posed: Posed, part: int, camera: Camera, step: int
     ) -> tuple[np.ndarray, int] | None:
         """The corner and side, a multiple of `step`, of a square around what shows of a part."""
-        low, high = np.clip(self.bounds(posed, part), 0, size)
+        far = np.add(camera.corner, np.divide(camera.size, camera.zoom))
+        low, high = np.clip(self.bounds(posed, part), camera.corner, far)
         if (high - low < 1).any():
             return None
         low, high = (low - MARGIN) // STRIDE * STRIDE, high + MARGIN
@@ -83,12 +85,3 @@ def square(picture: np.ndarray, corner: np.ndarray, side: int) -> np.ndarray:
     """Where it passes the picture's edge, the edge is repeated."""
     columns, rows = corner[:, None] + np.arange(side)
     return picture.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
-
-
-def add_to(picture: np.ndarray, change: np.ndarray, corner: np.ndarray) -> None:
-    """Add a square of signed levels to the picture, in place."""
-    (left, top), (right, bottom) = np.clip([corner, corner + len(change)], 0, picture.shape[1::-1])
-    inside = change[top - corner[1] :, left - corner[0] :][: bottom - top, : right - left]
-    region = picture[top:bottom, left:right]
-    if region.size:
-        region[:] = cv2.add(region, np.ascontiguousarray(inside), dtype=cv2.CV_8U)

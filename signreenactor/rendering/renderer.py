@@ -12,8 +12,10 @@ from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.clip import Animation, Motion
 from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.blendshape_solver import solve_weights
-from signreenactor.rendering.drawing import Posed, draw_in_bands, light
+from signreenactor.rendering.drawing import Posed, bands, light
+from signreenactor.rendering.dynamics import STILL, Dynamics
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.scene import Camera, Scene
@@ -31,6 +33,8 @@ class FramePose(NamedTuple):
     left_over: np.ndarray  # (478, 3) what the expressions do not explain
     bones: np.ndarray
     limbs: np.ndarray
+    hair_lag: float  # as `Dynamics` gives them
+    streaks: np.ndarray
 
     @property
     def gaze(self) -> np.ndarray:
@@ -47,7 +51,14 @@ class PuppetRenderer:
 
     changes = frozenset({"background", "top"})
 
-    def __init__(self, mesh: RiggedMesh, proportions: Proportions) -> None:
+    def __init__(
+        self,
+        mesh: RiggedMesh,
+        proportions: Proportions,
+        billboard: HairBillboard | None = None,
+        dynamics: Dynamics = STILL,
+    ) -> None:
+        self.billboard, self.dynamics = billboard, dynamics
         self.mesh, self.proportions, self.hem = mesh, proportions, mesh.hem
         self.rest = mesh.rest_points[lm.FACE]
         self.on_head = np.flatnonzero(mesh.bones[:, 0] == BONES.index("head"))
@@ -61,17 +72,26 @@ class PuppetRenderer:
 
     def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
         scene = scene or Scene(Camera(self.proportions.size))
-        mesh = self.mesh.with_top(scene.top) if scene.top else self.mesh
+        mesh = self.mesh.filtered(scene.camera.zoom)
+        mesh = mesh.with_top(scene.top) if scene.top else mesh
         backdrop = scene.backdrop(mesh.background)
 
         def picture(pose: FramePose) -> np.ndarray:
-            posed = self.deform(pose)
-            return draw_in_bands(scene.camera, mesh, posed, light(mesh, posed), backdrop)
+            posed, made = self.deform(pose), self.behind(pose, scene.camera, backdrop)
+            for _ in bands(scene.camera, mesh, posed, light(mesh, posed, self.billboard), made):
+                pass
+            return made
 
         return threaded(picture, self.poses(motion))
 
+    def behind(self, pose: FramePose, camera: Camera, backdrop: np.ndarray) -> np.ndarray:
+        """A new picture of all that is behind the mesh."""
+        if self.billboard:
+            return self.billboard.over(backdrop, pose.bones, camera, pose.hair_lag)
+        return backdrop.copy()
+
     def poses(self, motion: Motion) -> Iterator[FramePose]:
-        expressions = self.proportions.expressions
+        expressions, dynamics = self.proportions.expressions, self.dynamics
         for chunk in chunks(len(motion)):
             run = motion.points[chunk]
             to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
@@ -81,11 +101,14 @@ class PuppetRenderer:
             else:
                 weights = solve_weights(moves, expressions)
             left_over = moves - np.tensordot(weights, expressions, 1)
+            frames = chunk.start + np.arange(len(run))
+            run = dynamics.steadied(motion, frames)
             bones = pose_bones(run, self.mesh.rest_points)
-            yield from map(FramePose, weights, left_over, bones, run[:, LIMBS])
+            lags, streaks = dynamics.hair_lags(motion, frames), dynamics.streaks(motion, frames)
+            yield from map(FramePose, weights, left_over, bones, run[:, LIMBS], lags, streaks)
 
     def deform(self, pose: FramePose) -> Posed:
-        mesh, (weights, left_over, bones, limbs) = self.mesh, pose
+        mesh, (weights, left_over, bones, limbs, *_) = self.mesh, pose
         change = np.zeros_like(mesh.vertices)
         change[mesh.face_vertices] = np.einsum("e,evi->vi", weights, mesh.face_shapes)
         change[self.on_head] += np.einsum("vg,ig->vi", self.warp, left_over[SHAPE_GUIDES].T.copy())

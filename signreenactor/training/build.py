@@ -10,7 +10,7 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes, unit
 from signreenactor.motion.clip import Motion, Part
 from signreenactor.motion.curves import length, smoothstep
-from signreenactor.motion.face import iris_width, to_template
+from signreenactor.motion.face import blendshape_weights, iris_width, named, to_template
 from signreenactor.motion.posture import (
     hand_drops,
     idle_frames,
@@ -23,6 +23,7 @@ from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import pose_bones
 from signreenactor.rendering.skinning import skin
+from signreenactor.retargeting.own_footage import elbow_joints
 from signreenactor.training.frame_choice import face_clearance
 from signreenactor.training.mannequin import Material, mannequin, share
 
@@ -30,6 +31,10 @@ MOST_FRAMES = 3000
 CALM = 0.08  # the share of the frames that the resting face is taken from
 SPINE = (1.2, 1.9)  # shoulder widths; hips that are out of the picture are only a guess
 WARP_SMOOTHING = 0.002  # how far the face's warp may miss a landmark for the sake of smoothness
+# These must fit the actor's own lids and lips. The others keep their size, to be as easily seen.
+FITTED = named("eyeBlink", "eyeWide", "eyeSquint", "mouthPress", "mouthRollLower", "mouthRollUpper")
+STRENGTHS = 1 + blendshape_weights(mouthUpperUp=0.3)  # a filmed upper lip hides more teeth
+TEETH_DROP = 0.006  # face heights; real teeth show sooner than the mannequin's
 
 
 def measure_build(frames: Frames) -> Proportions:
@@ -59,11 +64,13 @@ def built_like(motion: Motion, actions: np.ndarray) -> tuple[RiggedMesh, Proport
         for points in (mesh.vertices, mesh.pivots)
     )
     head = procrustes(mesh.rest_points[lm.RIGID_FACE], rest[lm.RIGID_FACE])
-    turn = head.scale * head.rotation
+    turn = head.scale * head.rotation * STRENGTHS[:, None, None]
     face = head(mesh.rest_points[lm.FACE])
     warp = _FaceWarp(face, rest[lm.FACE])
     pull = smoothstep(share(mesh, "head"), 0.1, 0.9)[:, None]
     moved, on_face = pull * warp(vertices), mesh.face_vertices
+    in_mouth = mesh.materials == Material.MOUTH
+    moved[in_mouth] = _teeth_moves(vertices[in_mouth], face, warp)
     mesh = mesh._replace(
         vertices=vertices + moved,
         pivots=pivots + moved,
@@ -92,8 +99,9 @@ def _skeleton(motion: Motion, plain: np.ndarray) -> np.ndarray:
     rest[lm.HIPS] += (hips - rest[lm.HIPS].mean(0)) * [1, 1, 0]
 
     # A limb shows its whole length only while it lies across the view.
-    upper = np.percentile(length((points[:, lm.ELBOWS] - points[:, lm.SHOULDERS])[..., :2]), 75)
-    fore = np.percentile(length((motion.hands[:, :, 0] - points[:, lm.ELBOWS])[..., :2]), 85)
+    elbows = elbow_joints(points)
+    upper = np.percentile(length(elbows - points[:, lm.SHOULDERS, :2]), 75)
+    fore = np.percentile(length(motion.hands[:, :, lm.WRIST, :2] - elbows), 85)
     fore = np.clip(fore, 0.8 * upper, 1.05 * upper)
     signing = motion.seen[:, :2] & is_raised(hand_drops(motion))  # nearer the camera, and so larger
     growth = np.percentile(hand_size(motion.hands)[signing | ~signing.any()], 65) / hand_size(
@@ -149,12 +157,23 @@ class _FaceWarp:
         return self._field(self._scaled(points))
 
     def carried(self, points: np.ndarray, shapes: np.ndarray) -> np.ndarray:
-        """(E, n, 3) movements of the points, as they come out after the warp."""
+        """(E, n, 3) movements of the points. Those in `FITTED` come out as after the warp."""
         carried, still = shapes.astype(np.float64), self(points)
-        for shape in carried:
+        for shape in (carried[index] for index in np.flatnonzero(FITTED)):
             moving = np.flatnonzero(length(shape) > 0.05)
             shape[moving] += self(points[moving] + shape[moving]) - still[moving]
         return carried
+
+
+def _teeth_moves(teeth: np.ndarray, face: np.ndarray, warp: _FaceWarp) -> np.ndarray:
+    """They go with the mouth as a whole: thin lips must not flatten them, and so hide them."""
+    marks = face[[lm.UPPER_LIP, lm.LOWER_LIP, *lm.MOUTH_CORNERS]]
+    moves = warp(marks)
+    wider = (moves[2] - moves[3]) / (marks[2, 0] - marks[3, 0]) * [1, 1, 0]
+    across = teeth[:, :1] - marks[2:, 0].mean()
+    back = warp(face[lm.OUTER_LIPS])[:, 2].max()
+    drop = moves[:2, 1].mean() + TEETH_DROP * length(face[lm.FOREHEAD] - face[lm.CHIN])
+    return np.array([moves[2:, 0].mean(), drop, back]) + across * wider
 
 
 def _with_own_irises(mesh: RiggedMesh, plain: RiggedMesh) -> RiggedMesh:

@@ -33,17 +33,13 @@ def speeds(motion: Motion, points: np.ndarray) -> np.ndarray:
     return np.maximum(np.concatenate([still, steps]), np.concatenate([steps, still]))
 
 
-def hanging(motion: Motion) -> np.ndarray:
-    """(frames, 2) bool: the hands that are not raised."""
-    return ~is_raised(hand_drops(motion))
-
-
 def hand_faults(motion: Motion) -> np.ndarray:
     """(frames, 2): lower for a hand that is still, and so sharp; infinite if it was not seen."""
     hands = motion.hands
     inside = ((hands[..., :2] > 0) & (hands[..., :2] < motion.size)).all((2, 3))
     pace = speeds(motion, hands) / np.median(hand_size(hands))
-    faults = pace + 0.3 * hanging(motion) + 0.1 * (motion.evidence[:, :2] == Evidence.RECOVERED)
+    hanging = ~is_raised(hand_drops(motion))
+    faults = pace + 0.3 * hanging + 0.1 * (motion.evidence[:, :2] == Evidence.RECOVERED)
     return np.where(motion.seen[:, :2] & inside, faults, np.inf)
 
 

@@ -6,7 +6,7 @@ Landmarks are a few pixels off. Trained on unwarped pictures, textures and netwo
 import cv2
 import numpy as np
 
-from signreenactor.footage.cache import SIZE
+from signreenactor.footage.cache import SIZE, scaled
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.face import iris_width
@@ -24,10 +24,10 @@ def face_offsets(view: View, corner: np.ndarray = ORIGIN, side: int = SIZE) -> n
     offsets /= np.maximum(known, 1)[..., None]
     far = cv2.distanceTransform((known == 0).astype(np.uint8), cv2.DIST_L2, 3) > 16
     offsets[:] = cv2.GaussianBlur(filled(offsets, known + far), (0, 0), 1)
-    # That evens out small parts, but a brow and an iris must each move all the way.
+    # That evens out small parts, but a brow must move all the way.
     pixels = np.indices((side, side))[::-1].transpose(1, 2, 0) + corner + 0.5
     iris = iris_width(drawn[lm.IRISES[0]]) + 1e-3
-    for part in (*lm.BROWS, *lm.IRISES):
+    for part in lm.BROWS:
         lag = ((filmed - drawn)[part] - offsets[y[part], x[part]]).mean(0)
         near = np.s_[
             max(y[part].min() - 16, 0) : y[part].max() + 16,
@@ -49,6 +49,12 @@ def flow(drawn: np.ndarray, real: np.ndarray, stiffness: float, finest: int = 0)
     start, end = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (drawn, real))
     found = finder.calc(start, end, np.empty(0, np.float32))
     return cv2.GaussianBlur(found, (0, 0), stiffness)
+
+
+def detailed(view: View, offsets: np.ndarray) -> np.ndarray:
+    """The real picture with all its pixels, as float32, warped by offsets of the target's size."""
+    side = len(view.detailed)
+    return warp(view.detailed, scaled(offsets, side) * (side / SIZE)).astype(np.float32)
 
 
 def warp(picture: np.ndarray, offsets: np.ndarray, corner: np.ndarray = ORIGIN) -> np.ndarray:

@@ -4,10 +4,7 @@ import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes
-from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length, smoothstep
-from signreenactor.motion.face import to_template
-from signreenactor.motion.face_measures import measure
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.patches import ATTRIBUTES, FACE, LEFT, PARTS
 from signreenactor.training.mannequin import Material, share
@@ -18,10 +15,9 @@ from signreenactor.training.puppet.views import PosedFootage
 KINDS = {Material.EYE: 1, Material.MOUTH: -1, Material.THROAT: -0.5}
 KNOWN = 85  # the percentile of a blendshape's weights up to which the refiner knows it well
 LEEWAY = 0.5  # pixels
-OPEN_MOUTH = 0.04  # face heights
 
 
-def vertex_attributes(mesh: RiggedMesh, motion: Motion, cuffs: list[float | None]) -> np.ndarray:
+def vertex_attributes(mesh: RiggedMesh, cuffs: list[float | None]) -> np.ndarray:
     attributes, rest = np.zeros((len(mesh.vertices), ATTRIBUTES), np.float32), mesh.rest_points
     places = attributes[:, len(PARTS) : -1]
 
@@ -47,10 +43,8 @@ def vertex_attributes(mesh: RiggedMesh, motion: Motion, cuffs: list[float | None
 
     for material, kind in KINDS.items():
         attributes[mesh.materials == material, -1] = kind
-    # A network that never saw inside the mouth must leave it as it is drawn.
-    faces = motion.face[:: -(-len(motion) // 2000)]
-    opened = (measure(to_template(faces)(faces)).mouth_gap > OPEN_MOUTH).mean()
-    attributes[attributes[:, -1] < 0, FACE] *= smoothstep(opened, 0.005, 0.03)
+    # Eyes and teeth stay as they are drawn: sharp at any size, and lit where footage is dark.
+    attributes[attributes[:, -1] != 0, FACE] = 0
     return attributes
 
 

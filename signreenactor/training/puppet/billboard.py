@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
+from signreenactor.footage.cache import SIZE, scaled
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.posture import shoulder_centre, shoulder_line
@@ -20,11 +21,12 @@ FAINT = 0.06  # less opacity than this is noise
 
 
 def cut_billboard(view: View) -> HairBillboard:
-    blank, layer = _blank(view.mesh), _beyond_mesh(view)
-    y, x = np.indices(blank.image.shape[:2], np.float32)
-    across, down = blank.in_picture(view.posed.bones, x, y)
+    zoom = len(view.detailed) / SIZE
+    blank, layer = _blank(view.mesh, zoom), _beyond_mesh(view)
+    y, x = (np.indices(blank.image.shape[:2], np.float32) + 0.5) / zoom - 0.5
+    across, down = (blank.in_picture(view.posed.bones, x, y) + 0.5) * zoom - 0.5
     # It stops short of the shoulders' ends, which rise and fall with the mesh.
-    aside = WIDTH * abs(x / x.shape[1] - 0.5) - 0.25 * (1 - blank.following_chest(y))
+    aside = WIDTH * abs(x / blank.size[0] - 0.5) - 0.25 * (1 - blank.following_chest(y))
     layer = (
         cv2.remap(layer, across, down, cv2.INTER_CUBIC) * smoothstep(aside, 0.42, 0.32)[..., None]
     )
@@ -34,7 +36,7 @@ def cut_billboard(view: View) -> HairBillboard:
     return blank._replace(image=layer)
 
 
-def _blank(mesh: RiggedMesh) -> HairBillboard:
+def _blank(mesh: RiggedMesh, zoom: float) -> HairBillboard:
     """From above the hair to the shoulders, at the depth of the ears."""
     rest = mesh.rest_points
     height, width = length(rest[lm.FOREHEAD] - rest[lm.CHIN]), length(shoulder_line(rest))
@@ -43,12 +45,12 @@ def _blank(mesh: RiggedMesh) -> HairBillboard:
     jaw = rest[lm.CHIN, 1] - 0.1 * height
     collar = max(shoulders - 0.12 * width, jaw + 0.25 * height)
     place = np.array([left, top, rest[lm.FACE_OUTLINE, 2].max(), jaw, collar], np.float32)
-    empty = np.zeros((round(shoulders - top), round(WIDTH * width), 4), np.uint8)
-    return HairBillboard(empty, place, _hair(mesh))
+    empty = np.zeros((round(zoom * (shoulders - top)), round(zoom * WIDTH * width), 4), np.uint8)
+    return HairBillboard(empty, place, _hair(mesh), zoom)
 
 
 def _beyond_mesh(view: View) -> np.ndarray:
-    """The actor as premultiplied RGBA, without what the mesh draws."""
+    """The actor as premultiplied RGBA, without what the mesh draws, and as sharp as was filmed."""
     opacity, behind = view.cut_out(STRAY_HAIR)
     opacity = ((opacity - FAINT) / (1 - FAINT)).clip(0, 1)[..., None]
     colour = (view.real - (1 - opacity) * behind).clip(0, 255 * opacity)
@@ -69,7 +71,14 @@ def _beyond_mesh(view: View) -> np.ndarray:
     hidden |= grown(neck, 3) & (rows < face[lm.CHIN, 1])
     _, nearest = ndimage.distance_transform_edt(hidden, return_indices=True)
     layer = np.where(hidden[..., None], cv2.GaussianBlur(layer[tuple(nearest)], (0, 0), 1.5), layer)
-    return layer * _softened(~(low & covered) | grown(solid, 12), 1)
+    layer *= _softened(~(low & covered) | grown(solid, 12), 1)
+
+    side = len(view.detailed)
+    shown = scaled(smoothstep(layer[..., 3], 0, 128) * _softened(~hidden, 1)[..., 0], side)
+    detail = view.detailed - scaled(view.real.astype(np.float32), side)
+    layer = scaled(layer.astype(np.float32), side)
+    layer[..., :3] += shown[..., None] * detail
+    return layer
 
 
 def _softened(mask: np.ndarray, pixels: float) -> np.ndarray:

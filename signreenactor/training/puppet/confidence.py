@@ -7,10 +7,9 @@ from signreenactor.footage.cache import SIZE
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length, smoothstep
-from signreenactor.motion.posture import shoulder_line
+from signreenactor.motion.posture import hand_drops, is_raised, shoulder_line
 from signreenactor.rendering.filling import disk, grown, shrunk
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.training.frame_choice import hanging
 from signreenactor.training.puppet.views import View
 
 HALO = 8  # pixels around a drawn arm in which the real one may be
@@ -24,7 +23,7 @@ class PixelConfidence:
         self._width = length(shoulder_line(rest))
         to_shoulder = length(mesh.vertices[:, None, :2] - rest[lm.SHOULDERS, :2]).min(1)
         self._shares = *shares, to_shoulder < 0.3 * self._width
-        self._loose = hanging(motion) | ~motion.seen[:, :2]
+        self._loose = ~is_raised(hand_drops(motion)) | ~motion.seen[:, :2]
 
     def __call__(
         self, view: View, real: np.ndarray, opacity: np.ndarray, limbs: bool

@@ -10,22 +10,31 @@ from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length
 from signreenactor.progress import Progress
 from signreenactor.rendering.avatar import Avatar
+from signreenactor.rendering.drawing import draw_through, light
 from signreenactor.rendering.filling import filled, grown
 from signreenactor.rendering.interpolation import interpolate
+from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.patches import FACE, HAND, KIND, MASK, PARTS, Patches, square
+from signreenactor.rendering.scene import Camera
 from signreenactor.training.frame_choice import face_faults, hand_faults, unrest
 from signreenactor.training.puppet.alignment import face_offsets, flow, warp
 from signreenactor.training.puppet.augmentation import augmented
 from signreenactor.training.puppet.dataset import EXAMPLE, EXAMPLES, FLOW_STEPS, PAIR, PAIRS, SIDE
+from signreenactor.training.puppet.retouching import HAZE
 from signreenactor.training.puppet.views import PosedFootage, View
 
 PAIR_EVERY = 6  # examples
 
 
 def write_examples(
-    folder: Path, avatar: Avatar, footage: PosedFootage, count: int, progress: Progress
+    folder: Path,
+    avatar: Avatar,
+    as_filmed: RiggedMesh,
+    footage: PosedFootage,
+    count: int,
+    progress: Progress,
 ) -> None:
-    """From `count` frames, or from all if there are fewer."""
+    """From `count` frames, or from all if there are fewer. `as_filmed` is not yet retouched."""
     patches = Patches(avatar.mesh, avatar.attributes)
     wanted = _wanted(footage.filmed, avatar, count)
     frames, paired = np.flatnonzero(wanted.any(1)), wanted.cumsum(0) % PAIR_EVERY == 1
@@ -39,7 +48,7 @@ def write_examples(
             corner = ((low + high - SIDE) / 2 + jitter).round().astype(int)
             corner[1] += (part == FACE) * round(0.1 * (high - low)[1])  # between eyes and mouth
             patch = patches.cut(view.drawing, table, part, corner, SIDE)
-            examples += _example(view, part, patch, corner).tobytes()
+            examples += _example(view, part, patch, corner, as_filmed).tobytes()
             if paired[view.frame, part]:
                 pairs += _pair(view, patches, part, patch, corner).tobytes()
         return examples, pairs
@@ -65,12 +74,22 @@ def _wanted(motion: Motion, avatar: Avatar, count: int) -> np.ndarray:
     return wanted
 
 
-def _example(view: View, part: int, patch: np.ndarray, corner: np.ndarray) -> np.ndarray:
+def _example(
+    view: View, part: int, patch: np.ndarray, corner: np.ndarray, as_filmed: RiggedMesh
+) -> np.ndarray:
     drawn, mask = patch[..., :3].copy(), (patch[..., MASK] > 192).astype(np.float32)
-    offsets = face_offsets(view, corner, SIDE) if part == FACE else np.zeros((SIDE, SIDE, 2), "f4")
+    offsets, plain = np.zeros((SIDE, SIDE, 2), "f4"), drawn
+    if part == FACE:
+        offsets, camera = face_offsets(view, corner, SIDE), Camera((SIDE, SIDE), 1, tuple(corner))
+        posed = view.posed._replace(creases=view.posed.creases.clip(0))
+        plain = draw_through(camera, as_filmed, posed, light(as_filmed, posed), drawn).picture
     # On a face the flow is kept stiff, or it would close a mouth that is drawn too narrow.
-    drift = flow(drawn, warp(view.real, offsets, corner), 8 if part == FACE else 1.5)
+    drift = flow(plain, warp(view.real, offsets, corner), 8 if part == FACE else 1.5)
     real = warp(view.real, offsets + drift, corner)
+    # The real face is retouched as the drawn one was, or the refiner would learn to undo that.
+    real = (
+        ((real + HAZE) * (drawn + HAZE) / (plain + HAZE) - HAZE).round().clip(0, 255).astype("u1")
+    )
 
     valid = square(np.pad(np.ones(view.real.shape[:2], bool), 1), corner + 1, SIDE)
     missed = 0.0

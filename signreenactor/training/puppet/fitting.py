@@ -11,11 +11,14 @@ from signreenactor.motion.posture import HANGING, hand_drops
 from signreenactor.progress import Progress
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.collision_proxies import collision_proxies
+from signreenactor.rendering.dynamics import FILMED
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.frame_choice import best_spread, face_faults, hand_faults, unrest
 from signreenactor.training.puppet.attributes import known_changes, known_weights, vertex_attributes
 from signreenactor.training.puppet.billboard import cut_billboard
+from signreenactor.training.puppet.eyes_and_teeth import match_eyes_and_teeth
 from signreenactor.training.puppet.lighting import evenly_lit
+from signreenactor.training.puppet.retouching import relaxed, retouched
 from signreenactor.training.puppet.silhouette import fit_silhouette
 from signreenactor.training.puppet.texturing import TextureBaker
 from signreenactor.training.puppet.views import PosedFootage
@@ -30,9 +33,10 @@ def fit_puppet(mesh: RiggedMesh, footage: PosedFootage, views: int, progress: Pr
     limb_frames = np.concatenate([best_spread(faults, views) for faults in blurred.T])
     limb_frames = np.union1d(limb_frames, [reference]).astype(int)
     arms_out = _arms_out(footage, views // 3)
+    outlined = np.unique(np.r_[limb_frames[::3], body_frames[::2], arms_out[::2]])
 
     mesh = evenly_lit(mesh._replace(background=footage.cache.plate))
-    mesh = fit_silhouette(mesh, footage, np.union1d(limb_frames[::3], body_frames[::2]))
+    mesh = fit_silhouette(mesh, footage, outlined)
     billboard = cut_billboard(next(footage.views(mesh, np.array([reference]))))
     baker = TextureBaker(mesh, footage, billboard)
     passes = [
@@ -43,15 +47,16 @@ def fit_puppet(mesh: RiggedMesh, footage: PosedFootage, views: int, progress: Pr
         partial(baker.add_body, np.union1d(body_frames, arms_out)),
         partial(baker.add_limbs, limb_frames),
         partial(baker.fill_back),
-        partial(baker.sharpen),
+        partial(baker.extend_below),
+        partial(baker.enlarge, billboard.zoom),
+        partial(baker.add_detail, reference),
         partial(baker.clean_cuffs),
-        partial(baker.match_eyes_and_teeth, body_frames[::3]),
     ]
     for bake in progress(passes, "Fitting", len(passes)):
         bake()
     proportions = footage.proportions._replace(**collision_proxies(mesh))
     mesh = baker.mesh
-    attributes = vertex_attributes(mesh, motion, baker.cuffs)
+    attributes = vertex_attributes(mesh, baker.cuffs)
     return Avatar(
         mesh,
         proportions,
@@ -59,7 +64,16 @@ def fit_puppet(mesh: RiggedMesh, footage: PosedFootage, views: int, progress: Pr
         attributes,
         known_changes(mesh, footage),
         known_weights(footage),
+        FILMED,
     )
+
+
+def made_legible(avatar: Avatar, footage: PosedFootage, views: int) -> Avatar:
+    """With a face that is at rest, evenly lit, and has clear eyes and teeth."""
+    frames = best_spread(unrest(footage.filmed, avatar.mesh.rest_points), views // 3 + 1)
+    mesh, proportions = relaxed(avatar.mesh, avatar.proportions)
+    mesh = match_eyes_and_teeth(retouched(mesh), footage.views(mesh, frames))
+    return avatar._replace(mesh=mesh, proportions=proportions)
 
 
 def _hands_before_trunk(footage: PosedFootage) -> np.ndarray:

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from signreenactor.footage.cache import scaled
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import axes
 from signreenactor.motion.clip import Motion
@@ -12,17 +13,17 @@ from signreenactor.rendering.filling import disk, filled
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.frame_choice import hand_faults
 from signreenactor.training.mannequin import share
-from signreenactor.training.puppet.alignment import flow, warp
+from signreenactor.training.puppet.alignment import detailed, flow, warp
 from signreenactor.training.puppet.texels import TexelAccumulator
 from signreenactor.training.puppet.views import PosedFootage, View
 
 CANDIDATES = 10
 FINEST_SHADING = 3  # pixels; anything broader is light, not skin
-STRONGEST = 0.28
+STRONGEST = 0.2
 
 
 def hand_detail(mesh: RiggedMesh, footage: PosedFootage, texels: TexelAccumulator) -> np.ndarray:
-    """(texels, 3) factors: 1 off the hands, and wherever no frame showed them well."""
+    """(texels, 1) factors: 1 off the hands, and wherever no frame showed them well."""
     on_hand, sums = share(mesh, "palm", "hand"), []
     best = [_best_view(mesh, footage, toward) for toward in (1, -1)]
     for layer in range(2):  # sharp, then blurred: the puppet's own light cancels in their ratio
@@ -31,7 +32,8 @@ def hand_detail(mesh: RiggedMesh, footage: PosedFootage, texels: TexelAccumulato
             texels.add(view, pictures[layer], confidence, on_hand)
         texels.share_between_hands(on_hand)
         sums.append(texels.sums.copy())
-    detail = (sums[0][:, :3] + 1e-3) / (sums[1][:, :3] + 1e-3) - 1
+    sharp, blurred = (layer[:, :3].sum(1, keepdims=True) for layer in sums)
+    detail = (sharp + 1e-3) / (blurred + 1e-3) - 1
     return 1 + STRONGEST * np.tanh(1.3 * detail / STRONGEST) * smoothstep(sums[0][:, 3:], 0, 0.3)
 
 
@@ -46,7 +48,8 @@ def _best_view(
         own = share(mesh, "palm", "hand") * share(mesh, ("left", "right")[side])
         inside = cv2.erode((view.spread(own)[..., 0] > 0.9).astype(np.uint8), disk(1))
         if inside.sum() > 200:
-            real = warp(view.real, flow(view.drawing.picture, view.real, 2)).astype(np.float32)
+            offsets = flow(view.drawing.picture, view.real, 2)
+            real = warp(view.real, offsets).astype(np.float32)
             broad = cv2.GaussianBlur(filled(real, inside), (0, 0), FINEST_SHADING) + 4
             skin = (real + 4)[inside > 0]
             contrast = np.median(abs(skin / cv2.blur(real + 4, (3, 3))[inside > 0] - 1))
@@ -55,8 +58,11 @@ def _best_view(
             confidence = cv2.erode(
                 inside * smoothstep(abs((real + 4) / broad - 1).max(-1), 0.5, 0.3), disk(1)
             )
-            found.append((contrast / (misfit + 0.1) ** 2, (view, [real + 4, broad], confidence)))
-    return max(found, key=lambda pair: pair[0])[1] if found else None
+            found.append((contrast / (misfit + 0.1) ** 2, view, offsets, broad, confidence))
+    if not found:
+        return None
+    _, view, offsets, broad, confidence = max(found, key=lambda candidate: candidate[0])
+    return view, [detailed(view, offsets) + 4, scaled(broad, len(view.detailed))], confidence
 
 
 def _faults(motion: Motion, toward: int) -> np.ndarray:

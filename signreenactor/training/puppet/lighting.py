@@ -13,6 +13,8 @@ from signreenactor.training.mannequin import Material, share
 BINS = 16
 WRAP = 0.25  # how far past the side the lamp reaches
 KEY_SHARE = 0.3  # of the light on the head and trunk: what a hand's shadow takes away
+LAMP_COLOUR = 0.15  # how much of it is believed: on dark skin it is noise, which would tint sleeves
+SHEEN = 0.03
 LEAST_FILL = 0.12
 RELIEF = np.array([0.4, 0.48, 0.52])  # a limb's edges darken, so that fingers stand apart
 
@@ -65,6 +67,9 @@ class LightEstimator:
         facing = normals[normals[:, 2] < -0.3]
         direction = min(facing, key=lambda d: sum(miss**2 for _, miss in fit(d)))
         key, fill = np.array([amounts for amounts, _ in fit(direction)]).T + 1e-6
+        lamp_share = key.sum() / (key + fill).sum()
+        lamp_share += LAMP_COLOUR * (key / (key + fill) - lamp_share)
+        key, fill = lamp_share, 1 - lamp_share
         return _lit(mesh, direction, key, np.maximum(fill, LEAST_FILL * key))
 
 
@@ -73,7 +78,8 @@ def _lit(mesh: RiggedMesh, direction: np.ndarray, key: np.ndarray, fill: np.ndar
     frontal = fill + key * _lamp(np.array([0, 0, -1]), direction)
     relief = 1.15 * (1 - (1 + normals[..., 2:]) ** 1.6 * RELIEF) / frontal
     maps = mesh.light_maps.copy()
+    sheen = SHEEN * _lamp(normals, unit(direction * [1, 0, 0] + [0, -1, -0.3])) ** 3
     maps[Material.LIMB] = np.dstack(
-        [_lamp(normals, direction)[..., None] * key * relief, fill * relief, 0 * normals[..., 0]]
+        [_lamp(normals, direction)[..., None] * key * relief, fill * relief, sheen]
     )
     return mesh._replace(light_maps=maps, key_direction=direction).as_stored()

@@ -12,7 +12,6 @@ from signreenactor.rendering.patches import KIND, MASK
 from signreenactor.rendering.refiner import as_input, mask_of
 from signreenactor.training.perceptual import Vgg
 
-INNER = 5
 FEATURE_WEIGHT = 2.0  # of feature matching, against the LSGAN loss
 
 
@@ -26,10 +25,7 @@ def sharpened(real: torch.Tensor, mask: torch.Tensor, amount: float) -> torch.Te
 def pixel_loss(
     patches: torch.Tensor, output: torch.Tensor, target: torch.Tensor, tolerance: int
 ) -> torch.Tensor:
-    """The eyes and the inside of the mouth count for more than their size."""
-    inner = patches[:, KIND : KIND + 1].abs() * mask_of(patches)
-    weights = 1 + INNER * (inner > 0.05)
-    error = _pooled(weights * (output - target), tolerance).abs().mean()
+    error = _pooled(output - target, tolerance).abs().mean()
     return error / mask_of(patches).mean().clamp(min=0.05)
 
 

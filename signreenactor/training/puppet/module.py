@@ -43,7 +43,7 @@ class Preset:
 
 
 PRESETS = {
-    "cpu": Preset(16, (3, 5), 72, 56, 1.5e-3, 1),
+    "cpu": Preset(16, (2, 6), 72, 56, 1.5e-3, 1),
     "gpu": Preset(48, (32, 64), 88, 88, 5e-4, 4),
 }
 PARTS = ("face", "hand")

@@ -13,7 +13,7 @@ from signreenactor.progress import Progress
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.training.build import actor_actions, built_like
 from signreenactor.training.puppet.extraction import write_examples
-from signreenactor.training.puppet.fitting import fit_puppet
+from signreenactor.training.puppet.fitting import fit_puppet, made_legible
 from signreenactor.training.puppet.module import PRESETS, PuppetModule
 from signreenactor.training.puppet.views import PosedFootage
 
@@ -37,13 +37,14 @@ def puppet_module(
     if thoroughness > record["thoroughness"]:
         (folder / RECORD).unlink(missing_ok=True)
         views = max(round(MOST_VIEWS * np.sqrt(thoroughness)), FEWEST_VIEWS)
-        avatar = fit_puppet(mesh, footage, views, progress)
+        as_filmed = fit_puppet(mesh, footage, views, progress)
+        avatar = made_legible(as_filmed, footage, views)
         (folder / AVATAR).write_bytes(save(avatar.arrays()))
         examples = max(round(MOST_EXAMPLES * thoroughness), FEWEST_EXAMPLES)
-        write_examples(folder, avatar, footage, examples, progress)
+        write_examples(folder, avatar, as_filmed.mesh, footage.on(avatar), examples, progress)
         spent = record["seconds"] + time.monotonic() - began
         record = {"thoroughness": thoroughness, "seconds": spent}
         with new_file(folder / RECORD) as partial:
             partial.write_text(json.dumps(record))
     avatar = Avatar.from_arrays(load_file(folder / AVATAR))
-    return PuppetModule(avatar, footage, folder, preset), record["seconds"]
+    return PuppetModule(avatar, footage.on(avatar), folder, preset), record["seconds"]

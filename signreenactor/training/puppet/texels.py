@@ -1,5 +1,6 @@
 """Back-project the colours of many frames into the mesh's texture."""
 
+import cv2
 import numpy as np
 from numba import njit
 from scipy import ndimage
@@ -38,11 +39,14 @@ class TexelAccumulator:
     def add(
         self, view: View, real: np.ndarray, confidence: np.ndarray, weights: np.ndarray
     ) -> None:
-        """`real` is warped onto the drawing. `confidence` weighs pixels, `weights` vertices."""
+        """`real` is warped onto the drawing, and may have more pixels.
+
+        `confidence` weighs the drawing's pixels, and `weights` vertices.
+        """
         drawing = view.drawing
         weights = weights * smoothstep(-drawing.normals[:, 2], 0.2, 1.1) * drawing.lit[:, 3]
         table = np.column_stack([view.posed.vertices, drawing.lit[:, :3], weights]).astype("f4")
-        pixels = np.dstack([real, confidence]).astype(np.float32)
+        pixels = np.dstack([real, cv2.resize(confidence, real.shape[:2])]).astype(np.float32)
         triangles = view.mesh.triangles
         _back_project(
             self.sums, self._starts, self._shares, triangles, table, pixels, drawing.depth
@@ -68,8 +72,9 @@ class TexelAccumulator:
         return self.at_texels(over_mesh(mesh, totals[:, :3], totals[:, 3], reach))
 
     def textured(self, mesh: RiggedMesh, colours: np.ndarray) -> RiggedMesh:
+        """With these first channels of the texels."""
         texture = mesh.texture.copy()
-        texture[(*self.where, slice(3))] = colours.round().clip(0, 255)
+        texture[(*self.where, slice(colours.shape[1]))] = colours.round().clip(0, 255)
         return mesh._replace(texture=texture[self._nearest])
 
 
@@ -85,6 +90,7 @@ def _back_project(
 ) -> None:
     """`table` is (V, 7): place, light and weight. Each triangle's texels begin at its start."""
     at, last = np.empty(7, np.float32), len(pixels) - 1.001
+    zoom = np.float32(len(pixels) / len(depth))
     for t in range(len(triangles)):
         a, b, c = table[triangles[t, 0]], table[triangles[t, 1]], table[triangles[t, 2]]
         if a[6] + b[6] + c[6] < 1e-4:
@@ -92,7 +98,7 @@ def _back_project(
         for texel in range(starts[t], starts[t + 1]):
             for k in range(7):
                 at[k] = shares[texel, 0] * a[k] + shares[texel, 1] * b[k] + shares[texel, 2] * c[k]
-            x, y = at[0] - ONE / 2, at[1] - ONE / 2
+            x, y = zoom * at[0] - ONE / 2, zoom * at[1] - ONE / 2
             if not (0 <= x < last and 0 <= y < last):
                 continue
             if at[2] > depth[int(at[1]), int(4 * at[0])] + 4:  # something is in front

@@ -1,4 +1,4 @@
-"""Bake the texture from the footage: the head and trunk, then the limbs, then eyes and teeth."""
+"""Bake the texture from the footage: the head and trunk, then the limbs, then fine detail."""
 
 from collections.abc import Iterator
 
@@ -6,18 +6,19 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from signreenactor.motion import landmarks as lm
-from signreenactor.motion.curves import length, smoothstep
-from signreenactor.motion.face import iris_width
+from signreenactor.footage.cache import SIZE, scaled
+from signreenactor.motion.curves import length, limited, smoothstep
 from signreenactor.motion.posture import hand_drops, is_raised, shoulder_centre
 from signreenactor.rendering.billboard import HairBillboard
+from signreenactor.rendering.drawing import draw_through, light
 from signreenactor.rendering.filling import disk
 from signreenactor.rendering.mesh import RiggedMesh
+from signreenactor.rendering.scene import Camera
 from signreenactor.rendering.skinning import vertex_normals
-from signreenactor.training.mannequin import Material, share
-from signreenactor.training.puppet.alignment import face_offsets, flow, warp
+from signreenactor.training.mannequin import share
+from signreenactor.training.puppet.alignment import detailed, face_offsets, flow, warp
 from signreenactor.training.puppet.confidence import PixelConfidence
-from signreenactor.training.puppet.cuffs import up_arm, with_clean_cuff
+from signreenactor.training.puppet.cuffs import up_arm, with_clean_cuff, with_slim_wrist
 from signreenactor.training.puppet.hand_detail import hand_detail
 from signreenactor.training.puppet.hand_shape import fit_hands
 from signreenactor.training.puppet.lighting import LightEstimator
@@ -27,8 +28,12 @@ from signreenactor.training.puppet.views import PosedFootage, View
 REFERENCE_WEIGHT = 6  # as against another frame, so that the texture stays as sharp as one frame
 DISAGREEMENT = 14  # levels, beyond which a frame's pixel shows something else
 LIMB_TOLERANCES = (60, 30, 20)
-MARKS = 0.6
-SHARPENING = 0.7
+MARKS = 0.9  # how much of the mannequin's lines and nails the hands keep
+GLOSS = 100  # of the arms, which shows only on dark cloth: it tells a sleeve from the trunk
+UNSURE_ROWS, REFLECTED = 12, 50  # pixels at the footage's bottom, and above those
+TEXELS_A_PIXEL, LARGEST_TEXTURE = 1.3, 2560
+FINEST = 2.5  # pixels: what is finer comes from one frame
+DETAIL, MOST_DETAIL = 1.15, 30  # a factor that makes up for one resampling, and levels
 
 
 class TextureBaker:
@@ -146,59 +151,67 @@ class TextureBaker:
             colours[back] = colours[front][KDTree(table[front, :2]).query(table[back, :2])[1]]
             self.mesh = self.texels.textured(mesh, colours)
 
-    def sharpen(self) -> None:
-        """Two resamplings have softened the texture."""
-        colours = self.mesh.texture[..., :3].astype(np.float32)
-        detail = colours - cv2.GaussianBlur(colours, (0, 0), 1.8)
-        sharper = colours[self.texels.where]
-        sharper += SHARPENING * detail[self.texels.where] * (1 - self._hand_texels)
-        sharper *= hand_detail(self.mesh, self.footage, self.texels)
-        self.mesh = self.texels.textured(self.mesh, sharper)
+    def extend_below(self) -> None:
+        """Past the footage's bottom edge, the clothes go on as their reflection in it."""
+        mesh = self.mesh
+        table = self.texels.at_texels(np.column_stack([mesh.vertices, self.on_arm]))
+        trunk, edge = table[:, 3] < 0.1, SIZE - UNSURE_ROWS
+        past = table[:, 1] - edge
+        below, above = trunk & (past > 0), trunk & (past <= 0) & (past > -REFLECTED)
+        if below.any() and above.any():
+            places = table[below, :3]
+            places[:, 1] = edge - abs((past[below] + REFLECTED) % (2 * REFLECTED) - REFLECTED)
+            colours, flat = mesh.texture[..., :3][self.texels.where], [1, 1, 0.2]
+            nearest = KDTree(table[above, :3] * flat).query(places * flat)[1]
+            colours[below] = colours[above][nearest]
+            self.mesh = self.texels.textured(mesh, colours)
+
+    def enlarge(self, zoom: float) -> None:
+        """To enough texels for footage with `zoom` times the target's pixels. Sums are lost."""
+        mesh, on_face = self.mesh, np.isin(self.mesh.triangles, self.mesh.face_vertices).all(1)
+        texel_sides, sides = (
+            length(corners - np.roll(corners, 1, 1))
+            for corners in (mesh.uvs[mesh.uv_triangles], mesh.vertices[mesh.triangles])
+        )
+        factor = TEXELS_A_PIXEL * zoom / np.median((texel_sides / sides.clip(1e-3))[on_face])
+        if factor > 1.1:
+            factor = min(factor, LARGEST_TEXTURE / max(mesh.texture.shape))
+            self.mesh = mesh._replace(
+                texture=cv2.resize(mesh.texture, None, fx=factor, fy=factor),
+                uvs=(mesh.uvs + 0.5) * factor - 0.5,
+                gaze_shift=mesh.gaze_shift * factor,
+            ).as_stored()
+            self.texels = TexelAccumulator(self.mesh)
+
+    def add_detail(self, reference: int) -> None:
+        """What averaging and resampling have lost, from one frame at the footage's own size."""
+        view = next(self._views(np.array([reference])))
+        offsets, side = face_offsets(view), len(view.detailed)
+        confidence = self._confidence(view, warp(view.real, offsets), view.cut_out()[0], False)
+        real = detailed(view, offsets)
+        camera, lighting = Camera((side, side), side / SIZE), light(self.mesh, view.posed)
+        lost = real - draw_through(camera, self.mesh, view.posed, lighting, view.detailed).picture
+        sure = scaled(confidence, side)[..., None].clip(0) + 1e-3
+        broad = cv2.GaussianBlur(np.dstack([lost * sure, sure]), (0, 0), FINEST * side / SIZE)
+        lost -= broad[..., :3] / broad[..., 3:]
+        self.texels.sums[:] = 0
+        self.texels.add(view, DETAIL * limited(lost, MOST_DETAIL), confidence, 1 - self.below_elbow)
+        colours = self.mesh.texture[..., :3][self.texels.where].astype(np.float32)
+        colours += self.texels.sums[:, :3] / (self.texels.sums[:, 3:] + 5 * PRIOR_WEIGHT)
+        colours *= hand_detail(self.mesh, self.footage, self.texels)
+        self.mesh = self.texels.textured(self.mesh, colours)
 
     def clean_cuffs(self) -> None:
         colours = self.mesh.texture[..., :3][self.texels.where].astype(np.float32)
         for side in range(2):
             along = self.texels.at_texels(up_arm(self.mesh, side)[:, None])[:, 0]
             colours, self.cuffs[side] = with_clean_cuff(colours, along)
-        self.mesh = self.texels.textured(self.mesh, colours)
-
-    def match_eyes_and_teeth(self, frames: np.ndarray) -> None:
-        """The mannequin's own, since footage seldom shows them whole, in the actor's colours."""
-        mesh, iris = self.mesh, _iris_texels(self.mesh)
-        sums = np.zeros((2, 2, 3))  # iris and white; real and drawn
-        for view in self._views(frames):
-            real = warp(view.real, face_offsets(view))
-            eye = view.spread(mesh.materials == Material.EYE)[..., 0] > 0.99
-            points = self.footage.acted.face[view.frame, :, :2]
-            pixels = np.argwhere(eye)[:, ::-1] + 0.5
-            radius = iris_width(points[lm.IRISES[0]]) / 2
-            apart = length(pixels[:, None] - points[lm.PUPILS]).min(1) / radius
-            for k, picture in enumerate((real, view.drawing.picture)):
-                sums[:, k] += [
-                    picture[eye][apart < 0.75].sum(0),
-                    picture[eye][apart > 1.3].sum(0),
-                ]
-        iris_gain, white_gain = ((sums[:, 0] + 1) / (sums[:, 1] + 1)).clip(0.2, 4)
-        texture, maps = mesh.texture.astype(np.float32), mesh.light_maps.copy()
-        texture[..., :3] *= 1 + iris[..., None] * (iris_gain / white_gain - 1)
-        maps[Material.EYE, ..., :6] *= np.tile(white_gain**2, 2)
-        maps[Material.EYE, ..., 6] *= white_gain.mean() ** 2
-        # The whites of the eyes, unlike skin, tell how strong the light is.
-        for material in (Material.MOUTH, Material.THROAT):
-            maps[material, ..., :6] *= np.tile(white_gain**2 * min(3, white_gain.max() ** -2), 2)
-        texture = texture.round().clip(0, 255)
-        self.mesh = mesh._replace(texture=texture, light_maps=maps).as_stored()
+            if (cuff := self.cuffs[side]) is not None:
+                self.mesh = with_slim_wrist(self.mesh, side, cuff)
+        gloss = GLOSS * self.texels.at_texels(self.on_arm[:, None] * (1 - self.on_hand[:, None]))
+        self.mesh = self.texels.textured(self.mesh, np.column_stack([colours, gloss]))
 
 
 def _difference(view: View, real: np.ndarray) -> np.ndarray:
     apart = cv2.GaussianBlur(real.astype(np.float32) - view.drawing.picture, (0, 0), 1.5)
     return cv2.GaussianBlur(length(apart) / np.sqrt(3), (0, 0), 1.5)
-
-
-def _iris_texels(mesh: RiggedMesh) -> np.ndarray:
-    """(H, W) from 0 to 1: the dark part of each eyeball's texture."""
-    on_eye = np.zeros(mesh.texture.shape[:2], np.uint8)
-    for side in range(2):
-        outline = cv2.convexHull(mesh.uvs[mesh.gaze_shift[:, side] != 0].astype(np.int32))
-        cv2.fillConvexPoly(on_eye, outline, (1,))
-    return on_eye * smoothstep(mesh.texture[..., 1], 180, 90)

@@ -1,19 +1,20 @@
 """A frame of the footage, beside the puppet in the same pose."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from signreenactor.footage.cache import SIZE, Cache
+from signreenactor.footage.cache import SIZE, Cache, scaled
 from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
+from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.drawing import Drawing, draw
 from signreenactor.rendering.filling import disk, filled
-from signreenactor.rendering.interpolation import interpolate
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 from signreenactor.retargeting.own_footage import as_acted, as_filmed
@@ -30,6 +31,15 @@ class PosedFootage:
         self.cache, self.actions, self.proportions = cache, actions, proportions
         self.filmed = as_filmed(cache.motion, proportions)
         self.acted = as_acted(self.filmed, actions, proportions)
+
+    def on(self, avatar: Avatar) -> "PosedFootage":
+        """The same, acted with this avatar's resting face."""
+        return self.acting(self.actions, avatar.proportions)
+
+    def acting(self, actions: np.ndarray, proportions: Proportions) -> "PosedFootage":
+        result = copy(self)
+        result.proportions, result.acted = proportions, as_acted(self.filmed, actions, proportions)
+        return result
 
     def views(
         self, mesh: RiggedMesh, frames: np.ndarray, billboard: HairBillboard | None = None
@@ -66,8 +76,12 @@ class View:
         return self._drawing
 
     @cached_property
+    def detailed(self) -> np.ndarray:
+        return self.footage.cache.detailed_picture(self.frame)
+
+    @cached_property
     def real(self) -> np.ndarray:
-        return self.footage.cache.picture(self.frame)
+        return scaled(self.detailed, SIZE)
 
     @cached_property
     def matte(self) -> np.ndarray:
@@ -75,10 +89,7 @@ class View:
 
     def spread(self, *values: np.ndarray) -> np.ndarray:
         """(512, 512, K) from values at the vertices."""
-        columns, drawing = np.column_stack(values).astype(np.float32), self.drawing
-        return interpolate(
-            drawing.owner, drawing.planes, self.mesh.triangles, columns, ORIGIN, SIZE
-        )
+        return self.drawing.spread(self.mesh.triangles, np.column_stack(values))
 
     def cut_out(self, band: int = TRIMAP_BAND) -> tuple[np.ndarray, np.ndarray]:
         """The actor's opacity, to the pixel, and the background as it is lit in this frame.
