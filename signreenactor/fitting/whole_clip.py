@@ -36,4 +36,5 @@ def _fit_shot(shot: Motion) -> dict[str, np.ndarray]:
     body = fit_body(shot, idle)
     hands = fit_hands(shot, shoulder_widths(shot, body["trunk_angles"]))
     palms = palm_length(shot.hands) / np.exp(hands["hand_nearness"])
-    return body | hands | face_contacts(shot) | hand_contacts(shot, palms) | fit_face(shot, idle)
+    contacts = face_contacts(shot, hands["hand_nearness"]) | hand_contacts(shot, palms)
+    return body | hands | contacts | fit_face(shot, idle)

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from signreenactor.motion import landmarks as lm
 from signreenactor.motion.proportions import hand_size
 
 
@@ -60,6 +61,15 @@ PALM_POINTS = [0, 1, 5, 9, 13, 17]  # the landmarks that only ARCH moves
 # Multiplies a right hand into a left one or a right one, by side.
 MIRRORS = np.array([[-1.0, 1.0, 1.0], [1.0, 1.0, 1.0]])
 
+_PALM_BY_FOREARM = 0.28 * 0.7  # both in shoulder widths
+# Each ball of flesh: between which two landmarks, how far along, and its radius.
+_BALLS = [(0, 0, 0, 0.22), *((tip, tip, 0, 0.06) for tip in lm.FINGERTIPS)]
+_BALLS += [(0, base, along, 0.17) for base in (2, 5, 9, 17) for along in (0.4, 0.7, 1)]
+_BALLS += [(tip - 2, tip - 1, along, 0.1) for tip in lm.FINGERTIPS for along in (0, 1)]
+_BALLS += [(base, base + 1, 0.4, 0.12) for base in lm.KNUCKLES]
+_FLESH = np.float32([np.eye(21)[a] * (1 - t) + np.eye(21)[b] * t for a, b, t, _ in _BALLS])
+FLESH_RADII = np.float32([radius for *_, radius in _BALLS])
+
 
 def _rest_frames() -> np.ndarray:
     along = _POINTING / np.linalg.norm(_POINTING, axis=-1, keepdims=True)
@@ -95,7 +105,22 @@ def leading_point(hands: np.ndarray) -> np.ndarray:
 
 def palm_length(hands: np.ndarray) -> np.ndarray:
     """Of (..., 21, 3) hands, judged by all their bones, so that no handshape changes it."""
-    return hand_size(hands) / hand_size(hand_points(RELAXED))
+    return hand_size(hands) / _HAND_SIZE
+
+
+def in_line(hands: np.ndarray, elbows: np.ndarray, shoulder_width: float) -> np.ndarray:
+    """From -1 to 1: how far (..., 21, 3) hands go on from their forearms in the picture.
+
+    No wrist bends back on itself, so this tells whose arm each of two crossed hands is on.
+    """
+    wrists = hands[..., lm.WRIST, :2]
+    along = (hands[..., 9, :2] - wrists) * (wrists - elbows[..., :2]) / shoulder_width**2
+    return (along.sum(-1) / _PALM_BY_FOREARM).clip(-1, 1)
+
+
+def flesh(hands: np.ndarray) -> np.ndarray:
+    """(..., F, 2 or 3): the centres of balls of `FLESH_RADII` that fill (..., 21, 2 or 3) hands."""
+    return _FLESH @ hands
 
 
 def articulate(angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -119,3 +144,6 @@ def articulate(angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _about_x(vectors: np.ndarray, cos: np.ndarray, sin: np.ndarray) -> np.ndarray:
     x, y, z = vectors.T
     return np.stack([np.broadcast_to(x, cos.shape), cos * y - sin * z, sin * y + cos * z], -1)
+
+
+_HAND_SIZE = hand_size(hand_points(RELAXED))

@@ -42,7 +42,7 @@ class Performance(Clip):
     hand_angles: np.ndarray  # (2, 5, 7) and
     hand_turns: np.ndarray  # (2, 3, 3), as `hand.posed_hands` takes them
     hand_places: np.ndarray  # (2, 2) each `hand.leading_point`, from between the shoulders
-    hand_nearness: np.ndarray  # (2,) the log of its size against its usual size
+    hand_nearness: np.ndarray  # (2,) the log of its size against its size at the body
 
     # A hand at the face: which of its points lie where against which of `landmarks.FACE_GUIDES`.
     face_contact: np.ndarray  # (2,) from 0 to 1

@@ -11,6 +11,7 @@ from signreenactor.motion.curves import chunks, envelope, excess, length, smooth
 from signreenactor.motion.proportions import Proportions
 
 STRAIGHT, FOLDED = 0.99, 0.45  # the wrist from the shoulder, as shares of the arm's length
+CHEEKS = [205, 425]
 SWIVELS = np.linspace(-np.pi, np.pi, 48, endpoint=False)
 
 
@@ -21,11 +22,18 @@ def _bones(target: Proportions) -> np.ndarray:
 
 
 def settle_depth(
-    target: Proportions, output: Motion, close: np.ndarray, left_in_front: np.ndarray
+    target: Proportions,
+    output: Motion,
+    close: np.ndarray,
+    left_in_front: np.ndarray,
+    on_face: np.ndarray | float = 0,
+    shifts: np.ndarray | float = 0,
 ) -> None:
     """Move each hand clear of the body, and before or behind the other as in the source.
 
-    `close` and `left_in_front` are a performance's `hand_contact` and `left_in_front`.
+    `close` and `left_in_front` are a performance's `hand_contact` and `left_in_front`. Hands
+    that are `on_face` come back to it. An arm whose hand was brought into the picture by `shifts`
+    swings forward, and so stays as straight as it was.
     """
     upper, fore, palm = _bones(target)
     reach = STRAIGHT * (upper + fore)
@@ -36,13 +44,19 @@ def settle_depth(
     pulls += close[:, None, None] * pulls[:, ::-1]  # hands that meet are brought in together
     output.hands[..., :2] -= pulls[:, :, None]
 
-    # A limb that looks short is pointing at the camera.
-    elbows = output.points[:, lm.ELBOWS, :2]
-    forward = 0.5 * _hidden(upper, elbows - shoulders[..., :2]) + _hidden(
-        fore, wrists[..., :2] - elbows
-    )
+    # An arm whose hand was brought in keeps its outline, only smaller.
+    elbows = output.points[:, lm.ELBOWS, :2] - shoulders[..., :2]
+    kept = ((length(span - pulls) + palm) / (length(span - shifts) + palm)).clip(max=1)
+    elbows *= kept[..., None]
+    output.points[:, lm.ELBOWS, :2] = shoulders[..., :2] + elbows
+
+    # A limb that looks short is pointing at the camera. If only the upper arm does, that is as
+    # often a matter of build.
+    forward = _hidden(fore, span - pulls - elbows)
+    sure = np.maximum(np.square(forward / fore), smoothstep(kept, 1, 0.92))
+    forward += (1 + sure) / 2 * _hidden(upper, elbows)
     forward = np.maximum(forward, _hidden(FOLDED * reach, 0.7 * span))
-    within_reach = -envelope(-_hidden(reach, span), 0.08, output.rate)
+    within_reach = -envelope(-_hidden(reach, span - pulls), 0.08, output.rate)
     forward = np.minimum(smoothed(forward, 0.12, output.rate), within_reach)
     ahead = forward - shoulders[..., 2]
 
@@ -51,8 +65,13 @@ def settle_depth(
         needed[frames] = _clearance(output[frames], target, palm)
         over_arm[frames] = _lead_over_forearm(output[frames], fore, palm)
         lead[frames] = _lead(left_in_front[frames], output.hands[frames], palm)
-    ahead = np.maximum(ahead, envelope(needed, 0.06, output.rate))
+    clear = envelope(needed, 0.06, output.rate)
+    ahead = np.maximum(ahead, clear)
+    # Beside the head there is nothing to clear, and a hand stops level with the cheeks.
+    cheeks = -output.face[:, CHEEKS, 2].mean(1, keepdims=True)
+    ahead -= on_face * np.maximum(ahead - np.maximum(clear, cheeks), 0)
     ahead += smoothed(close, 0.05, output.rate)[:, None] * (ahead.max(1, keepdims=True) - ahead)
+    ahead += _up_to_the_other(ahead, lead, palm, output.rate)
     for margin, seconds in ((over_arm, 0.06), (lead, 0.02)):
         ahead += envelope(np.maximum(ahead[:, ::-1] + margin - ahead, 0), seconds, output.rate)
     ahead = np.maximum(ahead, ahead[:, ::-1] + lead)
@@ -62,6 +81,12 @@ def settle_depth(
 
 def _hidden(bone: float, seen: np.ndarray) -> np.ndarray:
     return np.sqrt(np.maximum(bone**2 - np.square(length(seen)), 0))
+
+
+def _up_to_the_other(ahead: np.ndarray, lead: np.ndarray, palm: float, rate: float) -> np.ndarray:
+    """(frames, 2): how far the rear hand comes forward, so that hands that overlap also touch."""
+    slack = (ahead - ahead[:, ::-1] - lead).clip(0, 4 * palm)
+    return smoothed((slack * smoothstep(slack, 1.6 * palm, 0.8 * palm))[:, ::-1], 0.06, rate)
 
 
 def _surfaces(output: Motion, target: Proportions) -> tuple[np.ndarray, np.ndarray]:
@@ -141,7 +166,7 @@ def _swivel(
 ) -> np.ndarray:
     """(frames, 2, 3): the direction from each arm's axis to its elbow."""
     palm = _bones(target)[2]
-    relaxed = np.array([[0.45, 0.75, 0.5], [-0.45, 0.75, 0.5]])  # out, down and back
+    relaxed = np.array([[0.3, 0.75, 0.5], [-0.3, 0.75, 0.5]])  # out, down and back
     circle = np.column_stack([np.cos(SWIVELS), np.sin(SWIVELS)]) @ axes(span, relaxed)[..., 1:, :]
     elbows = centres[:, :, None] + radii[..., None] * circle
     wrists = output.hands[:, :, [lm.WRIST]]
@@ -153,6 +178,6 @@ def _swivel(
         for joint in (elbows, (elbows + wrists) / 2)
     )
     straightness = (unit(wrists - elbows) * unit(output.hands[:, :, [9]] - wrists)).sum(-1)
-    cost = 2 * np.square(from_source) + 3 * np.reshape(inside, from_source.shape)
+    cost = 10 * np.square(from_source) + 3 * np.reshape(inside, from_source.shape)
     cost += 8 * np.square(np.maximum(0.6 - straightness, 0)) - 2.5 * np.cos(SWIVELS)
     return (softmax(-cost, -1)[..., None] * circle).sum(2)

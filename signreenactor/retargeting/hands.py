@@ -6,9 +6,10 @@ comes from the torso, from the face when the hand is near it, and from the other
 
 import numpy as np
 
+from signreenactor.fitting.hands import held_forward
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import chunks, excess, smoothed
+from signreenactor.motion.curves import chunks, excess, length, smoothed, smoothstep
 from signreenactor.motion.face import face_height
 from signreenactor.motion.hand import leading_point, palm_length, posed_hands
 from signreenactor.motion.performance import Performance
@@ -29,7 +30,12 @@ def place_hands(given: Performance, target: Proportions, output: Motion) -> None
     # Smoothing hides the moment when another finger becomes the one that touches.
     hands[..., :2] += smoothed(_to_face(given, output), 0.02, given.rate)[:, :, None]
     hands[..., :2] += _together(given, hands, palm)[:, :, None]
-    _keep_in_picture(output, target, given.hand_contact)
+
+
+def on_face(given: Performance) -> np.ndarray:
+    """(frames, 2) from 0 to 1: the hands that touch the face, and are not merely before it."""
+    near = smoothstep(length(given.face_contact_offset), 0.3, 0.15)
+    return given.face_contact * near * (1 - held_forward(given.hand_nearness))
 
 
 def _weighted(weights: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -53,8 +59,8 @@ def _together(given: Performance, hands: np.ndarray, palm: np.ndarray) -> np.nda
     return (give * [1, -1] / give.sum(1, keepdims=True))[..., None] * error[:, None]
 
 
-def _keep_in_picture(output: Motion, target: Proportions, close: np.ndarray) -> None:
-    """Hands that meet are brought in as one."""
+def keep_in_picture(output: Motion, target: Proportions, close: np.ndarray) -> np.ndarray:
+    """Returns the (frames, 2, 2) shifts that it made. Hands that meet are brought in as one."""
     hands, margin = output.hands[..., :2], MARGIN * target.picture[0]
     past_end = excess(hands.max(2) - target.picture + margin, margin)
     # A hand that drops out of the signing space may leave by the bottom.
@@ -63,4 +69,6 @@ def _keep_in_picture(output: Motion, target: Proportions, close: np.ndarray) -> 
     )
     inward = excess(margin - hands.min(2), margin) - past_end
     shared = inward.max(1, keepdims=True).clip(0) + inward.min(1, keepdims=True).clip(None, 0)
-    hands += (inward + close[:, None, None] * (shared - inward))[:, :, None]
+    shifts = inward + close[:, None, None] * (shared - inward)
+    hands += shifts[:, :, None]
+    return shifts

@@ -10,7 +10,7 @@ from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.arms import place_elbows, settle_depth
 from signreenactor.retargeting.dither import dither
 from signreenactor.retargeting.face import face_weights, undrawn
-from signreenactor.retargeting.hands import place_hands
+from signreenactor.retargeting.hands import keep_in_picture, on_face, place_hands
 from signreenactor.retargeting.head import place_head
 from signreenactor.retargeting.torso import place_torso
 
@@ -37,6 +37,9 @@ def retarget(
         place_torso(given, target, output)
         place_head(given, target, output, resting)
         place_hands(given, target, output)
-        settle_depth(target, output, given.hand_contact, given.left_in_front)
+        shifts = keep_in_picture(output, target, given.hand_contact)
+        settle_depth(
+            target, output, given.hand_contact, given.left_in_front, on_face(given), shifts
+        )
         place_elbows(target, output)
     return animation
