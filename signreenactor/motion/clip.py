@@ -37,7 +37,7 @@ class Quality(IntEnum):
     """What the picture says about a tracked hand: the last axis of `Motion.hand_quality`."""
 
     ERROR = 0  # palm lengths by which its points are expected to be off
-    CHANGE = 1  # how much it looks to have changed since the frame before: about 1 for a new pose
+    CHANGE = 1  # palm lengths that its parts have moved in the picture since it was last seen
 
 
 class Clip:

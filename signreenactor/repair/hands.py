@@ -6,7 +6,9 @@ from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Repaired
 from signreenactor.motion.hand import MIRRORS, palm_length
 from signreenactor.motion.posture import is_raised
+from signreenactor.repair.consensus import consensus
 from signreenactor.repair.depth_order import order_hands
+from signreenactor.repair.doubt import hand_doubts
 from signreenactor.repair.hand_fit import fit_hand, lone_flips
 from signreenactor.repair.hand_gaps import Arm, complete_hand
 from signreenactor.repair.sides import sort_hands
@@ -18,13 +20,25 @@ def repair_hands(motion: Repaired, torso: Torso) -> None:
     """In place: the hands of `motion`, and the elbows and wrists of `torso` to match."""
     hands, evidence = motion.hands, motion.evidence[:, :2]
     hands[~motion.seen[:, :2]] = np.nan
-    sort_hands(hands, evidence, torso, motion.times)
+    sort_hands(motion, torso)
+    errors = np.stack([_agree(motion, side) for side in (0, 1)], 1)
     tracked, least_palm = hands[..., :2].copy(), _least_palm(motion, torso)
     for side in (0, 1):
         _repair_hand(motion, torso, side, least_palm)
     keep_touch(hands, tracked, motion.times)
     order_hands(hands, evidence, motion.times)
     torso.points[:, WRISTS] = hands[:, :, landmarks.WRIST]
+    motion.part_doubts[:, :2] = hand_doubts(motion, errors, torso.spans)
+
+
+def _agree(motion: Repaired, side: int) -> np.ndarray:
+    """In place. Returns (frames, 2): `Consensus.error` and `dissent`, or 0."""
+    seen, errors = motion.seen[:, side], np.zeros((len(motion), 2))
+    if motion.hand_quality is not None and seen.any():
+        quality = motion.hand_quality[seen, side]
+        agreed = consensus(motion.hands[seen, side], quality, motion.times[seen])
+        motion.hands[seen, side], errors[seen] = agreed.points, np.transpose(agreed[1:])
+    return errors
 
 
 def _least_palm(motion: Repaired, torso: Torso) -> np.ndarray:

@@ -2,23 +2,30 @@
 
 import numpy as np
 
-from signreenactor.motion.clip import Evidence
+from signreenactor.motion.clip import Evidence, Motion
+from signreenactor.motion.hand import in_line
 from signreenactor.repair.covered_hand import borrowed_readings
 from signreenactor.repair.series import cheapest_path, runs, seconds_to_known
-from signreenactor.repair.torso import WRISTS, Torso
+from signreenactor.repair.torso import ELBOWS, WRISTS, Torso
 
 _SWAP_DOUBT = 0.25  # shoulder widths that a swap must save in every frame
+_IN_LINE = 0.25  # shoulder widths that a straight wrist is worth
 
 
-def sort_hands(hands: np.ndarray, evidence: np.ndarray, torso: Torso, times: np.ndarray) -> None:
-    """In place, on (frames, 2, 21, 3) hands and (frames, 2) evidence: undo swaps, drop mistakes."""
+def sort_hands(motion: Motion, torso: Torso) -> None:
+    """In place: undo swaps, and drop mistakes."""
+    hands, evidence, times = motion.hands, motion.evidence[:, :2], motion.times
     _drop(hands, evidence, ~np.isfinite(hands).all((2, 3)) | (_extent(hands) < 0.02 * torso.span))
     _drop(hands, evidence, _doubles(hands, torso))
     swapped = _swaps(hands, torso, times)
     hands[swapped], evidence[swapped] = hands[swapped, ::-1], evidence[swapped, ::-1]
-    _drop(hands, evidence, borrowed_readings(hands, evidence, times))
+    if (quality := motion.hand_quality) is not None:
+        quality[swapped] = quality[swapped, ::-1]
+    else:  # with no picture to check them against, odd readings can only be dropped
+        _drop(hands, evidence, borrowed_readings(hands, evidence, times))
+        for side in (0, 1):
+            _drop(hands[:, side], evidence[:, side], _misreadings(hands[:, side, :, :2], times))
     for side in (0, 1):
-        _drop(hands[:, side], evidence[:, side], _misreadings(hands[:, side, :, :2], times))
         _drop(hands[:, side], evidence[:, side], _strays(hands[:, side], torso, side, times))
 
 
@@ -51,6 +58,10 @@ def _swaps(hands: np.ndarray, torso: Torso, times: np.ndarray) -> np.ndarray:
     """The frames to swap, so that hands stay on their own arms and on their own paths."""
     options = [hands, hands[:, ::-1]]
     costs = np.stack([np.nansum(_from_arms(option, torso).clip(0, 1), 1) for option in options], 1)
+    for index, option in enumerate(options):
+        costs[:, index] -= _IN_LINE * np.nansum(
+            in_line(option, torso.points[:, ELBOWS], torso.span), 1
+        )
     costs[:, 1] += _SWAP_DOUBT
     moves = np.empty((len(hands) - 1, 2, 2))
     for change, option in enumerate(options):

@@ -1,5 +1,8 @@
 """Repair a clip, shot by shot."""
 
+from copy import deepcopy
+from dataclasses import replace
+
 import numpy as np
 
 from signreenactor.cores import lone_blas
@@ -8,6 +11,7 @@ from signreenactor.motion.actions import ACTIONS, Reading
 from signreenactor.motion.clip import Evidence, Motion, Part, Repaired
 from signreenactor.motion.hand import RELAXED
 from signreenactor.motion.posture import hand_drops, is_raised
+from signreenactor.repair.doubt import face_doubts
 from signreenactor.repair.face import repair_face
 from signreenactor.repair.hands import repair_hands
 from signreenactor.repair.series import runs
@@ -31,6 +35,7 @@ def repair(motion: Motion, in_place: bool = False) -> Repaired:
         "points": motion.points.astype(np.float32, order="C", copy=not in_place),
         "evidence": motion.evidence.copy(),
         "readings": _readings(motion),
+        "hand_quality": deepcopy(motion.hand_quality),
         "cuts": tuple(starts[1:]),
         "part_doubts": np.zeros(motion.evidence.shape, np.float32),
         "hand_angles": np.empty((len(motion), 2, *RELAXED.shape), np.float32),
@@ -40,8 +45,7 @@ def repair(motion: Motion, in_place: bool = False) -> Repaired:
     for shot in repaired.shots():
         _repair_shot(repaired[shot])
     _mark_lost_signer(repaired, present)
-    repaired.part_doubts[:] = repaired.evidence == Evidence.GUESSED
-    return repaired
+    return replace(repaired, hand_quality=None)
 
 
 def _readings(motion: Motion) -> np.ndarray:
@@ -56,13 +60,14 @@ def _mark_lost_signer(motion: Repaired, present: np.ndarray) -> None:
     for gap in runs(~present):
         around = slice(max(gap.start - _GLIMPSE, 0), gap.stop + _GLIMPSE)
         if signing[around].any():
-            motion.evidence[gap, Part.FACE] = Evidence.GUESSED
-            motion.evidence[gap, :2][:, signing[around].any(0)] = Evidence.GUESSED
+            parts = [*np.flatnonzero(signing[around].any(0)), Part.FACE]
+            motion.evidence[gap, parts], motion.part_doubts[gap, parts] = Evidence.GUESSED, 1
 
 
 def _repair_shot(motion: Repaired) -> None:
     present, torso = has_shoulders(motion), repair_torso(motion)
     repair_hands(motion, torso)
+    motion.part_doubts[:, Part.FACE] = face_doubts(motion, present & ~motion.seen[:, Part.FACE])
     repair_face(motion, torso)
     torso.points[:, NOSE, :2] = motion.face[:, landmarks.NOSE_TIP, :2]
     motion.points[:, landmarks.TORSO] = torso.points

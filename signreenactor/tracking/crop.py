@@ -54,6 +54,14 @@ class Crop:
         """(n, 2+) points of the picture, as (n, 2) in the pixels of a `size` crop."""
         return ((points[:, :2] - self.centre) @ crop_axes(self.angle).T / self.side + 0.5) * size
 
+    def to_unit(self, points: np.ndarray) -> np.ndarray:
+        """(..., 2 or 3) points of the picture, from the crop's centre and in its sides."""
+        flat = (points[..., :2] - self.centre) @ crop_axes(self.angle).T
+        return np.concatenate([flat, points[..., 2:]], -1) / self.side
+
+    def from_unit(self, points: np.ndarray) -> np.ndarray:
+        return self.to_picture(points + np.float32([0.5, 0.5, 0]), 1)
+
     def mismatch(self, other: "Crop") -> float:
         """How unlike two crops are: 0 for the same, about 0.2 where a network starts to suffer."""
         shift = math.dist(self.centre, other.centre) / other.side

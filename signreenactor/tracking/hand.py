@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,17 +12,28 @@ from signreenactor.motion import landmarks
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop, as_tensor, upright_angle
 from signreenactor.tracking.detectors import PalmDetector
+from signreenactor.tracking.hand_corrector import context, correction
 from signreenactor.tracking.model_files import model_file
 from signreenactor.tracking.networks import Network
 
 _SIZE, _RECROP_SIZE = 224, 256
+_EMBEDDING = "model_1/model/global_average_pooling2d/Mean"
+_OUTPUTS = ("Identity", "Identity_1", "Identity_2", "Identity_3", _EMBEDDING)
 _CELL = 8  # a crop's pixels across one of its thumbnail's
 _BANDS = (11, 16), (0, 11), (16, _SIZE // _CELL)  # thumbnail rows; movement shows in the first
 # The network gives depth twice: in the picture, and in a metric hand. Each alone stretches and
 # shrinks bones as the hand turns; this blend of the two does so least.
 _PICTURE_DEPTH, _METRIC_DEPTH = 1.9, 0.6
+_PLAIN = 0.97  # the presence, and the chance of its side, of a hand that is plainly seen
 # The points that frame a hand: fingertips move too much.
 _STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+
+
+class HandReading(NamedTuple):
+    """(21, 3) points, and how far off they are expected to be, in pixels."""
+
+    points: np.ndarray
+    error: float
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,22 @@ class HandDetection:
     rightness: float
     crop: Crop
     thumbnail: np.ndarray
+    embedding: np.ndarray
+
+    def side_chance(self, side: int) -> float:
+        return self.rightness if side else 1 - self.rightness
+
+    def is_plain(self, side: int) -> bool:
+        return min(self.presence, self.side_chance(side)) > _PLAIN
+
+    def corrected(self, side: int, body: BodyDetection) -> HandReading:
+        """Given that it is this side's hand."""
+        crop, arm = self.crop, self.crop.to_unit(body.arm(side)[:2])
+        points, width = crop.to_unit(self.points), body.shoulder_width / crop.side
+        inputs = context(side, points, arm, width, crop.angle, self.presence, self.rightness)
+        change, error = correction(side, self.embedding, inputs, self.side_chance(side))
+        points = crop.from_unit(points + change)
+        return HandReading(points - points[0] * [0, 0, 1], error * crop.side)
 
     def still_holds(self, picture: np.ndarray) -> bool:
         """Whether nothing in its crop has moved, so that the network would only say the same."""
@@ -68,7 +96,8 @@ def hand_crop(points: np.ndarray) -> Crop:
 
 class HandLandmarker:
     def __init__(self) -> None:
-        self._network = Network(model_file("hand_landmark/hand_landmark_full", quantised=True))
+        model = model_file("hand_landmark/hand_landmark_full", outputs=_OUTPUTS, quantised=True)
+        self._network = Network(model)
         self._recrop = Network(model_file("holistic_landmark/hand_recrop"))
         self.palms = PalmDetector()
 
@@ -78,12 +107,14 @@ class HandLandmarker:
         pixels = crop.pixels(picture, _SIZE)
         if hiding is not None:
             _paint_out(pixels, crop.from_picture(hiding.points, _SIZE), hiding.size / crop.side)
-        points, presence, rightness, metric = self._network(as_tensor(pixels))
+        points, presence, rightness, metric, embedding = self._network(as_tensor(pixels))
         points = crop.to_picture(points.reshape(21, 3), _SIZE)
         metric = metric.reshape(21, 3) - metric[:3]
         pixels_a_metre = points[:, :2].var(0).sum() ** 0.5 / metric[:, :2].var(0).sum() ** 0.5
         points[:, 2] = _PICTURE_DEPTH * points[:, 2] + _METRIC_DEPTH * pixels_a_metre * metric[:, 2]
-        return HandDetection(points, presence.item(), rightness.item(), crop, _thumbnail(pixels))
+        return HandDetection(
+            points, presence.item(), rightness.item(), crop, _thumbnail(pixels), embedding
+        )
 
     def recrop(self, picture: np.ndarray, rough: Crop) -> Crop:
         """A better crop of the hand that is somewhere in `rough`."""

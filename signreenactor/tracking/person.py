@@ -3,22 +3,24 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from signreenactor.cores import Helpers, gathered
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Part
+from signreenactor.motion.hand import palm_length
 from signreenactor.tracking.appearance import appearance
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop
 from signreenactor.tracking.face import TrackedFace
 from signreenactor.tracking.hand import HandDetection
+from signreenactor.tracking.hand_change import HandPatch
 from signreenactor.tracking.landmarkers import Landmarkers
-from signreenactor.tracking.search import SIDES, HandSearch
+from signreenactor.tracking.search import BLURRED_SPEED, HELD_SPEED, SIDES, VIEWS, HandSearch
 from signreenactor.tracking.signer_change import SAMPLE_INTERVAL
-from signreenactor.tracking.tracklet import Tracklet
+from signreenactor.tracking.tracklet import HAND_ARRAYS, Tracklet
 
 KEPT_PICTURES = 14
 _BODY_INTERVAL = 0.15  # seconds between readings of a body whose hands are calm
@@ -27,7 +29,8 @@ _MEMORY = 0.13  # seconds for which a lost hand is still expected on its path
 _FAST = 0.3  # of its own size that a hand moves in a frame before its crop is sent ahead
 _IDLE_FRAMES = 7  # between searches for a lowered hand; going back makes up for the wait
 _MOST_MISSES = 2  # frames in a row that going back may fail on
-_VARIATIONS = [(1.4, 0), (1, 0.7), (1, -0.7)]  # scales and turns of a crop
+_FEWEST_VIEWS = 2  # of a held hand that is plainly seen
+_SMALLEST_PALM = 0.24  # shoulder widths
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Person:
         self._body_time = self._sample_time = -math.inf
         self._hands_at_body_time: list[HandDetection | None] = [None, None]
         self._last_search = [-_IDLE_FRAMES, -_IDLE_FRAMES]
+        self._views = [0, 0]  # in which each hand has been studied since it came to a hold
+        self._patches: list[HandPatch | None] = [None, None]
 
     def appear(self, body: BodyDetection, seconds: float) -> None:
         self.body, self._body_time, self.last_head = body, seconds, body.head[0]
@@ -76,6 +81,7 @@ class Person:
         if (is_stale or self._body_is_due(search)) and not self._read_body(search, body):
             self.vanish()
             return
+        search.speeds = [self._speed(search, side, seconds) for side in SIDES]
         for side, glimpse in enumerate(first_looks):
             self._retry(search, side, glimpse, number)
         face = reading()
@@ -101,16 +107,30 @@ class Person:
         is_fast = np.hypot(*travel) > _FAST * np.ptp(end[:, :2], axis=0).max()
         return end + np.append(0.7 * travel, 0) * is_fast
 
+    def _speed(self, search: HandSearch, side: int, seconds: float) -> float:
+        """Of the hand if it was seen twice running, and otherwise of the body's wrist."""
+        now = search.hands[side]
+        for frame in reversed(self._recent):
+            if now and frame is self._recent[-1] and (then := frame.search.hands[side]):
+                travel = math.dist(now.points[:, :2].mean(0), then.points[:, :2].mean(0))
+            elif frame.search.body_is_fresh and search.body_is_fresh:
+                travel = math.dist(search.body.arm(side)[2], frame.search.body.arm(side)[2])
+            else:
+                continue
+            return travel / search.body.shoulder_width / max(seconds - frame.seconds, 1e-3)
+        return 0.0
+
     def _start_first_look(
         self, search: HandSearch, side: int
     ) -> Callable[[], HandDetection | None]:
         expected = search.expected[side]
         if expected is None or not search.in_picture(expected[landmarks.WRIST]):
             return lambda: None
+        if carried := search.carry(side, self._recent[-1].search):
+            return lambda: carried
         before = self._recent[-1].search.hands[side]
-        if before is not None and before.still_holds(search.picture):
-            return lambda: replace(before, points=self._recent[-1].search.best_points(side))
-        if not search.claim(crop := search.crop_for(expected)):
+        crop = search.crop_for(expected, before is not None and before.is_plain(side))
+        if not search.claim(crop):
             return lambda: None
         return self._helpers.start(self._landmarkers.hand, search.picture, crop)
 
@@ -146,10 +166,20 @@ class Person:
         waiting = idle and number - self._last_search[side] < _IDLE_FRAMES
         if search.body_is_fresh and not waiting:
             self._last_search[side] = number
-            search.pursue(side, search.arm_crops(side))
+            search.pursue(side, search.arm_crops(side, number))
         else:
             search.pursue(side, iter(()))
-        if search.raised(side):
+        if search.speeds[side] > 1.5 * HELD_SPEED:
+            self._views[side] = 0
+        if not search.raised(side) or not (hand := search.hands[side]):
+            return
+        if search.body_is_fresh and search.speeds[side] < BLURRED_SPEED:
+            search.check_arm(side)
+        views = _FEWEST_VIEWS if hand.is_plain(side) else len(VIEWS)
+        if search.speeds[side] < HELD_SPEED and self._views[side] < views:
+            search.study(side, self._views[side])
+            self._views[side] += 1
+        elif search.speeds[side] < BLURRED_SPEED:
             search.double_check(side)
 
     def _go_back(self, side: int) -> None:
@@ -164,27 +194,24 @@ class Person:
             if not search.in_picture(guess[landmarks.WRIST]):
                 return
             search.expected[side] = guess
-            search.pursue(side, self._crops_back(search, side, search.crop_for(guess)))
+            search.pursue(side, self._crops_back(self._recent[index], side, guess))
             misses = 0 if search.hands[side] else misses + 1
 
-    def _crops_back(self, search: HandSearch, side: int, crop: Crop) -> Iterator[Crop]:
-        yield crop
+    def _crops_back(self, frame: _Frame, side: int, guess: np.ndarray) -> Iterator[Crop]:
+        search = frame.search
+        yield (crop := search.crop_for(guess))
         self._read_body(search)
-        yield from search.arm_crops(side)
+        yield from search.arm_crops(side, frame.number)
         if search.raised(side):
-            yield from (crop.varied(scale, turn) for scale, turn in _VARIATIONS)
+            yield crop.varied(*VIEWS[frame.number % len(VIEWS)])
 
     def _write_down(self, keep: int) -> None:
         """Store all but the last `keep` frames, and let go of their pictures."""
         while len(self._recent) > keep:
             frame = self._recent.popleft()
-            for side, hand in enumerate(frame.search.hands):
-                if hand is not None:
-                    first = hand is frame.first_looks[side]
-                    evidence = Evidence.TRACKED if first else Evidence.RECOVERED
-                    self.tracklet.write(
-                        frame.number, Part(side), frame.search.best_points(side), evidence
-                    )
+            for side in SIDES:
+                if frame.search.hands[side]:
+                    self._write_hand(frame, side)
             if frame.face is not None:
                 arrays = self._face_arrays(frame, frame.face)
                 self.tracklet.write(
@@ -193,6 +220,19 @@ class Person:
             self.tracklet.write_torso(
                 frame.number, frame.search.body.torso, frame.search.body_is_fresh
             )
+
+    def _write_hand(self, frame: _Frame, side: int) -> None:
+        search, patch = frame.search, self._patches[side]
+        points, error = search.reading(side)
+        palm = max(float(palm_length(points)), _SMALLEST_PALM * search.body.shoulder_width)
+        change = 0.0
+        if patch is None or not np.array_equal(patch.points, points):  # or else it was carried over
+            change = patch.change(search.picture, points) if patch else 0.0
+            self._patches[side] = HandPatch.of(search.picture, points, palm)
+        is_first = search.hands[side] is frame.first_looks[side]
+        evidence = Evidence.TRACKED if is_first else Evidence.RECOVERED
+        quality = {HAND_ARRAYS[side]: np.array([error / palm, change])}
+        self.tracklet.write(frame.number, Part(side), points, evidence, **quality)
 
     def _face_arrays(self, frame: _Frame, face: TrackedFace) -> dict[str, np.ndarray]:
         """This frame's rows of `tracklet.FACE_ARRAYS`."""

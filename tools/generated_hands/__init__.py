@@ -1,0 +1,1 @@
+"""Pictures of signing hands with known landmarks, drawn by our own renderer."""
