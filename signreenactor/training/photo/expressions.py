@@ -5,6 +5,7 @@ A photo's shading is fixed, and its brows may sit high or low, so the same movem
 
 import numpy as np
 
+from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import smoothstep
 from signreenactor.motion.face import (
     EXPRESSIONS,
@@ -17,9 +18,12 @@ from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.training.photo.portrait import Portrait
 from signreenactor.training.photo.shape import brow_heights
 
-MORE = blendshape_weights(cheekPuff=0.2, mouthUpperUp=0.25, eyeSquint=0.1, mouthPucker=0.05)
+MORE = blendshape_weights(
+    cheekPuff=0.2, eyeSquint=0.22, mouthPucker=0.05, mouthPress=0.1, mouthShrugLower=0.2
+)
 # Brows that were this much lower than usual get the most raise; higher, the most furrow.
-UNUSUAL_BROWS, TRAVEL = 0.045, (1.1, 1.4)
+UNUSUAL_BROWS, TRAVEL = 0.045, (1.2, 1.45)
+LONG_LIP, LIP_TRAVEL = (0.12, 0.2), (1.25, 1.7)  # from the nose to the lip, in eye spans
 LIDS_WITH_BROWS = 0.3  # raised brows draw the upper lids with them
 # By how much each blendshape deepens the shadow under the brows. Below 0, it lights it.
 SOCKET_SHADOW = {"browOuterUp": -0.7, "browInnerUp": -0.3, "eyeBlink": -0.5, "browDown": 0.5}
@@ -36,10 +40,11 @@ def emphasised(
     mesh: RiggedMesh, expressions: np.ndarray, places: np.ndarray, portrait: Portrait
 ) -> tuple[RiggedMesh, np.ndarray]:
     """With its landmarks' blendshapes. `places` are the vertices', in the built-in's head space."""
-    low = (
-        brow_heights(face_template()) - brow_heights(to_template(portrait.face)(portrait.face))
-    ).mean()
+    face = to_template(portrait.face)(portrait.face)
+    low = (brow_heights(face_template()) - brow_heights(face)).mean()
     travel = 1 + MORE
+    lip = (face[0, 1] - face[2, 1]) / np.ptp(face[lm.OUTER_EYE_CORNERS, 0])
+    travel[named("mouthUpperUp")] = np.interp(lip, LONG_LIP, LIP_TRAVEL)
     travel[named("browOuterUp")] = np.interp(low, (0, UNUSUAL_BROWS), TRAVEL)
     travel[named("browDown")] = np.interp(-low, (0, 2 * UNUSUAL_BROWS), TRAVEL)
 
