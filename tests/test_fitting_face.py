@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from performer import act, performed, retargeted, signing, standing
+from performer import Build, act, performed, point_at, retargeted, signing, standing
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.actions import ACTIONS, BLINKS, BROWS, columns
@@ -65,8 +65,16 @@ def test_a_tongue_or_cheek_is_drawn_when_sure_and_listed_when_in_doubt(name, par
     source = signing(75)
     act(source, slice(5, 12), **{name: 0.8})
     act(source, slice(30, 31), **{name: 0.8})
-    act(source, slice(50, 60), **{name: 0.38})
+    act(source, slice(50, 60), **{name: 0.33 if name == "tongue" else 0.5})
     drawn = performed(source).actions[:, columns(name)[0]]
     assert drawn[6:11].min() > 0.8 and not drawn[14:].any()
     (span,) = guessed_spans(retargeted(source, open_target().proportions), 3)
     assert span.part == part and 1.9 < span.start < span.end < 2.5
+
+
+def test_a_finger_at_the_lips_is_never_drawn_as_a_tongue():
+    source = signing(30)
+    point_at(source, Build(), 1, source.face[0, lm.LOWER_LIP], degrees=60)
+    act(source, slice(10, 20), tongue=0.8)
+    performance = performed(source)
+    assert not performance.actions[:, columns("tongue")].any() and performance.doubts[12, 0]

@@ -1,9 +1,9 @@
 """From the reader's frame-by-frame readings to steady actions against the signer's own rest."""
 
 import numpy as np
-from scipy.ndimage import grey_opening
 
 from signreenactor.fitting.neutral import resting_face
+from signreenactor.fitting.tongue_and_cheeks import when_sure
 from signreenactor.motion.actions import (
     ACTIONS,
     BLINKS,
@@ -16,9 +16,9 @@ from signreenactor.motion.actions import (
     per_action,
 )
 from signreenactor.motion.clip import Motion
-from signreenactor.motion.curves import smoothstep
+from signreenactor.motion.curves import lasting, smoothstep
 from signreenactor.motion.face import face_height
-from signreenactor.repair.series import fill, relaxing, remove_jitter, runs
+from signreenactor.repair.series import fill, relaxing, remove_jitter
 
 JITTER = per_action(
     0.1, brow=0.16, blink=0.14, gaze=0.14, press=0.14, jaw_open=0.04, upper_lip=0.07
@@ -39,17 +39,12 @@ LOPSIDED = (0.3, 0.55)  # a difference between the sides: from noise, to a wink 
 FURROW = (0.14, -0.04)  # absolute readings of a brow, from surely not lowered to maybe so
 PURSED = (-0.04, 0.07)  # and likewise of a pucker
 BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mostly shut are shut
-# For the tongue and the cheeks: a reading that is worth a look, and one that is sure.
-POSSIBLE, SURE = np.array([0.24, 0.35]), np.array([0.4, 0.55])
-SMALLEST_FACE = 70  # pixels from brow to chin; on a smaller one they are never sure
 UNSURE = ([45, 75], [2.2, 1])  # a face's height in pixels, and the factor on the reader's errors
-POSSIBLE_IF_SMALL = 0.7
 JAW, FUNNEL, PUCKER = columns("jaw_open", "funnel", "pucker")
 TONGUE_JAW = 0.15
 # The reader sees less of a pucker the less the lips are parted: how far they are, and the factor.
 CLOSED_PUCKER = ([0.08, 0.25], [1.75, 0.8])
 BRIEFEST_FURROW = 0.12  # seconds; a briefer one is a finger that passes the brow
-BRIEFEST = 0.08  # seconds that they must last
 
 
 def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
@@ -65,15 +60,15 @@ def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
         both = actions[:, pair].mean(1, keepdims=True)
         apart = actions[:, pair] - both
         actions[:, pair] = both + apart * smoothstep(2 * abs(apart), *LOPSIDED)
-    furrows = _lasting(-actions[:, BROWS].clip(None, 0), BRIEFEST_FURROW, shot.rate)
+    furrows = lasting(-actions[:, BROWS].clip(None, 0), BRIEFEST_FURROW, shot.rate)
     actions[:, BROWS] = actions[:, BROWS].clip(0) - furrows
     actions *= smoothstep(abs(actions) / np.where(LOWER_FACE, SLIGHT, unsure * SLIGHT), 0.3, 1.7)
     actions[:, BLINKS] = np.where(
         actions[:, BLINKS] > BLINK[0][0], np.interp(actions[:, BLINKS], *BLINK), actions[:, BLINKS]
     )
     actions = np.where(SIGNED, actions, actions.clip(0))
-    changes, absolute = actions[:, RARE], np.nan_to_num(readings[:, Reading.ABSOLUTE, RARE])
-    actions[:, RARE], doubts = _when_sure(changes, absolute, shot.rate, height > SMALLEST_FACE)
+    changes = actions[:, RARE]
+    actions[:, RARE], doubts = when_sure(changes, shot)
     # A tongue parts the jaws. One that is not drawn was, at least, an open mouth.
     actions[:, JAW] += TONGUE_JAW * changes[:, 0] * (actions[:, RARE[0]] == 0)
     return {"actions": actions, "doubts": doubts}
@@ -102,25 +97,3 @@ def _against_rest(
             bridged = fill(moves[:, region], known, times)
             actions[:, region] = bridged * (1 - relaxing(known, times))[:, None]
     return actions
-
-
-def _lasting(strengths: np.ndarray, seconds: float, rate: float) -> np.ndarray:
-    """(frames, n), without the peaks that are briefer."""
-    return grey_opening(strengths, (max(round(seconds * rate), 2), 1))
-
-
-def _when_sure(
-    changes: np.ndarray, absolute: np.ndarray, rate: float, large: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """The (frames, 2) tongue and cheeks to draw, and where one may be there but is not drawn."""
-    agreed = np.minimum(abs(changes), absolute * np.sign(changes))
-    drawn, doubts = np.zeros_like(changes), np.zeros(changes.shape, bool)
-    for column, strengths in enumerate(_lasting(agreed, BRIEFEST, rate).T):
-        for run in runs(strengths > POSSIBLE[column]):
-            if large and strengths[run].max() > SURE[column]:
-                drawn[run, column] = np.sign(changes[run, column]) * np.minimum(
-                    0.5 + strengths[run], 1
-                )
-            elif large or strengths[run].max() > POSSIBLE_IF_SMALL:
-                doubts[run, column] = True
-    return drawn, doubts

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d, grey_opening, maximum_filter1d
 
 CHUNK = 64  # frames worked on at once, which keeps memory flat
 
@@ -37,6 +37,11 @@ def envelope(values: np.ndarray, seconds: float, rate: float) -> np.ndarray:
     """A smooth curve that is never below the values."""
     widened = maximum_filter1d(values, 2 * round(1.5 * seconds * rate) + 1, axis=0)
     return np.maximum(smoothed(widened, seconds, rate), values)
+
+
+def lasting(values: np.ndarray, seconds: float, rate: float) -> np.ndarray:
+    """(frames, n), without the peaks that are briefer."""
+    return grey_opening(values, (max(round(seconds * rate), 2), 1))
 
 
 def without_habit(values: np.ndarray, idle: np.ndarray, habit: float | np.ndarray) -> np.ndarray:
