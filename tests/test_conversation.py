@@ -10,6 +10,7 @@ from pose_format import Pose
 from signreenactor import InputError, reenact, render
 from signreenactor.cli import main
 from signreenactor.media.pose import read_signers, write_pose
+from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.activity import LEFT_OUT, signing_frames
 from signreenactor.motion.clip import PART_POINTS, Evidence, Part
@@ -57,7 +58,9 @@ def signers(*people, cut=True):
 
 
 def turns_of(motion):
-    moves = np.bincount(signing_frames(motion.points, 25) // TURN, minlength=len(motion) // TURN)
+    moves = np.bincount(
+        signing_frames(motion.points, 25, motion.size[1]) // TURN, minlength=len(motion) // TURN
+    )
     seen = motion.seen[TURN // 2 :: TURN, Part.TORSO]
     return "".join(np.where(seen, np.where(moves > 8, "1", "0"), "-"))
 
@@ -95,6 +98,12 @@ def test_one_person_in_many_shots_is_one_signer(person):
 def test_someone_who_does_not_sign_is_left_out_in_silence(person, own, other):
     (only,) = signers((person(320, other), 1), (person(960, own), 0))
     assert turns_of(only) == own and not only.notes
+
+
+def test_a_bystander_cannot_sign_with_a_neighbours_hand(person):
+    signer, other = person(960, "11"), person(500, "00")
+    other.hands[:, 0] = signer.hands[:, 1]
+    assert len(signers((signer, 0), (other, 1))) == 1
 
 
 def test_a_third_signer_is_never_lost_in_silence(person):
@@ -135,6 +144,12 @@ def test_two_people_come_out_in_equal_halves_of_a_pose(talk):
 def test_the_second_signer_is_another_target(talk, target):
     left, right = np.hsplit(next(render(talk(), target, size="256x128", trim=(0, 0.1))), 2)
     assert abs(left[100, 64].astype(int) - right[100, 64]).max() > 50
+
+
+def test_the_papers_method_and_the_debug_video_take_two(talk):
+    result = reenact(talk(), retargeting="paper", debug=True, size="256x128", trim=(0, 0.08))
+    with VideoReader(result.extras[-1]) as video:
+        assert video.full_size == (4 * 512, 2 * 512)
 
 
 def test_a_mirror_swaps_the_sides(talk):

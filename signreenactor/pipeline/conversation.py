@@ -90,7 +90,7 @@ def _as_one(left: Motion, right: Motion) -> Motion:
     )
     for shot in one.shots():
         ours, theirs = (
-            (len(signing_frames(m.points[shot], m.rate)), has_shoulders(m[shot]).sum())
+            (len(signing_frames(m.points[shot], m.rate, m.size[1])), has_shoulders(m[shot]).sum())
             for m in (left, right)
         )
         if theirs > ours:

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations, groupby, pairwise, product
+from itertools import combinations, groupby, pairwise, permutations, product
 from typing import NamedTuple
 
 import numpy as np
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.activity import SHORTEST_TURN, busiest, signing_frames, who_signs
+from signreenactor.motion.clip import Evidence, Part
 from signreenactor.motion.curves import length
 from signreenactor.tracking.signer_change import (
     FEWEST_AT_CUT,
@@ -42,6 +43,7 @@ class _Segment:
 
     tracklet: Tracklet
     rate: float
+    height: int
     doubts: list[int] = field(default_factory=list)
 
     @cached_property
@@ -50,7 +52,9 @@ class _Segment:
 
     @cached_property
     def signing(self) -> np.ndarray:
-        return self.tracklet.start + signing_frames(self.tracklet.points, self.rate)
+        frames = signing_frames(self.tracklet.points, self.rate, self.height)
+        shows_a_hand = self.tracklet.evidence[:, : Part.FACE].any()
+        return self.tracklet.start + (frames if shows_a_hand else frames[:0])
 
     @cached_property
     def samples(self) -> np.ndarray:
@@ -82,10 +86,13 @@ _Person = list[_Segment]
 
 
 def find_signers(
-    tracklets: list[Tracklet], cuts: Sequence[int], rate: float, width: int, most: int
+    tracklets: list[Tracklet], cuts: Sequence[int], rate: float, size: tuple[int, int], most: int
 ) -> Signers:
     """At `most` one or two. The tracklets are used up."""
-    segments = [s for t in tracklets if t.seen().size for s in _segments(t, rate)]
+    width, height = size
+    tracklets = [tracklet for tracklet in tracklets if tracklet.seen().size]
+    _return_hands(tracklets)
+    segments = [segment for one in tracklets for segment in _segments(one, rate, height)]
     people = _recognise([s for s in segments if s.tracklet.shows_a_person()], cuts, width)
     origins = {segment: index for index, person in enumerate(people) for segment in person}
     others: list[_Person] = []
@@ -105,19 +112,37 @@ def find_signers(
     return Signers(made or [Tracklet()], changes or [[]], left_out)
 
 
-def _segments(tracklet: Tracklet, rate: float) -> Iterator[_Segment]:
+def _return_hands(tracklets: list[Tracklet]) -> None:
+    """Someone whose own hand is out of sight may have been given a neighbour's. It is dropped."""
+    for own, other in permutations(tracklets, 2):
+        start, stop = max(own.start, other.start), min(own.stop, other.stop)
+        if start >= stop or not other.evidence[:, Part.FACE].any():
+            continue
+        ours, theirs = (t.points[start - t.start : stop - t.start] for t in (own, other))
+        for side, hand in enumerate(lm.HANDS):
+            wrist = ours[:, None, hand.start, :2]
+            arm = length(wrist - ours[:, [lm.WRISTS[side]], :2])[:, 0]
+            taken = length(wrist - theirs[:, lm.WRISTS, :2]).min(1) < arm / 2
+            near, far = (length(wrist - p[:, lm.SHOULDERS, :2]).mean(1) for p in (theirs, ours))
+            taken &= near < far
+            ours[taken, hand] = np.nan
+            own.evidence[start - own.start : stop - own.start][taken, side] = Evidence.MISSING
+
+
+def _segments(tracklet: Tracklet, rate: float, height: int) -> Iterator[_Segment]:
     """Split where a dissolve, or a cut that was missed, brings someone else."""
     doubts: list[int] = []
     for frame in [tracklet.start + at for at in signer_changes(tracklet.array("appearance"))]:
         row = frame - tracklet.start
-        score = unlikeness(*map(_spread, np.split(tracklet.array("appearance"), [row])))
+        before, after = map(_spread, np.split(tracklet.array("appearance"), [row]))
+        score = 0 if dressed_alike(before, after) else unlikeness(before, after)
         if score > UNBROKEN:
             earlier, tracklet = tracklet, tracklet.split(frame)
-            yield _Segment(earlier, rate, doubts)
+            yield _Segment(earlier, rate, height, doubts)
             doubts = []
-        else:
+        elif score > 1:
             doubts.append(frame)
-    yield _Segment(tracklet, rate, doubts)
+    yield _Segment(tracklet, rate, height, doubts)
 
 
 def _spread(appearances: np.ndarray) -> np.ndarray:
@@ -157,7 +182,7 @@ def _jump(earlier: _Segment, later: _Segment, width: int) -> float:
 def _choose(people: list[_Person], rate: float, most: int) -> tuple[list[_Person], list[_Person]]:
     """The signers, and the others. If there are too many, those never seen together share."""
     people.sort(key=_prominence, reverse=True)
-    signs = who_signs(list(map(_signing, people)), rate)
+    signs = who_signs(list(map(_signing, people)), [len(_seen(one)) for one in people], rate)
     signs[0], nobody_signs = True, not any(signs)
     signers = [person for person, chosen in zip(people, signs, strict=True) if chosen]
     unsure = [person for person, chosen in zip(people, signs, strict=True) if not chosen]

@@ -56,7 +56,7 @@ class TrackedChunk:
             raise InputError("the video has no frames; check that it plays")
         times, tracklets, self.tracklets = np.array(self.times), self.tracklets, []
         rate = 1 / np.median(np.diff(times)) if len(times) > 1 else 1
-        found = find_signers(tracklets, self.cuts, rate, self.size[0], most)
+        found = find_signers(tracklets, self.cuts, rate, self.size, most)
         notes = [LEFT_OUT] * found.left_out
         if places := ", ".join(dict.fromkeys(clock(int(seconds)) for seconds in self.damage)):
             notes.append(f"The source is damaged near {places}. Check the signing there.")

@@ -13,7 +13,7 @@ from signreenactor.motion.activity import (
     signing_frames,
     who_signs,
 )
-from signreenactor.motion.clip import Motion
+from signreenactor.motion.clip import Motion, Part
 from signreenactor.motion.curves import length
 from signreenactor.motion.posture import shoulder_centre, shoulder_line
 
@@ -48,9 +48,9 @@ def signers_among(people: list[Motion], most: int) -> list[Motion]:
     if len(people) == 1:
         return people
     rate = people[0].rate
-    signing = [signing_frames(one.points, rate) for one in people]
+    signing = [signing_frames(one.points, rate, one.size[1]) for one in people]
     order = sorted(range(len(people)), key=lambda i: (-len(signing[i]), -_travel(people[i])))
-    signs = who_signs(signing, rate)
+    signs = who_signs(signing, [one.seen[:, Part.TORSO].sum() for one in people], rate)
     chosen = [order[0], *(index for index in order[1:] if signs[index])][:most]
     left_out = any(busiest(signing[i], rate) >= SHORTEST_TURN for i in order if i not in chosen)
     signers = [
