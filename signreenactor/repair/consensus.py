@@ -11,13 +11,16 @@ import numpy as np
 from signreenactor.motion.clip import Quality
 from signreenactor.motion.curves import chunks, length
 from signreenactor.motion.hand import palm_length
+from signreenactor.repair.series import Smoother
 
 REACH = 30  # frames on either side
 # In palm lengths.
-FLOW_NOISE = 0.03  # of a frame's change
+FLOW_NOISE = 0.02  # of a frame's change
 DRIFT = 0.15  # what may change unnoticed in a second
-ALIKE = 0.16  # the change over which frames speak for each other
+ALIKE = 0.12  # the change over which frames speak for each other
 TOLERANCES = (0.5, 0.3, 0.2, 0.15, 0.15)  # between readings that agree, narrowed step by step
+MISREAD = 0.15  # a reading that lies further from the agreed one is not followed
+FOLLOWED = 0.05  # seconds over which the others are averaged
 REPEATED = 0.1  # the vote of a reading that was only carried over
 
 
@@ -39,7 +42,7 @@ def consensus(points: np.ndarray, quality: np.ndarray, times: np.ndarray) -> Con
     changed = np.cumsum((quality[:, Quality.CHANGE] - FLOW_NOISE).clip(0)) + DRIFT * times
     is_new = np.append(True, np.diff(points, axis=0).any((1, 2)))
     votes, palms = np.where(is_new, 1, REPEATED) / errors**4, palm_length(points)
-    result = Consensus(np.empty_like(points), np.empty_like(errors), np.empty_like(errors))
+    agreed, error, dissent = np.empty_like(points), np.empty_like(errors), np.empty_like(errors)
     for frames in chunks(len(points)):
         window = np.arange(len(points))[frames, None] + np.arange(-REACH, REACH + 1)
         near = window.clip(0, len(points) - 1)
@@ -50,10 +53,14 @@ def consensus(points: np.ndarray, quality: np.ndarray, times: np.ndarray) -> Con
         for tolerance in TOLERANCES:
             apart = length(others - _mean(weights, others)[:, None]).mean(-1) / palm
             weights = support / np.square(1 + np.square(apart / tolerance))
-        result.points[frames] = centres[frames] + _mean(weights, others)
-        result.error[frames] = _mean(weights, errors[near])
-        result.dissent[frames] = _mean(alike * is_new[near] + 0.01 * alike, apart)
-    return result
+        agreed[frames] = _mean(weights, others)
+        error[frames] = _mean(weights, errors[near])
+        dissent[frames] = _mean(alike * is_new[near] + 0.01 * alike, apart)
+    # Slow and small changes are lost in the flow's noise, and are taken from the readings.
+    rest = shapes - agreed
+    followed = 1 / (1 + (length(rest).mean(-1) / palms / MISREAD) ** 6)
+    rest = Smoother(times, FOLLOWED, degree=2)(rest * followed[:, None, None])
+    return Consensus(centres + agreed + rest, error, dissent)
 
 
 def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:

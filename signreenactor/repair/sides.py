@@ -21,11 +21,10 @@ def sort_hands(motion: Motion, torso: Torso) -> None:
     hands[swapped], evidence[swapped] = hands[swapped, ::-1], evidence[swapped, ::-1]
     if (quality := motion.hand_quality) is not None:
         quality[swapped] = quality[swapped, ::-1]
-    else:  # with no picture to check them against, odd readings can only be dropped
+    else:  # with no picture to check them against, wavering readings can only be dropped
         _drop(hands, evidence, borrowed_readings(hands, evidence, times))
-        for side in (0, 1):
-            _drop(hands[:, side], evidence[:, side], _misreadings(hands[:, side, :, :2], times))
     for side in (0, 1):
+        _drop(hands[:, side], evidence[:, side], _misreadings(hands[:, side, :, :2], times))
         _drop(hands[:, side], evidence[:, side], _strays(hands[:, side], torso, side, times))
 
 

@@ -17,7 +17,7 @@ WEIGHTS_FILE = Path(__file__).parents[1] / "assets" / "hand_corrector.safetensor
 STEP, ERROR = 0.05, 0.04  # of a crop's side: the units of the outputs
 # Real hands are not our drawings. The share of a correction that is taken in the picture's plane,
 # where the hand network had the side right, and from which to which chance of that it grows to all.
-TAKEN, SIDE_CHANCES = 0.5, (0.85, 0.5)
+TAKEN, SIDE_CHANCES = 0.4, (0.8, 0.45)
 
 
 def as_right_hand(points: np.ndarray, side: np.ndarray | int) -> np.ndarray:

@@ -223,7 +223,7 @@ class Person:
 
     def _write_hand(self, frame: _Frame, side: int) -> None:
         search, patch = frame.search, self._patches[side]
-        points, error = search.reading(side)
+        points, error = search.reading(side, patch.points if patch else None)
         palm = max(float(palm_length(points)), _SMALLEST_PALM * search.body.shoulder_width)
         change = 0.0
         if patch is None or not np.array_equal(patch.points, points):  # or else it was carried over

@@ -160,8 +160,11 @@ class HandSearch:
             if detection.presence > _LEAST_STUDIED:
                 self._studies[side].append(detection)
 
-    def reading(self, side: int) -> HandReading:
-        """A found hand: its likeliest corrected detection, averaged with those that agree."""
+    def reading(self, side: int, before: np.ndarray | None = None) -> HandReading:
+        """A found hand: its likeliest corrected detection, averaged with those that agree.
+
+        `before` is its points in the last picture that showed it.
+        """
         hand, other = self.hands[side], self.hands[1 - side]
         assert hand is not None
         found = [d for d in self._studies[side] if _is_view_of(d, hand, other)]
@@ -170,14 +173,19 @@ class HandSearch:
             return reading
         if carried is not hand:
             found += [d for d in self._pool if d is hand or _is_view_of(d, hand, other)]
-        readings = [self._corrected(detection, side) for detection in found]
+        readings = [self._corrected(detection, side, before) for detection in found]
         best = min(readings, key=lambda reading: reading.error)
         apart = np.array([_mean_distance(r.points, best.points) for r in readings]) / best.error
         weights = np.exp(-np.square(apart / 2)) / np.array([r.error for r in readings]) ** 3
         return HandReading(np.average([r.points for r in readings], 0, weights), best.error)
 
-    def _corrected(self, detection: HandDetection, side: int) -> HandReading:
+    def _corrected(
+        self, detection: HandDetection, side: int, before: np.ndarray | None
+    ) -> HandReading:
         points, error = detection.corrected(side, self.body)
+        # A blur that was taken for the other hand may only be inside out, which repair undoes.
+        if before is not None and self.speeds[side] > HELD_SPEED and not detection.is_plain(side):
+            points = min(points, detection.points, key=lambda p: _shape_distance(p, before))
         is_favoured = detection.is_plain(side) and self._in_hair(points)
         return HandReading(points, error * _IN_HAIR if is_favoured else error)
 
@@ -276,6 +284,10 @@ class HandSearch:
 
 def _mean_distance(one: np.ndarray, other: np.ndarray) -> float:
     return float(np.hypot(*(one[:, :2] - other[:, :2]).T).mean())
+
+
+def _shape_distance(one: np.ndarray, other: np.ndarray) -> float:
+    return _mean_distance(one - one.mean(0), other - other.mean(0))
 
 
 def _is_view_of(detection: HandDetection, hand: HandDetection, other: HandDetection | None) -> bool:
