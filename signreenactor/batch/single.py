@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 from pose_format import Pose
 
@@ -17,7 +18,7 @@ from signreenactor.pipeline.task import Clip, Inputs, Task, refuse_clashes
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Person, Replacement
 
-Source = Path | Pose | Capture
+Source: TypeAlias = Path | Pose | Capture
 KEY = "names.key.csv"  # beside the sources
 
 

@@ -1,6 +1,8 @@
 """Which target stands for each of a clip's signers."""
 
+import os
 from collections.abc import Sequence
+from typing import Any
 
 import joblib
 import numpy as np
@@ -22,7 +24,7 @@ class Cast:
     """Each target is opened when it is first needed, and kept."""
 
     def __init__(self, target: Targets | None, staging: Staging) -> None:
-        given = target if isinstance(target, list | tuple) else [target]
+        given: Sequence[Any] = target if isinstance(target, list | tuple) else [target]
         if not 1 <= len(given) <= 2:
             raise InputError(f"{len(given)} targets were given; give one, or two for two signers")
         for one in given:
@@ -50,7 +52,7 @@ class Cast:
     def _signer(self, index: int) -> Signer:
         if index not in self._opened:
             target = self.targets[index] if index < len(self.targets) else self._another()
-            signer = open_target(target) if is_path(target) else target
+            signer = open_target(target) if isinstance(target, str | os.PathLike) else target
             self._staging.check(signer)
             self._opened[index] = signer
         return self._opened[index]

@@ -70,7 +70,7 @@ def read_motion(
     """
     if isinstance(source, Pose) or not is_filmed(source):
         motion, *partner = (read_mocap_signers if is_markers(source) else read_signers)(source)
-        return Tracked(motion, len(motion) / motion.rate, motion.size, *partner)
+        return Tracked(motion, len(motion) / motion.rate, motion.size, next(iter(partner), None))
     with VideoReader(source) as video:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
         from signreenactor.tracking.video import track_video
@@ -85,7 +85,7 @@ def read_motion(
             frames = range(kept.start, kept.stop)
         (motion, *partner), end = track_video(video, progress, frames=frames)
         whole = (0, timeline.end) if frames else None
-        return Tracked(motion, min(end, until), video.full_size, *partner, whole=whole)
+        return Tracked(motion, min(end, until), video.full_size, next(iter(partner), None), whole)
 
 
 class Tracking(Task):

@@ -28,6 +28,7 @@ PLACE_WEIGHT, AWAY = 0.5, 0.05  # of unlikeness: for moving a picture's width, a
 REMEMBERED = 4  # segments of a person, the longest, with which a new one is compared
 OTHER_VIEW = 0.12  # face widths between two views' `facing`: about 20 degrees
 LONGEST_DOUBLE = 0.5  # seconds for which two tracklets may both show one person
+HELD_UP, STIR = 0.8, 0.05  # shoulder widths: a wrist's drop, and how far a finger moves
 APART = 0.15  # picture widths by which two who are never seen together have their own sides
 
 
@@ -55,6 +56,17 @@ class _Segment:
         frames = signing_frames(self.tracklet.points, self.rate, self.height)
         shows_a_hand = self.tracklet.evidence[:, : Part.FACE].any()
         return self.tracklet.start + (frames if shows_a_hand else frames[:0])
+
+    @cached_property
+    def stirs(self) -> bool:
+        """Whether a raised hand changes at all, as no picture's does."""
+        width = length(np.subtract(*self.shoulders))
+        for hand in lm.HANDS:
+            points = (self.tracklet.points[:, hand, :2] - self.shoulders.mean(0)) / width
+            raised = points[points[:, lm.WRIST, 1] < HELD_UP]
+            if len(raised) and np.ptp(raised, axis=0).max() > STIR:
+                return True
+        return False
 
     @cached_property
     def samples(self) -> np.ndarray:
@@ -98,7 +110,7 @@ def find_signers(
     others: list[_Person] = []
     if len(people) > 1:
         people, others = _choose(people, rate, most)
-    if len(people) == 2 and _is_right_of(*people, width):
+    if len(people) == 2 and _is_right_of(people[0], people[1], width):
         people.reverse()
     changes, made = [], []
     for person in people:
@@ -194,8 +206,8 @@ def _choose(people: list[_Person], rate: float, most: int) -> tuple[list[_Person
         else:
             others.append(signers.pop())
     for person in unsure:  # a short shot may be a signer's, who merely looks different in it
-        moves = nobody_signs or len(_signing(person))
-        if moves and (pair := _likeliest([(signer, person) for signer in signers])):
+        may_sign = nobody_signs or any(len(s.signing) or s.stirs for s in person)
+        if may_sign and (pair := _likeliest([(signer, person) for signer in signers])):
             pair[0].extend(person)
         else:
             others.append(person)

@@ -177,7 +177,7 @@ class IdentityTab:
             plot=curves,
         )
         run.check()
-        video, notes = lights, ()
+        video, notes = lights, tuple[str, ...]()
         if run[self.view] == SIGNER:
             video, notes = self._on_a_signer(run, source, applied.path, lights)
         plot = pictures.image(url_of(curves), "Height and speed of one hand")
