@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from photographer import GRIN, photograph
+from photographer import GRIN, built_in, photograph
 from PIL import Image, ImageCms
 from test_consent import CONSENT, DIGEST, FORM
 
@@ -21,7 +21,9 @@ from signreenactor.motion.face_measures import measure
 from signreenactor.target.calibration import read_back
 from signreenactor.target.consent import read_consent, write_consent
 from signreenactor.target.store import BUILT_IN, open_target
+from signreenactor.training.photo.assembly import assemble
 from signreenactor.training.photo.editing import HAND, triangle_materials
+from signreenactor.training.photo.matting import matte
 from signreenactor.training.photo.portrait import find_portrait
 from signreenactor.training.photo.retouching import lab
 
@@ -77,6 +79,14 @@ def test_the_skin_keeps_its_colour_and_the_hands_take_it(photo, made, at_rest):
     assert (
         np.linalg.norm(lab(np.percentile(mesh.texture[rows, columns, :3], 30, 0)) - lab(skin)) < 9
     )
+
+
+def test_tall_hair_is_inside_the_picture(photo):
+    portrait, navy = find_portrait(read_still(photo)), built_in("navy")
+    head, (x, y) = matte(portrait), portrait.grid()
+    head.opacity[(abs(x) < 0.3) & (y > -1.3) & (y < 0)] = 1
+    mesh, proportions = assemble(navy.mesh, navy.proportions, portrait, head)
+    assert 0 < mesh.vertices[:, 1].min() > proportions.head_surface[:, 1].min() - 20
 
 
 def test_each_action_is_read_back_as_itself(made):
@@ -162,6 +172,7 @@ def test_a_photo_is_not_mixed_with_footage(photo, tmp_path):
         (lambda: np.hstack([photograph(n, 110, 3.5) for n in ("navy", "sky")]), "several faces"),
         (lambda: photograph("navy", 120, yaw=55), "profile"),
         (lambda: photograph("navy", 120, yaw=90), "profile"),
+        (lambda: photograph("navy", 120)[75:], "top of the head"),
         (lambda: photograph("navy", 30, 5), "too small"),
         (lambda: photograph("navy", 120)[:, :185], "outside the photo|no face"),
     ],

@@ -28,9 +28,8 @@ ATTESTATION = (
     "If the actor withdraws, the target is to be taken down, but downloads cannot be recalled: "
     "delete your copy."
 )
-FROM_A_PHOTO = (
-    "**Made from one photo.** Nobody was filmed for it. Its body and hands are generated.\n\n"
-)
+PHOTO_MARK = "Made from one photo."
+FROM_A_PHOTO = f"**{PHOTO_MARK}** Nobody was filmed for it. Its body and hands are generated.\n\n"
 NO_CONSENT = (
     "No consent is recorded. This target is private: do not share it. It cannot be published "
     "until the actor's form is added with `signreenactor consent`."
@@ -40,6 +39,11 @@ NO_CONSENT = (
 class Evaluation(NamedTuple):
     frames: int
     figures: dict[str, float]
+
+
+def marked_as_photo(description: str) -> str:
+    """The mark comes first, since a list may cut a description short."""
+    return f"{PHOTO_MARK} {description.removeprefix(PHOTO_MARK).strip()}".strip()
 
 
 def write_card(folder: Path, name: str | None = None) -> None:
@@ -52,6 +56,7 @@ def card_text(folder: Path, name: str | None = None) -> str:
     """`name` is a built-in's name or a valid Hub id."""
     config = read_config(folder)
     description, photo = one_line(config["description"]), config["_class_name"] == FROM_PHOTO
+    description = marked_as_photo(description) if photo else description
     consent, evaluation = read_consent(folder), _read_evaluation(folder)
     body = Template(TEMPLATE.read_text("utf-8")).substitute(
         title=_text(name or "A signreenactor target"),

@@ -8,15 +8,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 from safetensors.numpy import save
+from scipy.spatial.transform import Rotation
 
 from signreenactor.media.files import naming
 from signreenactor.media.still import read_still
+from signreenactor.motion import landmarks as lm
 from signreenactor.motion.actions import ACTIONS
 from signreenactor.progress import Progress
 from signreenactor.rendering.formats import FORMAT, checksum
 from signreenactor.rendering.renderer import PuppetRenderer
 from signreenactor.rendering.scene import Camera, Scene
 from signreenactor.target.calibration import calibrate, making_faces
+from signreenactor.target.card import marked_as_photo
 from signreenactor.target.consent import Consent, generated_picture
 from signreenactor.target.contents import CONFIG, PORTRAIT
 from signreenactor.target.folder import FROM_PHOTO, WEIGHTS, open_folder
@@ -28,9 +31,9 @@ from signreenactor.training.photo.portrait import FACE, Portrait, find_portrait
 from signreenactor.training.photo.shape import HeadSpace
 from signreenactor.training.target_writing import new_target
 
-MARK = "Made from one photo."
 SOFT_FROM = 1.6  # a portrait's enlargement
-PORTRAIT_SIDE, PORTRAIT_FIELD, PORTRAIT_TOP = 512, 3.0, 1.2  # pixels; then face heights
+PORTRAIT_SIDE, PORTRAIT_FIELD, PORTRAIT_TOP = 512, 2.5, 1.1  # pixels; then face heights
+LOWERED_ARMS = 35  # degrees from the bind pose
 
 
 def make_from_photo(
@@ -57,10 +60,8 @@ def make_from_photo(
     next_stage()
     proportions = proportions._replace(calibration=calibrate(PuppetRenderer(mesh, proportions)))
     next_stage()
-    about = (description or "").strip().removesuffix(MARK).strip()
-    about += "." * about[-1:].isalnum()
     with new_target(output, digest, consent or generated_picture()) as folder:
-        _save(folder, mesh._asdict() | proportions._asdict(), f"{about} {MARK}".strip())
+        _save(folder, mesh._asdict() | proportions._asdict(), marked_as_photo(description or ""))
         Image.fromarray(_head_and_shoulders(folder)).save(folder / PORTRAIT)
     return [f"It has the body of {body}; any other built-in's can be chosen.", *_notes(portrait)]
 
@@ -86,6 +87,11 @@ def _head_and_shoulders(folder: Path) -> np.ndarray:
     corner = x - unit * PORTRAIT_FIELD / 2, y - unit * PORTRAIT_TOP
     camera = Camera((PORTRAIT_SIDE,) * 2, PORTRAIT_SIDE / PORTRAIT_FIELD / unit, corner)
     at_rest = making_faces(signer.proportions, np.zeros((1, len(ACTIONS))), np.eye(3)[None])
+    points = at_rest.points[0]
+    for side, angle in enumerate((LOWERED_ARMS, -LOWERED_ARMS)):
+        arm, shoulder = np.r_[lm.ELBOWS[side], lm.HANDS[side]], points[lm.SHOULDERS[side]]
+        turn = Rotation.from_euler("z", angle, degrees=True)
+        points[arm] = shoulder + turn.apply(points[arm] - shoulder)
     return next(signer.render(at_rest, Scene(camera)))
 
 

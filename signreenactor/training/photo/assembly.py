@@ -1,4 +1,4 @@
-"""From a portrait and a built-in to a calibrated puppet."""
+"""From a portrait and a built-in to a puppet."""
 
 import numpy as np
 
@@ -7,12 +7,7 @@ from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh, from_arrays
 from signreenactor.training.photo.blank import face_and_body, true_landmarks
 from signreenactor.training.photo.body import backdrop, recoloured, top_colour
-from signreenactor.training.photo.editing import (
-    SKIN,
-    Atlas,
-    islands,
-    triangle_materials,
-)
+from signreenactor.training.photo.editing import SKIN, Atlas, islands, triangle_materials
 from signreenactor.training.photo.expressions import emphasised
 from signreenactor.training.photo.eyes import with_eyes
 from signreenactor.training.photo.hair import with_hair
@@ -21,6 +16,7 @@ from signreenactor.training.photo.portrait import Portrait
 from signreenactor.training.photo.retouching import retouch
 from signreenactor.training.photo.shape import HeadSpace, fit_face, reshaped
 from signreenactor.training.photo.texturing import (
+    LIT_SKIN,
     face_texture,
     hair_texture,
     in_place,
@@ -29,7 +25,7 @@ from signreenactor.training.photo.texturing import (
     on_neck,
 )
 
-LIT_SKIN = 0.9  # the lamps show skin that faces the camera at this share of its texture
+HEADROOM = 0.05  # of the target's own picture, above the hair
 
 
 def assemble(
@@ -63,5 +59,8 @@ def assemble(
     mesh.uvs[len(base.uvs) :] += atlas.add(picture) - corner
     mesh = with_eyes(mesh, fit.neutral, atlas, portrait, photo.skin)
     mesh = mesh._replace(texture=atlas.texture, background=backdrop(base)).as_stored()
-    own = {"expressions": expressions} | collision_proxies(mesh)
+    lower = np.array([0, max(HEADROOM * len(mesh.background) - mesh.vertices[:, 1].min(), 0), 0])
+    placed = {name: getattr(mesh, name) + lower for name in ("vertices", "pivots", "rest_points")}
+    mesh = mesh._replace(**placed).as_stored()
+    own = {"expressions": expressions, "neck": proportions.neck + lower} | collision_proxies(mesh)
     return from_arrays(proportions._asdict() | own | mesh._asdict())

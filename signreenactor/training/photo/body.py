@@ -18,7 +18,7 @@ BEARD, CHEEKS = [167, 393, 165, 391, 199, 208, 428, 211, 431], [50, 280, 101, 33
 # The jaw's and nose's widths in eye spans, the beard's lightness against the cheeks', and the
 # brows' height: where they say nothing of the build, and a step toward a broad one.
 BETWEEN_BUILDS, TOWARD_BROAD = np.array([1.25, 0.47, 0.86, 0.22]), [0.06, 0.04, -0.1, -0.04]
-LONG_HAIR = 0.15  # square face heights below the ears
+LONG_HAIR = 0.06  # square face heights below the ears
 BACKDROP = np.array([128, 148, 158])  # against which skin and hair of any colour stand out
 PLAIN_TOP = np.array([44.0, 56, 86])  # for a photo that shows none
 LEAST_CLOTH = 0.015  # square face heights
@@ -32,7 +32,7 @@ def suited_body(portrait: Portrait, matte: Matte) -> str:
     jaw, nose, eyes = (np.ptp(face[pair, 0]) for pair in ([172, 397], [129, 358], [33, 263]))
     beard, cheeks = (_lightness(portrait, places) for places in (BEARD, CHEEKS))
     measured = np.array([jaw / eyes, nose / eyes, beard / cheeks, brow_heights(face).mean()])
-    long_hair = matte.hair[y > 0.45].sum() > LONG_HAIR * FACE**2
+    long_hair = min(matte.hair[y > 0.42].sum() / (LONG_HAIR * FACE**2), 1)
     broad = ((measured - BETWEEN_BUILDS) / TOWARD_BROAD).sum() > 3 * long_hair
     return (BROAD if broad else SLIGHT)[bool(cheeks < DARK_SKIN)]
 

@@ -24,6 +24,7 @@ MOST_YAW, MOST_PITCH = 32, 32  # degrees
 BYSTANDER = 0.2  # a face smaller than this share of the largest is part of the background
 SEARCH_SIDE = 1280  # pixels
 MOST_COVERED = 0.04  # the share of the face that may be behind a hand, or outside the photo
+LOWEST_CROWN = 0.55  # above the eyes. What the photo cuts off higher up is rounded off
 MOST_WAVER = 0.012  # face heights by which a real face's landmarks move as its crop does
 NO_FACE = (
     "no face was found, or it is in profile or too small; "
@@ -83,6 +84,8 @@ def find_portrait(photo: np.ndarray) -> Portrait:
     outline = polygon(found.points[lm.FACE_OUTLINE], inside.shape)
     if 1 - inside[outline].mean() > MOST_COVERED:
         raise InputError("part of the face is outside the photo; use one of the whole head")
+    if not inside[round((EYE_LEVEL - LOWEST_CROWN) * FACE), size // 2]:
+        raise InputError("the top of the head is outside the photo; use one of the whole head")
     hands = _hands(picture)
     if hands[outline].mean() > MOST_COVERED:
         raise InputError("a hand covers part of the face; use a photo with the whole face in view")

@@ -25,6 +25,7 @@ JAW_SHADOW, SHADOW_HUE = 0.1, np.array([0.68, 0.92, 1.04])  # skin in shadow is 
 SOCKET_LIGHT = 0.4  # a deep shadow under the brows looks like a furrow
 BARED_LIDS = blendshape_weights(eyeBlink=0.9, browOuterUp=0.8)
 LID = np.array([0.78, 0.73, 0.72])  # as a share of the skin's colour
+LIT_SKIN = 0.91  # the lamps show skin that faces the camera at this share of its texture
 GRAIN = 0.012  # of skin that the photo does not show
 
 
@@ -38,11 +39,8 @@ def lit_as_photo(mesh: RiggedMesh, triangles: np.ndarray, places: np.ndarray) ->
     soft = np.maximum(total / total.max(), 0.3) ** RELIGHTING
     soft = soft / soft.min() * np.repeat([0.5, 0.5, 0], [3, 3, 1])
     flat = np.broadcast_to(soft[len(soft) // 2, len(soft) // 2], soft.shape)
-    own, materials, exposure = (
-        mesh.triangles[triangles],
-        mesh.materials.copy(),
-        mesh.exposure.copy(),
-    )
+    own = mesh.triangles[triangles]
+    materials, exposure = mesh.materials.copy(), mesh.exposure.copy()
     on_lid = np.hypot((abs(places[:, 0]) - 0.19) / 0.15, (places[:, 1] + 0.035) / 0.06) < 1
     materials[own], exposure[own] = len(mesh.light_maps) + ~on_lid[own], 1
     return mesh._replace(
@@ -83,6 +81,29 @@ def in_place(mesh: RiggedMesh, island: np.ndarray) -> np.ndarray:
     return layout - layout.min((0, 1)) + MARGIN
 
 
+class Texels:
+    """Those that an island's triangles cover in a (T, 3, 2) layout."""
+
+    def __init__(self, mesh: RiggedMesh, island: np.ndarray, layout: np.ndarray) -> None:
+        self.where, self.found, self._shares = texels_under(layout)
+        self.layout, self.triangles = layout, mesh.triangles[island]
+        self.shape = layout.max((0, 1)).astype(int)[::-1] + MARGIN
+
+    def between(self, corners: np.ndarray) -> np.ndarray:
+        """(n, ...) from (T, 3, ...) values at the triangles' corners."""
+        return np.einsum("nc,nc...->n...", self._shares, corners[self.found])
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        """(n, ...) from (V, ...) values at the vertices."""
+        return self.between(values[self.triangles])
+
+    def picture(self, values: np.ndarray) -> np.ndarray:
+        """From (n, C), which spread beyond the island."""
+        picture, known = np.zeros((*self.shape, values.shape[1])), np.zeros(self.shape, bool)
+        picture[self.where], known[self.where] = values, True
+        return filled(picture, known)
+
+
 def face_texture(
     base: RiggedMesh,
     mesh: RiggedMesh,
@@ -92,63 +113,51 @@ def face_texture(
     photo: Retouched,
 ) -> np.ndarray:
     """`base` is the mesh before it was reshaped and relit."""
-    where, found, shares = texels_under(layout)
+    texels = Texels(base, island, layout)
+    places, pixels = texels(HeadSpace.of(base.rest_points)(base.vertices)), texels(fit.in_photo)
+    facing = texels(vertex_normals(fit.in_photo.astype(np.float32), base.triangles)[:, 2:])
+    steep = smoothstep(facing, -0.45, -0.15) * smoothstep(places[:, 2:], 0.08, 0.2)
+    coarse = smoothstep(_stretch(layout, fit.in_photo[texels.triangles]), 1.3, 2.4)
+    neck, colour = on_neck(places)[:, None], _sampled(photo.face, pixels)
+    for share, other in (
+        (coarse[texels.found, None], _sampled(blurred(photo.face, 0.005), pixels)),  # or it aliases
+        (texels(_unfolding(base))[:, None], LID * photo.skin),
+        (steep, _sides(photo, places, pixels)),
+        (neck, _neck(photo, places, pixels, texels(resting_light(base)))),
+    ):
+        colour += share * (other - colour)
+    noise = cv2.GaussianBlur(np.random.default_rng(0).normal(size=texels.shape), (0, 0), 1)
+    grain = GRAIN * noise[texels.where][:, None] / noise.std()
+    colour *= 1 + grain * np.maximum(neck, steep).clip(0.4)
 
-    def at_texels(values: np.ndarray, corners: np.ndarray = base.triangles) -> np.ndarray:
-        return np.einsum("nc,nc...->n...", shares, values[corners[island][found]])
+    shadow = (1 - colour.max(1, keepdims=True) / photo.skin.max()).clip(0, 0.45)
+    shadow *= under_brows(places)[:, None]
+    albedo = colour * (1 + SOCKET_LIGHT * shadow) / np.sqrt(texels(resting_light(mesh)))
+    wrinkles = _sampled(base.texture[..., 4], texels.between(base.uvs[base.uv_triangles[island]]))
+    creases = np.maximum(wrinkles, 255 * np.maximum(0.8 * _sampled(photo.folds, pixels), shadow))
+    return texels.picture(np.hstack([albedo, 0 * creases, creases, np.full_like(creases, 255)]))
 
-    def sampled(picture: np.ndarray, places: np.ndarray) -> np.ndarray:
-        layers = np.moveaxis(np.atleast_3d(picture), -1, 0).astype(np.float32)
-        rows_first = places[:, 1::-1].T
-        return np.column_stack(
-            [ndimage.map_coordinates(a, rows_first, order=1, mode="nearest") for a in layers]
-        )
 
-    places = at_texels(HeadSpace.of(base.rest_points)(base.vertices))
-    pixels, own = (
-        at_texels(fit.in_photo),
-        sampled(base.texture, at_texels(base.uvs, base.uv_triangles)),
-    )
-    # The sides of the face are a few pixels wide in the photo, and would be drawn out in streaks.
-    normals = vertex_normals(np.float32(fit.in_photo), base.triangles)
-    steep = smoothstep(at_texels(normals[:, 2]), -0.45, -0.15) * smoothstep(places[:, 2], 0.08, 0.2)
-    neck, colour = on_neck(places)[:, None], sampled(photo.face, pixels)
-    coarse = smoothstep(_stretch(layout, fit.in_photo[base.triangles[island]]), 1.3, 2.4)[
-        found, None
-    ]
-    colour += coarse * (sampled(blurred(photo.face, 0.005), pixels) - colour)  # or it would alias
-    colour += at_texels(_unfolding(base))[:, None] * (LID * photo.skin - colour)
+def _sampled(picture: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+    layers = np.moveaxis(np.atleast_3d(picture), -1, 0).astype(np.float32)
+    at = pixels[:, 1::-1].T
+    return np.stack([ndimage.map_coordinates(a, at, order=1, mode="nearest") for a in layers], 1)
+
+
+def _sides(photo: Retouched, places: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+    """They are a few pixels wide in the photo, so their detail is borrowed from the cheeks."""
     broad, inward = blurred(photo.face, 0.012), pixels.copy()
     inward[:, 0] -= np.sign(places[:, 0]) * FACE * 0.6 * (places[:, 2] - 0.1).clip(0)
-    detail = sampled(((photo.face + 8) / (broad + 8)).clip(0.88, 1.12), inward)
-    colour += steep[:, None] * (sampled(broad, pixels) * detail - colour)
-    shade = np.sqrt(at_texels(resting_light(base)).mean(1, keepdims=True)).clip(0.3)
-    under_jaw = smoothstep(places[:, 1:2] + 0.8 * places[:, 2:].clip(0), 1.25, 0.75)
-    shade *= 1 - JAW_SHADOW * under_jaw
-    tone = photo.skin + 0.4 * under_jaw * (
-        sampled(blurred(photo.face, 0.06), pixels) - photo.skin
-    ).clip(None, 0)
-    colour += neck * (tone * (shade / 0.92) ** SHADOW_HUE - colour)
-    noise = cv2.GaussianBlur(
-        np.random.default_rng(0).normal(size=layout.max((0, 1)).astype(int)[::-1] + MARGIN),
-        (0, 0),
-        1,
-    )
-    grain = GRAIN * noise[where][:, None] / noise.std()
-    colour *= 1 + grain * np.maximum(np.maximum(neck, steep[:, None]), 0.4)
+    detail = ((photo.face + 8) / (broad + 8)).clip(0.88, 1.12)
+    return _sampled(broad, pixels) * _sampled(detail, inward)
 
-    texture, known = np.zeros((*noise.shape, 6), np.float32), np.zeros(noise.shape, bool)
-    creases = np.maximum(own[:, 4:5], 255 * 0.8 * sampled(photo.folds, pixels))
-    shadow = 1 - colour.max(1, keepdims=True) / photo.skin.max()
-    shadow = under_brows(places)[:, None] * shadow.clip(0, 0.45)
-    creases = np.maximum(creases, 255 * shadow)
-    colour *= 1 + SOCKET_LIGHT * shadow
-    solid = np.full_like(creases, 255)
-    texture[where] = np.hstack(
-        [colour / np.sqrt(at_texels(resting_light(mesh))), 0 * solid, creases, solid]
-    )
-    known[where] = True
-    return filled(texture, known)
+
+def _neck(photo: Retouched, places: np.ndarray, pixels: np.ndarray, lit: np.ndarray) -> np.ndarray:
+    """The photo's skin, in the built-in's light. Just under the jaw, it is as dark as the jaw."""
+    under_jaw = smoothstep(places[:, 1:2] + 0.8 * places[:, 2:].clip(0), 1.25, 0.75)
+    shade = np.sqrt(lit.mean(1, keepdims=True)).clip(0.3) * (1 - JAW_SHADOW * under_jaw)
+    darker = (_sampled(blurred(photo.face, 0.06), pixels) - photo.skin).clip(None, 0)
+    return (photo.skin + 0.4 * under_jaw * darker) * (shade / LIT_SKIN) ** SHADOW_HUE
 
 
 def _stretch(before: np.ndarray, after: np.ndarray) -> np.ndarray:
@@ -176,14 +185,12 @@ def hair_texture(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For these triangles, whose uvs are the portrait's pixels; and its corner in the portrait."""
     layout = mesh.uvs[mesh.uv_triangles[sheet]]
-    where, found, shares = texels_under(layout)
-    lighting, known = np.zeros_like(colour), np.zeros(opacity.shape, bool)
-    lighting[where] = np.einsum(
-        "nc,nci->ni", shares, resting_light(mesh)[mesh.triangles[sheet][found]]
-    )
-    known[where] = True
-    shown = grown(known, 1) & grown(opacity > 0.004, 2)
-    albedo = shown[..., None] * colour / np.sqrt(filled(lighting, known))
-    texture = np.dstack([albedo, 0 * opacity, 0 * opacity, 255 * opacity * shown])
+    texels = Texels(mesh, sheet, layout)
+    covered = np.zeros(opacity.shape, bool)
+    covered[texels.where] = True
+    shown = (grown(covered, 1) & grown(opacity > 0.004, 2))[..., None]
+    texture = shown * np.dstack([colour, 0 * opacity, 0 * opacity, 255 * opacity])
     (left, top), (right, bottom) = layout.min((0, 1)).astype(int), layout.max((0, 1)).astype(int)
-    return texture[top : bottom + 2, left : right + 2], np.array([left, top])
+    box = np.s_[top : bottom + 2, left : right + 2]
+    texture[box][..., :3] /= np.sqrt(texels.picture(texels(resting_light(mesh)))[box])
+    return texture[box], np.array([left, top])
