@@ -34,6 +34,7 @@ SLIGHT = per_action(
     brow=0.15,
     inner=0.15,
     smile=0.13,
+    gaze=0.07,
 )
 LOPSIDED = (0.3, 0.55)  # a difference between the sides: from noise, to a wink or one brow up
 FURROW = (0.14, -0.04)  # absolute readings of a brow, from surely not lowered to maybe so
@@ -43,7 +44,7 @@ UNSURE = ([45, 75], [2.2, 1])  # a face's height in pixels, and the factor on th
 JAW, FUNNEL, PUCKER = columns("jaw_open", "funnel", "pucker")
 TONGUE_JAW = 0.15
 # The reader sees less of a pucker the less the lips are parted: how far they are, and the factor.
-CLOSED_PUCKER = ([0.08, 0.25], [1.75, 0.8])
+CLOSED_PUCKER = ([0.08, 0.25], [1.45, 0.8])
 BRIEFEST_FURROW = 0.12  # seconds; a briefer one is a finger that passes the brow
 
 

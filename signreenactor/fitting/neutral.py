@@ -8,7 +8,7 @@ from signreenactor.motion.actions import SIGNED, Reading, per_action
 # The most of each action that a clip's calmest frames may show and be put down to the person's
 # build. What is held beyond it is meant. A face in a pause is likelier to be at ease.
 BUILD = per_action(0.06, brow=0.2, blink=0.2, gaze_y=0.4)
-BUILD_IN_A_PAUSE = per_action(0.08, brow=0.3, smile=0.15, blink=0.3, gaze_x=0.2, gaze_y=0.6)
+BUILD_IN_A_PAUSE = per_action(0.08, brow=0.3, smile=0.15, blink=0.3, gaze_x=0.1, gaze_y=0.6)
 LOW_BROWS = per_action(1, brow=0.4)  # a furrow reads smaller than a raise, and so do low brows
 BELIEF, CALM = 0.7, 0.06
 IDLE_ODDS = 1.5  # the log odds by which a frame in a pause counts for more

@@ -12,7 +12,7 @@ from signreenactor.motion.face import blendshape_weights
 
 # The most of each blendshape, the same on both sides. None of them parts the lips.
 RESTING = {"browOuterUp": 0.1, "mouthShrugLower": 0.12, "jawDrop": 0.14, "eyeBlink": 0.08}
-RESTING |= {"mouthSmile": 0.04, "mouthPucker": 0.08, "mouthRollLower": 0.1, "mouthRollUpper": 0.1}
+RESTING |= {"mouthSmile": 0.04, "mouthPucker": 0.04, "mouthRollLower": 0.1, "mouthRollUpper": 0.1}
 
 
 class Dither(NamedTuple):

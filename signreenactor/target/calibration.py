@@ -27,7 +27,7 @@ from signreenactor.tracking.face_mesh import FaceMesh, face_crop
 
 STRENGTH = 0.6  # at which each action is drawn
 TURNS = Rotation.from_euler("xy", [[0, 0], [4, 7], [-4, -7]], degrees=True).as_matrix()
-FRIENDLY = per_action(0, smile=0.04)  # a wholly slack mouth looks glum
+FRIENDLY = per_action(0, smile=0.06)  # a wholly slack mouth looks glum
 GAINS = (1, 1.4)  # an action may be overstated a little, but is never weakened
 TOLERANCE, MOST_OFFSET = 0.12, 0.15  # a smaller reading at rest is the reader's own error
 # A resting face can be put right in these: their blendshapes do no harm at a small weight.

@@ -20,7 +20,7 @@ PLAY = [
     (BROWS, 0.05),
     (BLINKS, 0.07),
     (columns("squint"), 0.05),
-    (columns("pucker"), 0.055),
+    (columns("pucker"), 0.04),
     (columns("jaw_drop"), 0.14),
     (columns("press"), 0.06),
     (columns("jaw_open"), 0.012),
