@@ -11,7 +11,7 @@ from signreenactor.motion.curves import smoothstep
 
 # The units and correctives that make up a blendshape. Any other is the face unit of its name.
 RECIPES = {
-    "browDown": {"browDown": 0.25, "eyebrows-down": 0.22, "furrow": 1, "eyeBlink": 0.06},
+    "browDown": {"browDown": 0.25, "eyebrows-down": 0.22, "furrow": 1.15, "eyeBlink": 0.06},
     "browInnerUp": {"browInnerUp": 0.6, "eyebrows-inner-up": 0.9},
     "browOuterUp": {"browOuterUp": 0.4, "browInnerUp": 0.35, "raise": 1},
     "eyeBlink": {"eyeBlink": 0.85},  # the whole of it would press the lids past each other
