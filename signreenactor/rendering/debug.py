@@ -24,7 +24,7 @@ def side_by_side(
     size, points = retargeted.size[0], retargeted.points[0]
     gaze = gaze_image(points, size)
     panels = [
-        np.zeros_like(output) if source is None else _fitted(source, size),
+        np.zeros((size, size, 3), np.uint8) if source is None else _fitted(source, size),
         _skeleton(repaired, size),
         np.where(gaze.any(-1, keepdims=True), gaze, body_image(points, size)),
         _fitted(output, size),

@@ -25,7 +25,8 @@ RECIPES = {
     "mouthPress": {"mouthPress": 0.3, "thin lips": 1, "mouthShrugLower": 0.35},
     "mouthRollLower": {"mouthRollLower": 0.7, "thin lower lip": 1},
     "mouthShrugLower": {"mouthShrugLower": 1, "mouth-eversion": 0.35, "mouthFrown": 0.3},
-    "mouthUpperUp": {"mouthUpperUp": 0.8, "mouth-elevation": 0.3, "mouth-upward-retraction": 0.1},
+    "mouthUpperUp": {"mouthUpperUp": 0.8, "mouth-elevation": 0.25, "mouth-upward-retraction": 0.1}
+    | {"lip lift": 1},
     "jawDrop": {"jawOpen": 0.4, "mouthClose": 0.4},
     "cheekPuff": {"cheekPuff": 0.55, "puff": 1, "mouthPucker": 0.3, "thin lips": 0.3},
     "cheekSuck": {"hollow": 1, "mouthPucker": 0.35, "jawOpen": 0.13, "mouthClose": 0.13},
@@ -70,12 +71,17 @@ def _correctives(body: Body) -> dict[str, np.ndarray]:
     hollow = spot(half, [44, -4, -2], [14, 20, 30]) * skin
     corner = spot(half, [26, 0, -16], [18, 14, 25]) * skin
     nose = spot(half, [14, -30, -26], [16, 20, 25]) * skin
+    # The stock unit lifts the sides of the upper lip more than its middle.
+    with_jaw = makehuman.face_unit("jawOpen")[:, 1]
+    above_seam = smoothstep(with_jaw / abs(with_jaw).max(), 0.25, 0.1)
+    mid_lip = spot(half[:, :2], [0, 0], [15, 14]) * smoothstep(z, 15, 0) * skin * above_seam
     still = np.zeros_like(x)
     moves = {
         "furrow": (-3.2 * brow * inner * np.tanh(x / 9), brow * (3 + 2 * inner), -2 * brow * inner),
         "raise": (still, -5.5 * brow, still),
         "cheek lift": (0.8 * out * cheek, -3 * cheek, -2.5 * cheek),
         "widen": (2.5 * corner * np.tanh(x / 15), still, still),
+        "lip lift": (still, -2.6 * mid_lip, still),
         "snarl": (still, -2 * nose, still),
         "thin lips": (still, to_seam, flat),
         "thin lower lip": (still, to_seam * (y > seam) * 0.8, flat * (y > seam)),
