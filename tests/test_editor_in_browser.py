@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 from serving import excerpt, pictures, stored
 
 from signreenactor.cli import main
+from signreenactor.editing import read_edits
 from signreenactor.editing.file import KINDS
 from signreenactor.media.pose import write_pose
 from signreenactor.motion import landmarks as lm
@@ -118,7 +119,11 @@ def test_every_edit_shows_and_the_saved_file_gives_the_same_video(
     )
     assert min(sizes) >= 44 and shown(page, "source").std() > 5
 
-    do(page, "Next moment to check")
+    if device:
+        page.locator(".near .doubt").tap()
+        settle(page)
+    else:
+        do(page, "Next moment to check")
     first, stop = page.evaluate("editor.span")
     assert first <= 10 and stop >= 16
     before = shown(page)
@@ -274,6 +279,8 @@ def test_a_filmed_retake_can_be_stopped_or_joined_in_and_delete_leaves_nothing(
     page.wait_for_function("editor.count > 12")
     settle(page)
     assert shown(page, "source").std() > 20
+    do(page, "List")
+    assert len(read_edits(saved(page, "Save my changes", tmp_path)).steps[0].take) > 3
     press(page, "Done")
     says(page, "#report .caption", "with 1 change")
     press(page, "Delete my videos now")

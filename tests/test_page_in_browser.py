@@ -7,6 +7,7 @@ import zipfile
 
 import av
 import httpx
+import numpy as np
 import pytest
 from browsing import MARKUP, PHONE, button, eventually, give, open_tab, press, saved, says
 from PIL import Image
@@ -18,7 +19,7 @@ from signreenactor import identity
 from signreenactor.media.pose import write_pose
 from signreenactor.media.video.container import survey
 from signreenactor.target.card import TAG
-from signreenactor.ui import visits
+from signreenactor.ui import first_seconds, visits
 from signreenactor.ui.hosting import PUBLIC
 
 pytest_plugins = ["browsing", "stand_in_hub"]
@@ -260,3 +261,21 @@ def test_shape_background_and_top_are_chosen_by_sight_and_drawn(visitor, waving,
     give(page, "#background", tmp_path / "red.png")
     reenacted(page, "wave.pose")
     assert abs(pictures(saved(page, "Download", tmp_path))[0, 360, 20] - [200, 0, 0]).max() < 6
+
+
+def test_a_long_videos_first_seconds_play_while_the_rest_is_made(page, story, copying, monkeypatch):
+    monkeypatch.setattr(first_seconds, "LONG", 0.3)
+    monkeypatch.setattr(first_seconds, "SHOWN", 0.19)
+    give(page, "#source", story)
+    press(page, "Trim, hide")
+    page.get_by_label("Keep only this part").fill("0.08-")
+    page.get_by_label("Hide these parts").fill("0-0.12; 0.24-0.4")
+    with copying.hold():
+        press(page, "Reenact")
+        says(page, "#report", "The rest is being made")
+        page.wait_for_function("document.querySelector('#report video').currentTime > 0")
+        expect(button(page, "Download")).to_have_count(0)
+        start = pictures(next(path for path in stored() if path.name == "first-seconds.mp4"))
+        assert [np.median(picture) < 45 for picture in start] == [1, 0, 0, 0, 1]
+    says(page, "#report .caption", "story.mp4")
+    expect(page.locator("#report video")).to_have_count(1)

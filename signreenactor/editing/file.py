@@ -39,7 +39,7 @@ KINDS: dict[str, type[Edit]] = {
     "retake": Retake,
 }
 NAMES = {kind: name for name, kind in KINDS.items()}
-MOST_BYTES, MOST_EDITS = 50 << 20, 2000
+MOST_BYTES, MOST_EDITS = 200 << 20, 2000
 LONGEST_RETAKE = 120  # seconds
 LARGEST_VALUE = 1000  # in a retake, in any of its units
 ADVICE = "save it again from the editor, or correct it"
@@ -62,10 +62,14 @@ def read_edits(path: Path) -> Edits:
         raise InputError(
             f'{path}: needs a "source", and a list of at most {MOST_EDITS:,} "edits"; {ADVICE}'
         )
-    steps = []
+    steps, room = [], MOST_BYTES
     for number, entry in enumerate(entries, 1):
         try:
-            steps.append(parse_edit(entry))
+            steps.append(step := parse_edit(entry))
+            if isinstance(step, Retake):
+                room -= sum(array.nbytes for array in step.take.arrays().values())
+            if room < 0:
+                raise InputError(f"the retakes come to over {MOST_BYTES >> 20} MB")
         except InputError as error:
             raise InputError(f"{path}: edit {number}: {error}; {ADVICE}") from error
     return Edits(source, tuple(steps), str(path))
@@ -123,7 +127,7 @@ def _is_sound(take: Performance) -> bool:
         len(take)
         and all(len(a) == len(take) and (abs(a * 1.0) < LARGEST_VALUE).all() for a in arrays)
         and (np.diff(take.times) > 0).all()
-        and np.ptp(take.times) <= LONGEST_RETAKE
+        and np.ptp(take.times) <= LONGEST_RETAKE + 1
         and take.evidence.max() <= max(Evidence)
         and np.allclose(np.linalg.det(take.hand_turns), 1, atol=0.01)
     )

@@ -19,12 +19,14 @@ from signreenactor.editing.timeline import SOURCE
 from signreenactor.errors import InputError
 from signreenactor.fitting.alternatives import other_readings
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.clip import Part
 from signreenactor.motion.face import face_height
 from signreenactor.motion.performance import Performance
 from signreenactor.pipeline.capture import Capture
 from signreenactor.pipeline.preview import Draft, Preview
 from signreenactor.rendering.signer import Signer
 from signreenactor.repair.series import runs
+from signreenactor.review.report import PART_NAMES
 from signreenactor.ui.edit_history import EditHistory, Steps
 from signreenactor.ui.hosting import Hosting
 from signreenactor.ui.pictures import frame_url
@@ -34,6 +36,7 @@ from signreenactor.ui.visits import GONE, Visit
 SHORTER_SIDE = 540  # pixels, at most, of a preview
 CLOSE_UP = 176  # pixels
 MOST_FRAMES = 25  # in one answer
+MOST_RETAKEN = 600  # seconds, which an edits file can hold
 DIGITS = 7  # of a second: finer than a frame's edge needs
 Json = dict[str, Any]
 Span = tuple[int, int]  # the first frame, and the one after the last
@@ -68,19 +71,12 @@ class EditSession:
         with self.history.lock:
             draft, history = self._draft(), self.history
             timeline, steps = draft.timeline, history.edits.steps
-            starts = timeline.edges[:-1] + 1e-3  # a report's times are rounded
             return {
                 "version": history.version,
                 "times": timeline.edges.round(3).tolist(),
                 "people": list(draft.performances),
                 "mirror": self._capture.mirror,
-                "doubts": [
-                    {
-                        "span": starts.searchsorted([span.start, span.end]).tolist(),
-                        "part": span.part,
-                    }
-                    for span in sorted(draft.report().spans, key=lambda span: span.start)
-                ],
+                "doubts": self._doubts(draft),
                 "hidden": [_ends(run) for run in runs(draft.hidden)],
                 "edits": [
                     _described(step) | {"span": _ends(timeline.frames(step.start, step.end))}
@@ -193,6 +189,19 @@ class EditSession:
                 self._drafted = self.history.version, self._preview.edit(self.history.edits)
             return self._drafted[1]
 
+    def _doubts(self, draft: Draft) -> list[Json]:
+        """The report's left and right are the result's; an edit's are the source's."""
+        starts = draft.timeline.edges[:-1] + 1e-3  # a report's times are rounded
+        hands = {PART_NAMES[Part(side)]: SIDES[side ^ self._capture.mirror] for side in (0, 1)}
+        return [
+            {
+                "span": starts.searchsorted([span.start, span.end]).tolist(),
+                "person": list(draft.performances)[span.person == "right"],
+                "hand": hands.get(span.part),
+            }
+            for span in sorted(draft.report().spans)
+        ]
+
     def _frames(self, span: Span, most: int | None = None) -> slice:
         count = len(self._draft().timeline)
         first = min(max(span[0], 0), count - 1)
@@ -209,7 +218,7 @@ class EditSession:
     def _change(self, steps: Steps) -> None:
         """Nothing changes unless they can all be applied."""
         retaken = sum(np.ptp(step.take.times) for step in steps if isinstance(step, Retake))
-        if retaken > self._hosting.seconds or len(steps) > MOST_EDITS:
+        if retaken > min(self._hosting.seconds, MOST_RETAKEN) or len(steps) > MOST_EDITS:
             raise InputError("These changes are too many, or too long. Take some out first.")
         draft = self._preview.edit(self.history.with_steps(steps))
         self.history.change(steps)

@@ -22,6 +22,7 @@ from signreenactor.pipeline.texts import read_texts
 from signreenactor.rendering.signer import Signer
 from signreenactor.ui.edit_history import EditHistory, histories
 from signreenactor.ui.edit_session import EditSession
+from signreenactor.ui.first_seconds import show_first_seconds
 from signreenactor.ui.hosting import Hosting
 from signreenactor.ui.run import Run
 from signreenactor.ui.signers import Signers
@@ -73,6 +74,9 @@ def reenact_for_editing(
     made_for, kept = memory.get(Capture, (None, None))
     if made_for != (known, tracking):
         _check_before_tracking(source, cast, settings)
+        lent = any(isinstance(one, LentGpuSigner) for one in cast)
+        if is_filmed(source) and not (edits.steps or lent):  # it would lack them, or use quota
+            show_first_seconds(run, source, cast, output.parent, settings | tracking)
         kept = capture(source, run.progress, **tracking)
         memory[Capture] = (known, tracking), kept
     kept = replace(kept, source=source)

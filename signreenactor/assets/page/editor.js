@@ -106,7 +106,8 @@ const editor = {
     const shown = this.take(state);
     this.offerSoon(0);
     this.find(".panels").inert = false;
-    await Promise.all([shown, this.find("[data-chart] .tile") ?? this.fillCharts()]);
+    await shown;
+    if (!this.find("[data-chart] .tile")) await this.fillCharts();
   },
 
   // The video is made again if anything was changed, once every change has reached the server.
@@ -174,7 +175,8 @@ const editor = {
 
   listed(edit, number) {
     const [picture, words] = EDIT_WORDS[edit.do];
-    const about = [edit.hand && `${edit.hand} hand`, edit.part, edit.shape].filter(Boolean).join(", ");
+    const who = this.state.people.length > 1 && edit.person && `signer on the ${edit.person}`;
+    const about = [who, edit.hand && `${edit.hand} hand`, edit.part, edit.shape].filter(Boolean).join(", ");
     const text = `${this.clock(edit.span[0])} ${words}${about && ": "}${about}`;
     const button = properties => make("button", { type: "button", ...properties });
     const look = button({ className: "action pictured", innerHTML: icon(picture) });
@@ -194,7 +196,7 @@ const editor = {
   async go(frame) {
     this.frame = frame = clamp(frame, 0, this.count - 1);
     const outside = frame < this.span[0] || frame >= this.span[1];
-    if (outside && this.used && !this.playing) this.pinned = this.used = false;
+    if (outside && this.used && !this.playing) Object.assign(this, { pinned: false, used: false, whose: null });
     if (!this.pinned) {
       const half = this.framesIn(USUAL_SPAN / 2);
       this.span = [Math.max(frame - half, 0), Math.min(frame + half + 1, this.count)];
@@ -235,10 +237,13 @@ const editor = {
   nextDoubt() {
     const { doubts } = this.state, at = doubts.findLastIndex(({ span }) => String(span) === String(this.span));
     const next = at < 0 ? doubts.find(({ span }) => span[1] > this.frame) : doubts[at + 1];
-    const { span, part } = next ?? doubts[0];
-    this.whose = null;
-    this.pick(part.includes("hand") ? "hand" : "face");
+    this.check(next ?? doubts[0]);
+  },
+
+  check({ span, person, hand }) {
+    this.whose = { person, hand: hand ?? "right" };
     this.choose(span);
+    if (["hand", "face"].includes(this.tool)) this.pick(hand ? "hand" : "face");
   },
 
   key(event) {

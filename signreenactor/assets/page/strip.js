@@ -1,5 +1,6 @@
 // The editor's timeline: marks, the chosen span with a handle at each end, and the frame shown.
 const NEAR_SECONDS = 4, SHORT_SECONDS = 7; // a short clip needs only one strip
+const TAP_PIXELS = 8; // a finger that moves further is dragging
 
 function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -32,12 +33,13 @@ class Strip {
     const { element, editor } = this, { left, width } = element.getBoundingClientRect();
     const [first, stop] = this.view, end = down.target.dataset.end;
     const place = event => first + ((event.clientX - left) / width) * (stop - first);
+    const doubt = down.target.closest(".doubt")?.mark;
+    if (!editor.state) return;
     const grip = end && editor.span[end] - place(down);
     const move = event => {
       if (end) editor.moveEnd(Number(end), Math.round(place(event) + grip));
       else editor.go(Math.floor(place(event)));
     };
-    if (!editor.state) return;
     editor.pause();
     element.setPointerCapture(down.pointerId);
     this.held = true;
@@ -45,8 +47,7 @@ class Strip {
     element.onpointerup = element.onpointercancel = up => {
       element.onpointermove = element.onpointerup = null;
       this.held = false;
-      const mark = down.target.closest(".doubt")?.span;
-      if (mark && Math.abs(up.clientX - down.clientX) < 6) editor.choose(mark);
+      if (doubt && Math.abs(up.clientX - down.clientX) < TAP_PIXELS) editor.check(doubt);
       this.render();
     };
     move(down);
@@ -65,13 +66,13 @@ class Strip {
     }
     if (state !== this.state || before !== String(this.view)) {
       const kinds = {
-        blank: state.hidden,
-        edited: state.edits.filter(edit => edit.do !== "trim").map(edit => edit.span),
-        doubt: state.doubts.map(doubt => doubt.span),
+        blank: state.hidden.map(span => ({ span })),
+        edited: state.edits.filter(edit => edit.do !== "trim"),
+        doubt: state.doubts,
       };
-      this.marks.replaceChildren(...Object.entries(kinds).flatMap(([className, spans]) =>
-        spans.filter(([a, b]) => b >= this.view[0] && a <= this.view[1])
-          .map(span => this.lay(make("i", { className, span }), span))));
+      this.marks.replaceChildren(...Object.entries(kinds).flatMap(([className, marks]) =>
+        marks.filter(({ span }) => span[1] >= this.view[0] && span[0] <= this.view[1])
+          .map(mark => this.lay(make("i", { className, mark }), mark.span))));
       this.state = state;
     }
     this.lay(this.chosen, span);
