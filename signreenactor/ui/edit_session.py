@@ -158,6 +158,7 @@ class EditSession:
                         "hand": SIDES[side ^ self._capture.mirror],
                         "picture": _close_up(picture, points, lm.HANDS[side]),
                         "likelihood": float(performance.part_doubts[frames, side].max() + height),
+                        "below": bool(points[lm.HANDS[side], 1].min() > len(picture)),
                     }
                 )
         return found

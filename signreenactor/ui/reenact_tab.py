@@ -18,7 +18,7 @@ from signreenactor.pipeline.edits import parse_interval
 from signreenactor.pipeline.first_pass import is_filmed
 from signreenactor.review.page import fragment
 from signreenactor.review.report import clock
-from signreenactor.target.store import targets
+from signreenactor.target.store import BUILT_IN, targets
 from signreenactor.ui import edit_history, fields, messages, pictures
 from signreenactor.ui.editor import Editor, edit_button, reminder
 from signreenactor.ui.errors import (
@@ -89,7 +89,9 @@ class ReenactTab:
         with gr.Accordion(TWO_PEOPLE, open=False):
             self.person = gr.Radio(PEOPLE, value="", label=PERSON, elem_id="people")
             names = [("Another one", ""), *((info.name, info.name) for info in targets())]
-            self.partner = gr.Radio(names, value="", label="New signer for the person on the right")
+            about = "New signer for the person on the right"
+            self.partner = gr.Radio(names, value="", label=about, elem_id="partner")
+            gr.HTML(_partners_portraits(), elem_classes="styles")
 
     def _lay_out_settings(self) -> None:
         with gr.Accordion("More settings", open=False):
@@ -188,3 +190,12 @@ def _kept_edits(run: Run, source: Path) -> str:
     if edited and source_id(source) in edited:
         return messages.done("Your changes to this video are kept. Press Reenact.")
     return ""
+
+
+def _partners_portraits() -> str:
+    rules = (
+        f"#partner input[value='{info.name}'] + span::before {{ content: ''; "
+        f"background-image: url({pictures.portrait_url(BUILT_IN / info.name)}) }}"
+        for info in targets()
+    )
+    return f"<style>{''.join(rules)}</style>"

@@ -59,7 +59,8 @@ def _swatches() -> str:
         for _, colour in colours
     }
     for _, size in SIZES:
-        width, height = (int(side) ** 0.5 * 0.8 for side in (size or "512x512").split("x"))
+        sides = [int(side) for side in (size or "512x512").split("x")]
+        width, height = (side / max(sides) ** 0.5 for side in sides)
         looks[f"#shape input[value='{size}']"] = f"width: {width:.0f}px; height: {height:.0f}px"
     rules = (f"{name} + span::before {{ content: ''; {look} }}" for name, look in looks.items())
     return f"<style>{''.join(rules)}</style>"

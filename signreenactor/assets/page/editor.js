@@ -327,11 +327,13 @@ const editor = {
     if (!current()) return;
     const likeliest = all.filter(part => part.hand).reduce((a, b) => (b.likelihood > a.likelihood ? b : a));
     const { person, hand } = (this.meant = this.whose ?? likeliest);
+    const isMeant = part => part.person === person && (!hands || part.hand === hand);
+    const parts = all.filter(part => Boolean(part.hand) === hands && (!part.below || isMeant(part)));
     this.all("section").forEach(panel => (panel.inert = false));
-    this.find(".whose").replaceChildren(...all.filter(part => Boolean(part.hand) === hands).map(part => {
+    this.find(".whose").replaceChildren(...parts.map(part => {
       const who = this.state.people.length > 1 && `Signer on the ${part.person}`;
       const label = [who, part.hand && `${part.hand} hand`].filter(Boolean).join(", ");
-      const ariaPressed = part.person === person && (!hands || part.hand === hand);
+      const ariaPressed = isMeant(part);
       const button = tile(part.picture, label, () => this.mean({ hand, ...part }, button), { ariaPressed });
       return button;
     }));
