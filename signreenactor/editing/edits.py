@@ -153,7 +153,7 @@ def source_id(source: Path | Pose) -> str:
     if isinstance(source, Pose):
         return hashlib.sha256(np.float32(np.ma.filled(source.body.data, 0)).tobytes()).hexdigest()
     with open_input(source) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def _require(name: str, names: Collection[str], what: str) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from signreenactor.motion.actions import ACTIONS, BROWS, LOWER_FACE, RARE, columns, per_action
 
-_LIPS_FREE = {"press": 0, "roll": 0, "pucker": 0, "funnel": 0, "chin_up": 0}
+_LIPS_FREE: dict[str, float] = {"press": 0, "roll": 0, "pucker": 0, "funnel": 0, "chin_up": 0}
 # Actions as `per_action` takes them. The rest of the part's actions are at rest.
 FACES: dict[str, dict[str, dict[str, float]]] = {
     "brows": {
@@ -25,7 +25,7 @@ FACES: dict[str, dict[str, dict[str, float]]] = {
         "smile": {"smile": 0.8},
         "corners down": {"smile": -1, "chin_up": 0.5},
     },
-    "tongue": {"in": {}, "tip": {"tongue": 0.6} | _LIPS_FREE, "out": {"tongue": 1} | _LIPS_FREE},
+    "tongue": {"in": {}, "tip": {"tongue": 0.6} | _LIPS_FREE, "out": {"tongue": 1.0} | _LIPS_FREE},
     "cheeks": {
         "relaxed": {},
         "puffed": {"cheek_puff": 1, "jaw_open": 0},

@@ -28,7 +28,7 @@ def mirrored(performance: Performance) -> Performance:
     for name, array in arrays.items():
         if array.shape[1:2] == (2,) and name not in NOT_PAIRS:
             array = array[:, ::-1]
-        arrays[name] = array * np.float32(SIGNS[name]) if name in SIGNS else array
+        arrays[name] = array * np.array(SIGNS[name], np.float32) if name in SIGNS else array
     for name in ("evidence", "part_doubts"):
         arrays[name] = arrays[name][:, [1, 0, 2, 3]]
     guides = face_template()[lm.FACE_GUIDES]

@@ -145,7 +145,7 @@ class EditSession:
     def parts(self, span: Span) -> list[Json]:
         """Close-ups of everyone's face and hands, as they lie from the left of the picture."""
         draft, frames = self._draft(), self._frames(span)
-        middle, found = (frames.start + frames.stop) // 2, []
+        middle, found = (frames.start + frames.stop) // 2, list[Json]()
         (picture,) = self._preview.frames(draft, slice(middle, middle + 1))
         everyone = zip(draft.performances.items(), self._preview.points(draft, middle), strict=True)
         for (person, performance), points in everyone:

@@ -23,7 +23,7 @@ def show_first_seconds(
 ) -> None:
     """They are reenacted by themselves, so their posture and framing may differ a little."""
 
-    def progress(items: Iterable[Item], _: str, __: int) -> Iterable[Item]:
+    def progress(items: Iterable[Item], stage: str, total: int) -> Iterable[Item]:
         return run.progress(items, STAGE, 0)
 
     excerpt, output = folder / "excerpt.mp4", folder / "first-seconds.mp4"
@@ -31,8 +31,9 @@ def show_first_seconds(
         if shown := _write_excerpt(source, settings["trim"], excerpt):
             start, end = shown
             hidden = [(max(a - start, 0), b - start) for a, b in settings["redact"] if a < end]
-            own = {"trim": None, "subtitles": None, "redact": [s for s in hidden if s[1] > 0]}
-            reenact(excerpt, cast, output, progress=progress, **settings | own)
+            own: dict[str, Any] = settings | {"trim": None, "subtitles": None}
+            own["redact"] = [s for s in hidden if s[1] > 0]
+            reenact(excerpt, cast, output, progress=progress, **own)
             video = f'<video src="{url_of(output)}" autoplay loop muted playsinline></video>'
             run.detail = messages.caption(CAPTION) + video
     excerpt.unlink(missing_ok=True)

@@ -24,7 +24,7 @@ FRAMES_WORTH_A_TRIAL = 250
 
 def has_network(folder: Path) -> bool:
     """A bare puppet, such as a built-in, is drawn on the CPU wherever it runs."""
-    return read_config(folder)["_class_name"] != "Puppet"
+    return read_config(folder)["_class_name"] in ("RefinedPuppet", "Head2Head")
 
 
 class LentGpu:

@@ -303,10 +303,12 @@ const editor = {
     return String([this.state?.version, this.span, this.tool, this.whose?.person, this.whose?.hand]);
   },
 
-  // Readings of another span must not be pressed.
+  // Readings of another span must not be pressed, nor a shape while it is unknown whose it is.
   withdraw() {
     this.offered = null;
     this.find(".readings").inert = true;
+    const known = this.whose && this.find(".whose .tile");
+    this.find(`[data-panel=${this.tool}]`).inert = this.state && this.needsWhose && !known;
   },
 
   offerSoon(wait = CHOICES_WAIT_MS) {
@@ -314,7 +316,6 @@ const editor = {
     if (!this.state || wanted === this.offered) return;
     this.withdraw();
     this.offered = wanted;
-    this.find(`[data-panel=${this.tool}]`).inert = this.needsWhose && !this.find(".whose .tile");
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.offer(() => this.offered === wanted).catch(rethrowFaults), wait);
   },
