@@ -54,7 +54,7 @@ class Body:
         skin = np.isin(np.arange(len(x)), makehuman.group("body")) * smoothstep(z, 25, 5)
         curve = np.minimum(x / 26, 1) ** 2 * smoothstep(x, 52, 27) * line(y, 16)
         cheek = 0.4 * line(x - 38, 20) * line(y + 28, 20)
-        closing = 0.16 * line(x - 24, 6) * line(y, 5) * y  # the corners, where teeth would glint
+        closing = 0.2 * line(x - 25, 7) * line(y, 5) * y  # the corners, where teeth would glint
         self.vertices[:, 1] -= (
             self.character.warmth * self.millimetre * (curve + cheek + closing) * skin
         )

@@ -22,7 +22,7 @@ class Character:
     top: Colour
     trousers: Colour
     backdrop: Colour
-    neckline: tuple[float, float] = (-0.004, 0.55)  # metres below the neck's base, and its slope
+    neckline: tuple[float, float] = (0.003, 0.52)  # metres below the neck's base, and its slope
     sleeve: float = 0.62  # of the way from elbow to wrist
     bust: float = 0  # metres that the top stands out
     waist: float = 0.004  # metres that it is taken in
@@ -30,8 +30,8 @@ class Character:
     # Face units that put the lids at ease: neither staring nor sleepy.
     lids: dict[str, float] = field(default_factory=lambda: {"eyeBlink": 0.04})
     brow_drop: float = 0  # millimetres; high brows read as raised
-    pupil_drop: float = 0  # millimetres, to the middle of the lids
-    warmth: float = 2.6  # millimetres that the corners of the mouth are lifted
+    pupil: tuple[float, float] = (0, 0)  # millimetres out and down, to the middle of the lids
+    warmth: float = 3.4  # millimetres that the corners of the mouth are lifted
     # From 0 to 1:
     age: float = 0  # lines and spots
     greying: float = 0
@@ -63,9 +63,9 @@ _SIGNING = {  # sturdy fingers and open eyes read best at 512 px; the mouth is a
 }
 _WOMAN = _SIGNING | {
     "hands/*-hand-scale-incr": 0.5,
-    "neck/measure-neck-height-decr": 0.3,
-    "neck/measure-neck-circ-decr": 0.25,
-    "head/head-invertedtriangular": 0.25,
+    "neck/measure-neck-height-decr": 0.2,
+    "neck/measure-neck-circ-decr": 0.45,
+    "head/head-invertedtriangular": 0.1,
     "chin/chin-bones-decr": 0.5,
     "mouth/mouth-scale-horiz-incr": 0.3,
     "torso/measure-hips-circ-decr": 0.4,
@@ -78,7 +78,7 @@ _MAN = _SIGNING | {
     "hands/measure-wrist-circ-incr": 0.3,
     "head/head-scale-horiz-incr": 0.5,
     "head/head-scale-vert-incr": 0.45,
-    "neck/measure-neck-circ-decr": 0.15,
+    "neck/measure-neck-circ-decr": 0.35,
     "torso/torso-scale-vert-decr": 0.4,
     "torso/measure-shoulder-dist-decr": 0.6,
     "eyes/*-eye-scale-incr": 0.35,
@@ -92,19 +92,21 @@ BUILT_IN = {
         | _ancestry("female", 0, caucasian=0.75, asian=0.12, african=0.13)
         | {
             "head/head-oval": 0.4,
-            "head/head-scale-horiz-incr": 0.15,
+            "head/head-scale-horiz-incr": 0.05,
             "eyes/*-eye-bag-decr": 0.4,
             "eyes/*-eye-height2-decr": 0.12,
             "cheek/*-cheek-bones-incr": 0.3,
             "cheek/*-cheek-inner-incr": 0.2,
             "nose/nose-point-width-decr": 0.3,
+            "nose/nose-scale-horiz-decr": 0.15,
+            "head/head-scale-vert-incr": 0.2,
             "mouth/mouth-scale-horiz-incr": 0.3,
             "chin/chin-width-decr": 0.3,
             "chin/chin-height-decr": 0.3,
         },
         skin=(226, 181, 157),
         palm=(232, 182, 163),
-        lips=(196, 118, 114),
+        lips=(196, 114, 112),
         nails=(236, 190, 180),
         iris=(104, 70, 48),
         hair=(72, 48, 35),
@@ -113,8 +115,9 @@ BUILT_IN = {
         brow_width=5.2,
         lash_length=0.38,
         freckles=0.6,
+        neckline=(-0.003, 0.55),
         brow_drop=0.5,
-        bust=0.022,
+        bust=0.026,
         waist=0.014,
         top=(46, 57, 86),
         trousers=(112, 112, 116),
@@ -141,7 +144,7 @@ BUILT_IN = {
         brow_width=6,
         lash_length=0.22,
         stubble=0.45,
-        pupil_drop=0.7,
+        pupil=(0, 0.7),
         top=(172, 194, 215),
         trousers=(50, 58, 76),
         backdrop=(134, 152, 156),
@@ -153,14 +156,14 @@ BUILT_IN = {
         | _ancestry("female", 0.1, african=0.92, caucasian=0.08)
         | {
             "head/head-oval": 0.5,
-            "head/head-scale-horiz-incr": 0.15,
+            "head/head-scale-horiz-incr": 0.05,
             "eyes/*-eye-bag-decr": 0.4,
             "eyes/*-eye-height2-decr": 0.1,
             "cheek/*-cheek-bones-incr": 0.4,
             "chin/chin-width-decr": 0.2,
             "mouth/mouth-scale-horiz-incr": 0.2,
         },
-        skin=(116, 82, 65),
+        skin=(120, 85, 67),
         palm=(182, 132, 108),
         lips=(118, 68, 66),
         nails=(190, 144, 130),
@@ -176,6 +179,7 @@ BUILT_IN = {
         bust=0.026,
         waist=0.016,
         sleeve=0.5,
+        neckline=(-0.003, 0.55),
     ),
     "moss": Character(
         description="A computer-generated old man with light skin, in a dark green top.",
@@ -201,8 +205,9 @@ BUILT_IN = {
         lash_length=0.15,
         age=1,
         greying=0.5,
+        warmth=4.2,
         brow_drop=1.8,
-        pupil_drop=1,
+        pupil=(0, 1),
         lids={"eyeWide": 0.2, "eyeSquint": 0.4},
         stubble=0.55,
         freckles=0.3,
@@ -225,7 +230,7 @@ BUILT_IN = {
         },
         skin=(186, 140, 112),
         palm=(214, 160, 134),
-        lips=(160, 100, 92),
+        lips=(156, 92, 86),
         nails=(214, 168, 150),
         iris=(72, 44, 28),
         hair=(30, 26, 25),
@@ -235,9 +240,9 @@ BUILT_IN = {
         lash_length=0.25,
         age=0.35,
         greying=0.05,
-        brow_drop=1,
-        pupil_drop=0.5,
-        stubble=0.8,
+        brow_drop=1.8,
+        pupil=(0, 0.5),
+        stubble=0.6,
         top=(34, 70, 78),
         trousers=(60, 60, 64),
         backdrop=(184, 178, 168),
@@ -249,12 +254,13 @@ BUILT_IN = {
         | _ancestry("female", 0.75, asian=0.85, caucasian=0.15)
         | {
             "head/head-oval": 0.4,
-            "head/head-scale-horiz-incr": 0.1,
+            "head/head-scale-horiz-incr": 0,
+            "eyebrows/eyebrows-trans-up": 0,
             "eyes/*-eye-scale-incr": 0.45,
             "eyes/*-eye-height2-incr": 0.3,
             "cheek/*-cheek-bones-incr": 0.2,
             "mouth/mouth-scale-horiz-incr": 0.35,
-            "neck/measure-neck-height-decr": 0.2,
+            "neck/measure-neck-height-decr": 0.1,
         },
         skin=(216, 174, 146),
         palm=(228, 178, 154),
@@ -268,12 +274,15 @@ BUILT_IN = {
         lash_length=0.25,
         age=0.85,
         greying=0.58,
-        brow_drop=1.6,
+        pupil=(0.7, -0.2),
+        warmth=4.6,
+        neckline=(-0.008, 0.55),
+        brow_drop=2.4,
         top=(88, 40, 54),
         trousers=(48, 48, 56),
         backdrop=(140, 156, 166),
         heather=0.016,
-        bust=0.022,
+        bust=0.026,
         waist=0.008,
     ),
 }

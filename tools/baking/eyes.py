@@ -27,7 +27,8 @@ def make_eyeball(body: Body, side: str) -> Surface:
     ball = np.stack([np.sin(turn) * np.cos(tilt), np.sin(tilt), -np.cos(turn) * np.cos(tilt)], -1)
     points = body.joint(f"{side}-eye") + eyeball_radius(body) * ball
     still = body.skin.origins[[int(body.skin.vertices[:, 1].argmin())]]  # the top of the skull
-    uvs = ball[..., :2] * eyeball_radius(body) / body.millimetre - [0, body.character.pupil_drop]
+    pupil = np.multiply(body.character.pupil, [1 if side == "l" else -1, 1])
+    uvs = ball[..., :2] * eyeball_radius(body) / body.millimetre - pupil
     return from_grid(points, uvs, still)
 
 

@@ -42,6 +42,8 @@ def from_opening(body: Body, points: np.ndarray) -> np.ndarray:
 
 def bare_skin(body: Body) -> Surface:
     bare = body.skin.touching(from_opening(body, body.skin.vertices) < 0.03)
+    by_collar = line(below_neckline(body, bare.vertices), 0.02)  # where a hollow would leave a gap
+    bare = bare.moved(bare.smoothed(bare.vertices, by_collar, 6))
     covered = smoothstep(from_opening(body, bare.vertices), 0, 0.02)
     return bare.moved(bare.vertices - 0.005 * covered[:, None] * bare.normals)
 
@@ -53,21 +55,34 @@ def make_top(body: Body) -> tuple[Surface, Surface, np.ndarray]:
     cloth = cloth.touching(seen | (body.share(cloth, *ARM) > 0.05))
     by_collar = smoothstep(below_neckline(body, cloth.vertices), 0.06, 0.03)
     behind = smoothstep(cloth.normals[:, 2], 0.3, 0.7)
-    cloth = cloth.refined(0.026 - 0.016 * by_collar + 0.04 * behind)
+    by_elbow = spot(_on_left(cloth.vertices), body.joint("l-elbow"), 0.07)
+    cloth = cloth.refined(
+        0.028 - 0.017 * by_collar - 0.02 * by_elbow + 0.04 * behind * (1 - by_elbow)
+    )
     off_cuffs = smoothstep(above_cuff(body, cloth.vertices), 0.02, 0.05)
     cloth = cloth.moved(cloth.smoothed(cloth.vertices, off_cuffs, 3))
     cloth = cloth.clipped(_from_edge(body, cloth.vertices))
+    cloth = cloth.moved(
+        cloth.smoothed(cloth.vertices, below_neckline(body, cloth.vertices) < 0.012, 5)
+    )
     creases = folds.scatter(cloth, _kinds_of_fold(body, cloth), body.random("top"))
     inside, normals = from_opening(body, cloth.vertices), cloth.smoothed(cloth.normals, 1, 6)
     lift = folds.lift(creases, cloth.vertices) * smoothstep(inside, RIB, 0.05)
+    lift += (0.004 - lift.clip(None, 0)) * smoothstep(
+        above_hem(body, cloth.vertices), 0.09, 0.03
+    )  # off the trousers
+    edge = _from_edge(body, cloth.vertices) < 0.008
     cloth = cloth.moved(cloth.vertices + normals * lift[:, None])
     # Each opening turns in, and ends inside the body.
-    edge = _from_edge(body, cloth.vertices - normals * lift[:, None]) < 0.002
     to_neck = body.joint("neck") + [0, 0.07, 0] - cloth.vertices
     at_neck = below_neckline(body, cloth.vertices)[:, None] < RIB
     inward = np.where(at_neck, 0.45 * to_neck, -0.02 * normals)
     turned = cloth.extruded(edge, inward)
     return cloth, turned.only(np.arange(len(cloth.triangles), len(turned.triangles))), creases
+
+
+def _on_left(points: np.ndarray) -> np.ndarray:
+    return np.column_stack([abs(points[:, 0]), points[:, 1:]])
 
 
 def _from_edge(body: Body, points: np.ndarray) -> np.ndarray:
@@ -88,19 +103,16 @@ def _draped(body: Body) -> Surface:
     cloth = cloth.moved(
         cloth.vertices + 0.5 * snug * (cloth.smoothed(padded, 1, 3) - cloth.vertices)
     )
+    cloth = _hang(body, cloth, on_arm)
     x, y, z = (cloth.vertices - body.joint("l-shoulder") * [0, 1, 1]).T
-    bust = spot(
-        np.column_stack([(abs(x) - 0.06).clip(0), y]), [0, 0.125], [0.065, 0.07]
-    ) * smoothstep(z, -0.02, -0.08)
-    cloth = _hang(
-        body, cloth.moved(cloth.vertices - np.outer(body.character.bust * bust, [0, 0, 1])), on_arm
-    )
+    bust = line((abs(x) - 0.055).clip(0), 0.065) * line(y - 0.13, np.where(y < 0.13, 0.075, 0.09))
+    bust *= body.character.bust * smoothstep(z, -0.02, -0.08)
+    cloth = cloth.moved(cloth.vertices - np.outer(bust, [0, 0, 1]))
     waist = line(above_hem(body, cloth.vertices) - 0.19, 0.085) * (1 - on_arm)
     taken_in = body.character.waist * waist[:, None] * unit(cloth.normals * [1, 0, 1])
     cloth = cloth.moved(cloth.vertices - cloth.smoothed(taken_in, 1, 6))
     # A sleeve hangs from the point of the shoulder, and shows no muscle.
-    on_left = np.column_stack([abs(cloth.vertices[:, 0]), cloth.vertices[:, 1:]])
-    deltoid = spot(on_left, body.joint("l-shoulder") + [0.03, -0.01, 0], 0.085)
+    deltoid = spot(_on_left(cloth.vertices), body.joint("l-shoulder") + [0.03, -0.01, 0], 0.085)
     return cloth.moved(cloth.smoothed(cloth.vertices, deltoid * smoothstep(inside, 0.02, 0.06), 4))
 
 
@@ -206,7 +218,7 @@ def paint_top(body: Body, creases: np.ndarray, texels: Texels) -> np.ndarray:
     step = 0.001 * unit(np.cross(texels.normal, np.cross([0, 1, look.neckline[1]], texels.normal)))
     neck = neck / ((below_neckline(body, at + step) - neck) / 0.001).clip(0.5)  # along the cloth
     inside = np.minimum(neck, cuff)
-    on_left = np.column_stack([abs(at[:, 0]), at[:, 1:]]) - body.joint("l-shoulder")
+    on_left = _on_left(at) - body.joint("l-shoulder")
     by_shoulder = smoothstep(on_left[:, 1], 0.11, 0.08)
     armhole = on_left @ [0.99, 0.14, 0] - 0.002 + (1 - by_shoulder)
     x, _, z = (at - body.joint("neck")).T

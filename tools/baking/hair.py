@@ -18,7 +18,7 @@ from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import length, smoothstep
 
 SKULL_CENTRE = np.array([0, -22, 68])
-GREY = (206, 204, 202)
+GREY = (204, 200, 195)
 GRID = 61  # points across the map of the scalp
 
 
@@ -174,7 +174,7 @@ def paint_shell(body: Body, texels: Texels) -> np.ndarray:
         look.greying * (1 + 0.3 * smoothstep(at[:, 1], -60, -10)) * (1 + 0.5 * hairs + 0.2 * locks)
     )
     colour = blend(np.tile(look.hair, (len(at), 1)), GREY, greying)
-    colour *= shade[:, None] ** (1 - 0.8 * look.greying)  # light gets into the gaps of pale hair
+    colour *= shade[:, None] ** (1 - 0.55 * look.greying)  # light gets into the gaps of pale hair
     colour = np.sqrt(colour**2 + np.outer(sheen, np.square(0.55 * np.array(look.hair) + 32)))
     colour = blend(colour, np.multiply(look.skin, 0.8), bare * (1 - 0.7 * hairs))
     return np.column_stack([colour, gloss.clip(0, 1)])

@@ -9,7 +9,7 @@ from signreenactor.rendering.rig import BONES
 
 SIDES = ("left", "right")
 WRIST_SPAN = -0.5, 0.3  # palm lengths from the wrist: where its bend begins and ends
-COLLAR_FOLLOWS = 0.55  # of the neck's travel
+COLLAR_FOLLOWS = 0.48  # of the neck's travel
 
 
 def skinning(

@@ -45,7 +45,7 @@ def speckle(points: np.ndarray, grain: float | list[float]) -> np.ndarray:
     return noise((points / grain) @ _SLANT, 1)
 
 
-def line(distance: np.ndarray, width: float) -> np.ndarray:
+def line(distance: np.ndarray, width: float | np.ndarray) -> np.ndarray:
     return np.exp(-np.square(distance / width))
 
 

@@ -51,7 +51,7 @@ def _head(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
     mouth, front = body.mouth_height, smoothstep(at[:, 2], 50, 25)
     lines = {name: each * front for name, each in wrinkle_lines(at, mouth).items()}
 
-    flush = 0.42 * spot(half, [40, 30, -10], [24, 20, 30]) + 0.5 * spot(
+    flush = 0.42 * spot(half, [40, 30, -10], [24, 20, 30]) + 0.3 * spot(
         half, [6, 30, -34], [17, 14, 22]
     )
     flush += 0.5 * ears + 0.25 * spot(half, [0, mouth + 28, -24], 17)
@@ -173,7 +173,7 @@ def _brow(body: Body, side: str) -> np.ndarray:
     for along in rng.uniform(0, 1, int(80 * width)) ** 1.1:
         thickness = width * np.interp(along, [0, 0.15, 0.6, 1], [0.95, 1, 0.9, 0.35])
         across = rng.normal(0, 0.28)
-        arch = np.interp(along, [0, 0.2, 0.45, 0.62, 0.8, 1], [16, 17.6, 19.4, 20, 19.2, 16])
+        arch = np.interp(along, [0, 0.2, 0.45, 0.62, 0.8, 1], [15.3, 17, 19.1, 20, 19.3, 16.2])
         root = np.array(
             [10.5 + 42 * along, 48 + body.character.brow_drop - arch + across * thickness]
         )
@@ -235,7 +235,7 @@ def _hand(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
     nails = sample(makehuman.mask("fingernails", 2048), texels.uv)
     colour = _tinted(colour, [0.85, 0.72, 0.7], 3 * nails * (1 - nails))
     colour = blend(colour, body.character.nails, smoothstep(nails, 0.5, 0.95))
-    return np.column_stack([colour, 0.7 * gloss + 0.5 * nails])
+    return np.column_stack([colour, 0.85 * gloss + 0.4 * nails])
 
 
 def _palm_lines(flat: np.ndarray) -> np.ndarray:

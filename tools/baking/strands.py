@@ -65,17 +65,15 @@ def draw_strands(style: Style, grid: np.ndarray, random: np.random.Generator) ->
     count = int(LOCK_LENGTH / style.strand)
     roots = random.uniform(-REACH, REACH, (count, 2))
     # Hairs only ever leave a parting, so it needs roots of its own.
-    middle = np.interp(
-        style.parting,
-        grid[len(grid) // 2, 20:-20, 0],
-        np.linspace(-REACH, REACH, len(grid))[20:-20],
-    )
-    roots[: count // 6, 0] = middle + random.normal(0, 0.07, count // 6)
+    left, parted = np.linspace(-1.2, 1.2, 121), count // 5
+    rows = np.stack(np.broadcast_arrays(left, roots[:parted, 1:].clip(-1.5, 1.5)), -1)
+    on_parting = left[abs(look_up(grid[..., 0], rows) - style.parting).argmin(1)]
+    roots[:parted, 0] = on_parting + random.normal(0, 0.04, parted)
     guides = trace(style, grid, roots, style.strand * random.uniform(0.6, 1.2, count))
     guides = (guides / REACH + 1) * (SIZE - 1) / 2
     across = unit(np.gradient(guides, axis=0))[..., ::-1] * [1, -1] * PIXELS_A_MILLIMETRE
     t = np.linspace(0, 1, STATIONS)[:, None, None]
-    canvas = np.full((SIZE, SIZE, 3), (90, 128, 128), np.uint8)
+    canvas = np.full((SIZE, SIZE, 3), (110, 128, 128), np.uint8)
     for lock in random.permutation(count):
         width, tone, stray = random.uniform(1.2, 3.2), random.uniform(-1, 1), random.normal(0, 2.2)
         offsets = random.normal(0, width, (HAIRS_A_LOCK, 1)) * (1 - 0.55 * t)
@@ -83,7 +81,10 @@ def draw_strands(style: Style, grid: np.ndarray, random: np.random.Generator) ->
         hairs = np.int32(16 * (guides[:, [lock]] + offsets * across[:, [lock]])).swapaxes(0, 1)
         for k, hair in enumerate(hairs):
             own, height = random.uniform(-1, 1), k / HAIRS_A_LOCK  # the first lie deepest
-            start, end = random.integers(0, 3), random.integers(STATIONS - 3, STATIONS + 1)
+            start, end = (
+                random.integers(0, 3) * (k % 2),
+                random.integers(STATIONS - 3, STATIONS + 1),
+            )
             value = 105 + 75 * height**0.6, 128 + 127 * own, 128 + 127 * tone
             cv2.polylines(
                 canvas, [hair[start:end].copy()], False, value, 1 + (k < 5), cv2.LINE_AA, 4

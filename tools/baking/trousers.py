@@ -21,7 +21,7 @@ def make_trousers(body: Body) -> tuple[Surface, np.ndarray]:
     cloth = skin.clipped(knee[1] + BELOW_KNEE - skin.vertices[:, 1])
     down = (cloth.vertices[:, 1] - pelvis[1]) / (knee[1] - pelvis[1])
     cloth = cloth.moved(cloth.smoothed(cloth.vertices, smoothstep(down, 1.1, 0.9), 8))
-    ease = np.interp(down, [0.03, 0.25, 0.6, 1], [-0.003, 0.009, 0.016, 0.024])
+    ease = np.interp(down, [0.03, 0.25, 0.6, 1], [-0.006, 0.008, 0.016, 0.024])
     vertices = cloth.vertices + cloth.smoothed(cloth.normals, 1, 10) * ease[:, None]
     vertices[:, 0] -= np.tanh(vertices[:, 0] / 0.04) * (knee[0] - STANCE) * down.clip(0)
     cloth = cloth.moved(vertices)
@@ -51,7 +51,8 @@ def make_trousers(body: Body) -> tuple[Surface, np.ndarray]:
         Fold(60, front, np.array([1, 0.3, 0]), 0.6, 0.05, 0.006, 0.0007),
     ]
     creases = folds.scatter(cloth, kinds, body.random("trousers"))
-    return cloth.moved(at + cloth.normals * folds.lift(creases, at)[:, None]), creases
+    lift = folds.lift(creases, at) * smoothstep(above_hem(body, at), 0, -0.05)
+    return cloth.moved(at + cloth.normals * lift[:, None]), creases
 
 
 def paint_trousers(body: Body, creases: np.ndarray, texels: Texels) -> np.ndarray:

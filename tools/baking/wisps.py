@@ -12,7 +12,7 @@ from signreenactor.motion.alignment import unit
 from signreenactor.motion.curves import smoothstep
 
 SWATCH = 48  # texels across the colours that the wisps choose from
-COILS, COMBED = 700, 260  # how many there are
+COILS, COMBED = 560, 220  # how many there are
 
 
 def make_wisps(body: Body) -> Surface:
@@ -40,7 +40,7 @@ def make_wisps(body: Body) -> Surface:
         t = np.linspace(0, 1, 3)[:, None, None]
         spines, out = np.split(on_shell(roots)[None], 2, -1)
         lean, curl = np.cross(out, random.normal(0, 0.8, (2, count, 3)))
-        size = style.strand * random.uniform(0.6, 1.4, (count, 1))
+        size = style.strand * random.uniform(0.4, 1.15, (count, 1))
         spines = spines + size * (np.sin(2.2 * t) * out + 1.5 * t * lean + t**2 * curl)
         widths = random.uniform(0.5, 1, (count, 1))
     sideways = unit(np.cross(np.gradient(spines, axis=0), 0.7 * out + studio.CAMERA))
