@@ -54,9 +54,12 @@ class Body:
         skin = np.isin(np.arange(len(x)), makehuman.group("body")) * smoothstep(z, 25, 5)
         curve = np.minimum(x / 26, 1) ** 2 * smoothstep(x, 52, 27) * line(y, 16)
         cheek = 0.4 * line(x - 38, 20) * line(y + 28, 20)
-        closing = 0.2 * line(x - 25, 7) * line(y, 5) * y  # the corners, where teeth would glint
+        closing = (
+            0.85 * smoothstep(x, 12, 21) * smoothstep(x, 34, 27) * line(y - 0.5, 3) * (y - 0.5)
+        )
+        warmth = self.character.warmth  # the corners close too, or teeth would glint there
         self.vertices[:, 1] -= (
-            self.character.warmth * self.millimetre * (curve + cheek + closing) * skin
+            self.millimetre * (warmth * (curve + cheek) + min(warmth, 1) * closing) * skin
         )
 
     def random(self, purpose: str) -> np.random.Generator:

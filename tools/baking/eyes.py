@@ -26,6 +26,7 @@ def make_eyeball(body: Body, side: str) -> Surface:
     turn, tilt = np.meshgrid(np.linspace(-1.6, 1.6, 17), np.linspace(-1.1, 1.1, 17))
     ball = np.stack([np.sin(turn) * np.cos(tilt), np.sin(tilt), -np.cos(turn) * np.cos(tilt)], -1)
     points = body.joint(f"{side}-eye") + eyeball_radius(body) * ball
+    points[..., 2] += 0.0009 * body.character.age  # old lids are thin, and lie close
     still = body.skin.origins[[int(body.skin.vertices[:, 1].argmin())]]  # the top of the skull
     pupil = np.multiply(body.character.pupil, [1 if side == "l" else -1, 1])
     uvs = ball[..., :2] * eyeball_radius(body) / body.millimetre - pupil

@@ -153,7 +153,7 @@ def paint_shell(body: Body, texels: Texels) -> np.ndarray:
     bare = thinning(style, at)
     if style.combing:
         depth, hairs, locks = (look_up(each, texels.uv) for each in _strands(body))
-        shade = depth**1.25 * np.exp(0.24 * hairs + 0.12 * locks + 0.04 * noise(at, 40))
+        shade = depth**1.25 * np.exp(0.3 * hairs + 0.12 * locks + 0.04 * noise(at, 40))
         # Kajiya and Kay's highlight, shifted a little on every hair.
         flow = combing(style, at)
         flow = unit(np.cross(np.cross(texels.normal, flow), texels.normal))

@@ -91,7 +91,7 @@ def _head(body: Body, texels: Texels, colour: np.ndarray, gloss: np.ndarray) -> 
 
     grooves = speckle(at, [1.3, 8, 8])
     red = np.outer(1 + 0.035 * grooves + 0.015 * speckle(at, 4), look.lips)
-    red = _tinted(red, [0.86, 0.83, 0.85], smoothstep(at[:, 1], mouth + 2, mouth - 2))
+    red = _tinted(red, [0.92, 0.9, 0.91], smoothstep(at[:, 1], mouth + 2, mouth - 2))
     colour = blend(
         colour, red, smoothstep(lips, 0.1, 1) * (1 - 0.35 * smoothstep(half[:, 0], 14, 27))
     )

@@ -89,5 +89,5 @@ def draw_strands(style: Style, grid: np.ndarray, random: np.random.Generator) ->
             cv2.polylines(
                 canvas, [hair[start:end].copy()], False, value, 1 + (k < 5), cv2.LINE_AA, 4
             )
-    shade, hair, lock = np.moveaxis(cv2.GaussianBlur(np.float32(canvas), None, 0.7), -1, 0)
+    shade, hair, lock = np.moveaxis(cv2.GaussianBlur(np.float32(canvas), None, 1.1), -1, 0)
     return Strands(shade / 155, hair / 127 - 1, lock / 127 - 1)
