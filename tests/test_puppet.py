@@ -1,22 +1,33 @@
 """What the built-in targets look like when drawn."""
 
+import cv2
 import numpy as np
 import pytest
 from performer import Build, point_at, retargeted, standing
+from scipy.ndimage import binary_fill_holes
+from scipy.spatial.transform import Rotation
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.actions import ACTIONS, GAZE, per_action
-from signreenactor.motion.face import blendshape_weights
+from signreenactor.motion.alignment import unit
+from signreenactor.motion.curves import length
+from signreenactor.motion.face import EXPRESSIONS, blendshape_weights
+from signreenactor.rendering.mesh import CLOTH
 from signreenactor.rendering.raster import rasterise
+from signreenactor.rendering.renderer import PuppetRenderer
 from signreenactor.rendering.rig import pose_bones
-from signreenactor.rendering.skinning import skin
+from signreenactor.rendering.scene import Camera, Scene
+from signreenactor.rendering.skinning import skin, vertex_normals
 from signreenactor.retargeting.face import face_points
-from signreenactor.target.calibration import read_back
+from signreenactor.target.calibration import making_faces, read_back
 from signreenactor.target.store import open_target, targets
 from signreenactor.tracking.tracker import track_frames
+from signreenactor.training.mannequin import mannequin
+
+NAMES = [info.name for info in targets()]
 
 
-@pytest.fixture(scope="module", params=[info.name for info in targets()])
+@pytest.fixture(scope="module", params=NAMES)
 def puppet(request):
     return open_target(request.param)
 
@@ -51,9 +62,7 @@ def test_the_tracker_finds_what_was_drawn(puppet, pointing):
 
 def test_the_bind_pose_leaves_the_mesh_where_it_is(puppet):
     mesh = puppet.mesh
-    bones = pose_bones(mesh.rest_points[None], mesh.rest_points)[0]
-    posed = skin(mesh.vertices, mesh.pivots, mesh.bones, mesh.bone_weights, bones)
-    np.testing.assert_allclose(posed, mesh.vertices, atol=0.05)
+    np.testing.assert_allclose(posed(mesh, mesh.rest_points), mesh.vertices, atol=0.05)
 
 
 def test_a_blink_hides_the_white_of_the_eye(puppet, pointing):
@@ -109,6 +118,108 @@ def test_the_papers_retargeting_draws_the_sources_chin(puppet):
         return (face[lm.CHIN, 1] - face[17, 1]) / (face[17, 1] - face[lm.FOREHEAD, 1])
 
     assert chin(1.3) > chin(0.7) + 0.04
+
+
+def covered(signer, motion, camera):
+    """(frames, height, width): where no sample of a pixel shows the background."""
+    for pose in signer.poses(motion):
+        vertices = camera.project(signer.deform(pose).vertices)
+        owner = rasterise(vertices, signer.mesh.triangles, *camera.size)[0]
+        yield (owner >= 0).reshape(camera.size[1], -1, 4).all(-1)
+
+
+@pytest.mark.parametrize("name", [*NAMES, "mannequin"])
+def test_no_background_shows_through_the_eyes_mouth_or_collar_in_any_expression(name):
+    signer = PuppetRenderer(*mannequin()) if name == "mannequin" else open_target(name)
+    target, count = signer.proportions, len(EXPRESSIONS)
+    motion = making_faces(target, np.zeros((count, len(ACTIONS))), np.eye(3)[None])
+    motion.weights[:] = np.eye(count)
+    motion.weights[::2] += blendshape_weights(jawOpen=0.5, eyeWide=0.5)
+    angles = np.random.default_rng(0).uniform(-20, 20, (count, 2))
+    turns = Rotation.from_euler("xy", angles, degrees=True).as_matrix()
+    faces = face_points(motion.weights, np.zeros((count, 2)), target)
+    motion.face[:] = (faces - target.neck) @ turns + target.neck
+    camera = Camera((300, 420), 2, (181, 40))
+    for face, solid in zip(motion.face, covered(signer, motion, camera), strict=True):
+        inside = np.zeros(solid.shape, np.uint8)
+        for outline in (*lm.EYE_OUTLINES, lm.OUTER_LIPS):
+            cv2.fillConvexPoly(
+                inside, cv2.convexHull(np.int32(camera.project(face[outline, :2]))), 1
+            )
+        inside = cv2.dilate(inside, np.ones((5, 5))) > 0
+        inside[int(camera.project(face[lm.CHIN])[1]) :] = True
+        assert not (binary_fill_holes(solid) & ~solid & inside).any()
+
+
+def test_another_top_changes_neither_trousers_nor_face(puppet, pointing):
+    camera = Camera((256, 360), 0.5)
+    own, red = (
+        next(puppet.render(pointing[:1], Scene(camera, top=top))) for top in (None, (200, 30, 30))
+    )
+    changed = np.flatnonzero((own != red).any((1, 2))) / camera.zoom
+    rest = puppet.proportions.rest_points
+    assert rest[lm.LOWER_LIP, 1] < changed.min() < rest[lm.SHOULDERS[0], 1]
+    assert abs(changed.max() - rest[lm.HIPS[0], 1]) < 25
+    assert puppet.hem > changed.max() + 150
+
+
+def test_a_hand_stands_out_from_the_top(puppet, pointing):
+    middle = pointing.points[0, lm.RIGHT_HAND][[0, 5, 17]].mean(0)
+    chest = pointing.points[0, [lm.SHOULDERS[0], lm.SHOULDERS[0], lm.HIPS[1]]].mean(0)
+    hand, top = (around(puppet, pointing, point, (3, 3)).mean() for point in (middle, chest))
+    assert abs(hand - top) > 45
+
+
+def posed(mesh, points):
+    bones = pose_bones(points[None], mesh.rest_points)[0]
+    return skin(mesh.vertices, mesh.pivots, mesh.bones, mesh.bone_weights, bones)
+
+
+def test_a_shoulder_does_not_bulge_when_the_arm_crosses_the_chest(puppet):
+    mesh, width = puppet.mesh, puppet.proportions.shoulder_width
+    points = mesh.rest_points.copy()
+    shoulder, elbow, wrist = points[[lm.SHOULDERS[0], lm.ELBOWS[0], lm.LEFT_HAND.start]]
+    points[lm.ELBOWS[0]] = shoulder + length(elbow - shoulder) * unit(np.array([-0.3, 1, -0.6]))
+    points[lm.LEFT_HAND] += points[lm.ELBOWS[0]] - [length(wrist - elbow), 0, 0] - wrist
+    x, y, _ = ((posed(mesh, points) - shoulder) / width).T
+    print("BULGE", x[y < 0.4].max())
+    assert x[y < 0.4].max() < 0.17
+
+
+def test_a_bent_wrist_is_an_arc(puppet):
+    mesh, points = puppet.mesh, puppet.mesh.rest_points.copy()
+    elbow, hand = points[lm.ELBOWS[0]], points[lm.LEFT_HAND]
+    palm, axis = length(hand[9] - hand[0]), unit(hand[0] - elbow)
+    along = (mesh.vertices - hand[0]) @ axis / palm
+    on_arm = length(mesh.vertices - hand[0]) < 0.9 * palm
+    bend = Rotation.from_rotvec(np.radians(70) * unit(hand[5] - hand[17]))
+    hand[:] = bend.apply(hand - hand[0]) + hand[0]
+    turned = vertex_normals(posed(mesh, points), mesh.triangles)
+    before = vertex_normals(mesh.vertices, mesh.triangles)
+    angles = np.degrees(np.arccos((turned * before).sum(1).clip(-1, 1)))
+    at_wrist, before_it = (
+        angles[on_arm & (abs(along - place) < 0.07)].mean() for place in (0, -0.25)
+    )
+    print("ARC", at_wrist, before_it)
+    assert 0.2 * at_wrist < before_it < at_wrist
+
+
+def test_the_collar_takes_a_share_of_a_stretch_of_the_neck(puppet):
+    mesh, points = puppet.mesh, puppet.mesh.rest_points.copy()
+    points[lm.FACE, 1] -= 20
+    collar = np.flatnonzero(mesh.materials == CLOTH)[
+        mesh.vertices[mesh.materials == CLOTH, 1].argmin()
+    ]
+    assert 7 < mesh.vertices[collar, 1] - posed(mesh, points)[collar, 1] < 15
+
+
+def test_a_small_picture_is_drawn_from_a_softer_texture():
+    mesh = open_target("teal").mesh
+    assert mesh.filtered(2.5) is mesh
+    sharp, soft = (
+        abs(np.diff(np.int16(m.texture[..., 0]))).mean() for m in (mesh, mesh.filtered(1))
+    )
+    assert soft < 0.7 * sharp
 
 
 def test_triangles_meet_without_pinholes_and_the_nearest_wins():

@@ -1,4 +1,4 @@
-"""Format 2 folders, as it was first released, still open and draw the same picture.
+"""Folders of each format, as it was first released, still open and draw the same picture.
 
 Each archive is a toy: a few flat squares or a plain plate, and random weights. Never rebuild them,
 nor the picture beside them, which that release drew.
@@ -8,11 +8,13 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
-from signreenactor.target.store import open_target
+from signreenactor.target.folder import read_config
+from signreenactor.target.store import load_target, open_target
 
 STORED = Path(__file__).with_name("stored")
 FEEDBACK = 0.1
@@ -47,7 +49,17 @@ def far_off(picture, expected):
     return (abs(picture - np.int16(Image.open(expected))) > 10).sum()
 
 
-def test_a_stored_puppet_draws_what_it_drew(tmp_path):
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_stored_puppet_draws_what_it_drew_and_saves_in_its_own_format(tmp_path, version):
+    signer = opened(f"puppet_{version}", tmp_path)
+    assert far_off(last_picture(signer, (5, 60, 120)), tmp_path / "drew.png") < 10
+    load_target(tmp_path).save_pretrained(tmp_path / "copy")
+    assert read_config(tmp_path / "copy")["format_version"] == version
+    for ours, theirs in zip(signer.mesh, open_target(tmp_path / "copy").mesh, strict=True):
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+
+
+def test_a_stored_refined_puppet_draws_what_it_drew(tmp_path):
     picture = last_picture(opened("refined_puppet_2", tmp_path))
     assert far_off(picture, tmp_path / "drew.png") < 30  # bfloat16 moves levels by a few
 

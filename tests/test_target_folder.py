@@ -1,16 +1,18 @@
 """Target folders open whole, or not at all."""
 
+import io
 import json
 import shutil
 import zlib
 
 import numpy as np
 import pytest
+from PIL import Image
 from safetensors.numpy import load_file, save_file
 
 from signreenactor.errors import InputError
 from signreenactor.rendering.puppet import Puppet
-from signreenactor.target.store import BUILT_IN, load_target, targets
+from signreenactor.target.store import BUILT_IN, load_target, open_target, targets
 
 WEIGHTS = "diffusion_pytorch_model.safetensors"
 
@@ -18,6 +20,11 @@ WEIGHTS = "diffusion_pytorch_model.safetensors"
 @pytest.fixture
 def folder(tmp_path):
     return shutil.copytree(BUILT_IN / "navy", tmp_path / "mine")
+
+
+def picture(mode, side, kind="JPEG"):
+    Image.new(mode, (side, side)).save(file := io.BytesIO(), kind)
+    return np.frombuffer(file.getvalue(), np.uint8)
 
 
 def test_the_built_ins_are_small_synthetic_and_licensed():
@@ -40,8 +47,14 @@ def test_a_saved_target_opens_the_same_here_and_in_diffusers(tmp_path):
             np.testing.assert_array_equal(ours, theirs, strict=True)
 
 
+def test_diffusers_opens_a_built_in_as_it_is_shipped():
+    plain = Puppet.from_pretrained(BUILT_IN / "wine", use_safetensors=True)
+    for ours, theirs in zip(open_target("wine").mesh, plain.mesh, strict=True):
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+
+
 def test_an_unknown_name_lists_the_built_ins():
-    with pytest.raises(InputError, match="nvay: not a target.*navy or sky"):
+    with pytest.raises(InputError, match="nvay: not a target.*navy.*sky.*wine"):
         load_target("nvay")
 
 
@@ -69,6 +82,12 @@ def test_a_wrong_config_is_refused(folder, change, message):
         ("pivots", None, "unknown weights: pivots"),
         ("triangles", lambda a: a + 1, "triangles points outside"),
         ("bones", lambda a: a - 1, "bones points outside"),
+        ("texture_finish", None, "unknown weights: texture, texture_colour"),
+        ("texture_colour", lambda a: a[:5000], "damaged"),
+        ("texture_colour", lambda _: picture("RGB", 8, "PNG"), "not a JPEG"),
+        ("texture_colour", lambda _: picture("L", 8), "wrong channels"),
+        ("texture_finish", lambda _: picture("L", 8), "not of one size"),
+        ("texture_finish", lambda _: picture("L", 6000), "too large"),
         ("exposure", lambda a: a[1:], "exposure has the wrong shape"),
         ("vertices", lambda a: a * np.float32("nan"), "vertices is not finite"),
     ],

@@ -58,7 +58,7 @@ def find_target(target: Location, *, public: bool = False, cache_dir: Path | Non
 
         return fetch_target(hub_id, public, cache_dir)
     if public and target not in _names():
-        raise InputError(f"{target}: not a target; give owner/name, or {' or '.join(_names())}")
+        raise InputError(f"{target}: not a target; give owner/name, or {_choices()}")
     if hub_id and not os.path.lexists(target):
         raise InputError(
             f"{target}: no such folder; check the spelling, or write {target}@main for the Hub"
@@ -71,8 +71,7 @@ def find_local(target: Location) -> Path:
     folder = BUILT_IN / target if target in _names() else Path(target).expanduser()
     if not (folder / "config.json").is_file():
         raise InputError(
-            f"{target}: not a target; give a folder that has a config.json, or "
-            + " or ".join(_names())
+            f"{target}: not a target; give a folder that has a config.json, or {_choices()}"
         )
     return folder
 
@@ -102,6 +101,10 @@ def load_target(target: Location = DEFAULT_TARGET) -> "ModelMixin":
 
 def _names() -> list[str]:
     return [info.name for info in targets()]
+
+
+def _choices() -> str:
+    return f"one of {', '.join(_names())}"
 
 
 def _means_a_path(text: str, hub_id: HubId) -> bool:
