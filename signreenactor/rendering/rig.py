@@ -13,7 +13,7 @@ BONES = ["hips", "chest", "head"] + [f"{side}_{b}" for side in ("left", "right")
 # Since format 3, helper bones that spread a joint's bend. They come last, so no index has moved.
 BONES += ["upper_chest"]
 BONES += [f"{side}_{b}" for side in ("left", "right") for b in ("upper_arm_root", "wrist_cuff")]
-WRIST_ROUNDING = 0.02  # of a hand's size: how far a bent wrist cuts its corner
+WRIST_ROUNDING = 0.015  # of a hand's size: how far a bent wrist cuts its corner
 
 # The landmark pairs whose capsules cast moving shadows.
 LIMBS = [

@@ -55,7 +55,7 @@ class Body:
         curve = np.minimum(x / 26, 1) ** 2 * smoothstep(x, 52, 27) * line(y, 16)
         cheek = 0.4 * line(x - 38, 20) * line(y + 28, 20)
         closing = (
-            0.85 * smoothstep(x, 12, 21) * smoothstep(x, 34, 27) * line(y - 0.5, 3) * (y - 0.5)
+            0.96 * smoothstep(x, 12, 20) * smoothstep(x, 34, 27) * line(y - 0.5, 3) * (y - 0.5)
         )
         warmth = self.character.warmth  # the corners close too, or teeth would glint there
         self.vertices[:, 1] -= (

@@ -49,8 +49,8 @@ def _ancestry(sex: str, old: float, **origins: float) -> dict[str, float]:
 
 
 _SIGNING = {  # sturdy fingers and open eyes read best at 512 px; the mouth is at ease
-    "hands/*-hand-fingers-diameter-incr": 0.6,
-    "hands/measure-wrist-circ-incr": 0.5,
+    "hands/*-hand-fingers-diameter-incr": 0.65,
+    "hands/measure-wrist-circ-incr": 0.3,
     "ears/*-ear-flap-decr": 0.15,
     "ears/*-ear-scale-decr": 0.55,
     "arms/*-upperarm-shoulder-muscle-decr": 0.8,
@@ -75,7 +75,6 @@ _WOMAN = _SIGNING | {
 _MAN = _SIGNING | {
     "hands/*-hand-fingers-diameter-incr": 0.35,
     "hands/*-hand-scale-incr": 0.1,
-    "hands/measure-wrist-circ-incr": 0.3,
     "head/head-scale-horiz-incr": 0.5,
     "head/head-scale-vert-incr": 0.45,
     "neck/measure-neck-circ-decr": 0.35,
@@ -203,7 +202,7 @@ BUILT_IN = {
         hairstyle="receding",
         brows=(82, 74, 70),
         brow_width=6.8,
-        lash_length=0.15,
+        lash_length=0.03,
         age=1,
         greying=0.5,
         warmth=4.2,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from signreenactor.motion import landmarks as lm
+from signreenactor.motion.alignment import axes
 from signreenactor.motion.curves import length, smoothstep
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES
@@ -10,6 +11,13 @@ from signreenactor.rendering.rig import BONES
 SIDES = ("left", "right")
 WRIST_SPAN = -0.5, 0.3  # palm lengths from the wrist: where its bend begins and ends
 COLLAR_FOLLOWS = 0.48  # of the neck's travel
+
+# With such a wrist, MediaPipe marks a hand this much away from `body.HAND_MARKS`: along it and
+# toward its thumb, in hundredths of a palm's length.
+MARK_SHIFTS = np.array([
+    [-3, 1, -1, -3, -3, 0, -1, -1, 1, 0, 0, -1, 1, 0, 0, -1, 1, 3, 1, 1, 2],
+    [-2, 1, -1, -3, -1, -3, -1, 0, 0, -1, 1, 1, 1, 0, 1, 1, 1, 1, 2, 1, 0],
+])  # fmt: skip
 
 
 def skinning(
@@ -55,7 +63,12 @@ def ease_joints(mesh: RiggedMesh) -> RiggedMesh:
         _ease_shoulder(mesh, weights, side)
         _ease_wrist(mesh, weights, side)
     _ease_neck(mesh, weights)
-    return mesh._replace(**skinning(mesh.vertices, mesh.rest_points, dense)).as_stored()
+    points = mesh.rest_points.copy()
+    for side, hand in enumerate(points[each] for each in lm.HANDS):
+        along = hand[9] - hand[lm.WRIST]
+        hand += length(along) / 100 * MARK_SHIFTS.T @ axes(along, hand[5] - hand[17])[:2]
+        points[lm.WRISTS[side]] = hand[lm.WRIST]
+    return mesh._replace(rest_points=points, **skinning(mesh.vertices, points, dense)).as_stored()
 
 
 def _hand_over(weights: dict[str, np.ndarray], old: list[str], new: str, share: np.ndarray) -> None:

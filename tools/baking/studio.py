@@ -39,7 +39,7 @@ def light_maps() -> np.ndarray:
         fill += (0.14 - 0.04 * normals[..., 1:2]) + 0.42 * lamp(RIM, np.zeros(3))
         grazing = (1 + normals[..., 2]) ** 3
         if name == "hand":  # brighter, with darker edges, so that a finger stands out on the face
-            relief = 1.12 - (1 + normals[..., 2:]) ** 1.6 * [0.55, 0.66, 0.7]
+            relief = 1.18 - (1 + normals[..., 2:]) ** 1.6 * [0.6, 0.71, 0.75]
             key, fill = key * relief, fill * relief
         # An eye's catchlight comes from a lamp by the camera, so that it lands on the iris.
         glint = unit(KEY + CAMERA * (2.2 if name == "eye" else 1))

@@ -36,6 +36,6 @@ def bake(
         picture=np.array([SIZE, SIZE]),
     )
     mesh = ease_joints(mesh) if eased else mesh
-    mesh, proportions = from_arrays(mesh._asdict() | proportions._asdict())
+    mesh, proportions = from_arrays(proportions._asdict() | mesh._asdict())
     proportions = proportions._replace(calibration=calibrate(PuppetRenderer(mesh, proportions)))
     return Puppet.of(mesh._asdict() | proportions._asdict(), character.description)
