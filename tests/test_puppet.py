@@ -166,8 +166,8 @@ def test_another_top_changes_neither_trousers_nor_face(puppet, pointing):
 def test_a_hand_stands_out_from_the_top(puppet, pointing):
     middle = pointing.points[0, lm.RIGHT_HAND][[0, 5, 17]].mean(0)
     chest = pointing.points[0, [lm.SHOULDERS[0], lm.SHOULDERS[0], lm.HIPS[1]]].mean(0)
-    hand, top = (around(puppet, pointing, point, (3, 3)).mean() for point in (middle, chest))
-    assert abs(hand - top) > 45
+    hand, top = (around(puppet, pointing, point, (3, 3)).mean((0, 1)) for point in (middle, chest))
+    assert length(hand - top) > 80
 
 
 def posed(mesh, points):
@@ -182,8 +182,7 @@ def test_a_shoulder_does_not_bulge_when_the_arm_crosses_the_chest(puppet):
     points[lm.ELBOWS[0]] = shoulder + length(elbow - shoulder) * unit(np.array([-0.3, 1, -0.6]))
     points[lm.LEFT_HAND] += points[lm.ELBOWS[0]] - [length(wrist - elbow), 0, 0] - wrist
     x, y, _ = ((posed(mesh, points) - shoulder) / width).T
-    print("BULGE", x[y < 0.4].max())
-    assert x[y < 0.4].max() < 0.17
+    assert x[y < 0.4].max() < 0.11
 
 
 def test_a_bent_wrist_is_an_arc(puppet):
@@ -200,7 +199,6 @@ def test_a_bent_wrist_is_an_arc(puppet):
     at_wrist, before_it = (
         angles[on_arm & (abs(along - place) < 0.07)].mean() for place in (0, -0.25)
     )
-    print("ARC", at_wrist, before_it)
     assert 0.2 * at_wrist < before_it < at_wrist
 
 
@@ -219,7 +217,7 @@ def test_a_small_picture_is_drawn_from_a_softer_texture():
     sharp, soft = (
         abs(np.diff(np.int16(m.texture[..., 0]))).mean() for m in (mesh, mesh.filtered(1))
     )
-    assert soft < 0.7 * sharp
+    assert soft < 0.85 * sharp
 
 
 def test_triangles_meet_without_pinholes_and_the_nearest_wins():

@@ -87,7 +87,8 @@ def make_lashes(body: Body, side: str) -> list[Surface]:
     blink = body.skin.origins @ (
         makehuman.face_unit("eyeBlinkLeft") + makehuman.face_unit("eyeBlinkRight")
     )
-    rim = np.flatnonzero((off_eye < 0.0025) & (off_eye > 0.0005) & (blink[:, 1] > 0))
+    at_edge = outside_opening(body, body.on_head(body.skin.vertices)) < 1.1
+    rim = np.flatnonzero(at_edge & (off_eye < 0.003) & (off_eye > 0) & (blink[:, 1] > 0))
     root = rim[KDTree(body.skin.vertices[rim]).query(fringe.vertices)[1]]
     length, smooth = body.character.lash_length, fringe.averaging()
     vertices = smooth @ (length * fringe.vertices + (1 - length) * body.skin.vertices[root])
