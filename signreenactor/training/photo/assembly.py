@@ -6,7 +6,7 @@ from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh, from_arrays
 from signreenactor.training.photo.blank import face_and_body, true_landmarks
-from signreenactor.training.photo.body import backdrop, recoloured, top_colour
+from signreenactor.training.photo.body import backdrop, recoloured, top_colour, with_white_teeth
 from signreenactor.training.photo.editing import SKIN, Atlas, islands, triangle_materials
 from signreenactor.training.photo.expressions import emphasised
 from signreenactor.training.photo.eyes import with_eyes
@@ -43,7 +43,7 @@ def assemble(
     front = pieces == np.bincount(pieces[skin & (level < 0.2)]).argmax()
     across = abs(places[base.triangles, 0].mean(1))
     outside = front | (skin & np.isin(pieces, pieces[skin & (level > 0.8) & (across < 0.3)]))
-    albedo = (photo.skin / LIT_SKIN).clip(0, 250)
+    albedo = photo.skin / max(LIT_SKIN, photo.skin.max() / 244)  # clipping would grey it
     top = top_colour(portrait, matte, photo.skin)
     atlas = Atlas(recoloured(base, ~outside, skin & (level > 0.8), albedo, top))
 
@@ -57,7 +57,7 @@ def assemble(
     sheet = np.arange(len(mesh.triangles)) >= len(base.triangles)
     picture, corner = hair_texture(mesh, sheet, photo.hair, matte.opacity)
     mesh.uvs[len(base.uvs) :] += atlas.add(picture) - corner
-    mesh = with_eyes(mesh, fit.neutral, atlas, portrait, photo.skin)
+    mesh = with_eyes(with_white_teeth(mesh, photo.skin), fit.neutral, atlas, portrait, photo.skin)
     mesh = mesh._replace(texture=atlas.texture, background=backdrop(base)).as_stored()
     lower = np.array([0, max(HEADROOM * len(mesh.background) - mesh.vertices[:, 1].min(), 0), 0])
     placed = {name: getattr(mesh, name) + lower for name in ("vertices", "pivots", "rest_points")}

@@ -6,7 +6,7 @@ import numpy as np
 from signreenactor.motion.face import to_template
 from signreenactor.rendering.filling import grown, shrunk
 from signreenactor.rendering.mesh import CLOTH, DYES, RiggedMesh
-from signreenactor.training.photo.editing import HAND, triangle_materials
+from signreenactor.training.photo.editing import HAND, MOUTH, triangle_materials
 from signreenactor.training.photo.matting import LOWEST_HAIR, Matte
 from signreenactor.training.photo.portrait import FACE, Portrait, blurred
 from signreenactor.training.photo.retouching import lab
@@ -23,6 +23,7 @@ BACKDROP = np.array([128, 148, 158])  # against which skin and hair of any colou
 PLAIN_TOP = np.array([44.0, 56, 86])  # for a photo that shows none
 LEAST_CLOTH = 0.015  # square face heights
 LEAST_CONTRAST = 22  # CIELAB units between top and skin, or hands are lost against the top
+LIGHT_SKIN = 180  # mean RGB
 PALMS = 0.8  # how much of the built-in's lighter palms and nails carries over
 
 
@@ -64,6 +65,13 @@ def backdrop(mesh: RiggedMesh) -> np.ndarray:
     return (mesh.background * (BACKDROP / np.median(mesh.background, (0, 1)))).clip(0, 255)
 
 
+def with_white_teeth(mesh: RiggedMesh, skin: np.ndarray) -> RiggedMesh:
+    """Beside very light skin, they would look grey."""
+    light_maps = mesh.light_maps.copy()
+    light_maps[MOUTH] *= max(skin.mean() / LIGHT_SKIN, 1) ** 2
+    return mesh._replace(light_maps=light_maps)
+
+
 def texels_of(mesh: RiggedMesh, triangles: np.ndarray) -> np.ndarray:
     """A mask of the texture."""
     mask = np.zeros(mesh.texture.shape[:2], np.uint8)
@@ -81,7 +89,8 @@ def recoloured(
     colours = texture[..., :3]
 
     cloth = texels_of(mesh, materials == CLOTH)
-    colours[cloth] = (colours[cloth] * top / np.median(colours[cloth], 0)).clip(0, 255)
+    weave = colours[cloth].mean(1, keepdims=True)
+    colours[cloth] = (top * weave / np.median(weave)).clip(0, 255)
     hands = texels_of(mesh, (materials == HAND) | (arms & kept))
     own = colours[hands].astype(np.float32)
     back = np.percentile(own, 30, axis=0)

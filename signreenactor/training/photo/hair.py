@@ -83,7 +83,9 @@ def _depth(
 ) -> tuple[np.ndarray, np.ndarray]:
     """At each of the portrait's pixels; and where the face always hides the sheet."""
     side, unit = len(opacity), space.unit * fit.pose.scale.item()
-    front = rasterise(np.float32(fit.in_photo), mesh.triangles[on_face], side, side)[1][:, ::4]
+    front = rasterise(fit.in_photo.astype(np.float32), mesh.triangles[on_face], side, side)[1][
+        :, ::4
+    ]
     outline, (_, y) = portrait.polygon(lm.FACE_OUTLINE), portrait.grid()
     ears, facing = fit.pose(space.origin + [0, 0, EAR_DEPTH * space.unit])[0], fit.pose.rotation[2]
     rows, columns = np.indices(opacity.shape)
@@ -104,7 +106,7 @@ def _depth(
 def _grid(wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The corners (n, 2) and triangles of the cells that hold a wanted pixel."""
     count = len(wanted) // CELL
-    cells = grown(wanted, 1).reshape(count, CELL, count, CELL).any((1, 3))[:-1, :-1]
+    cells = grown(wanted, 1).reshape(count, CELL, count, CELL).max(3).max(1)[:-1, :-1]
     rows, columns = np.nonzero(cells)
     first = (rows * count + columns)[:, None]
     corners = np.vstack([first + [0, count, 1], first + [1, count, count + 1]])

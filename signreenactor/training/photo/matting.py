@@ -33,19 +33,19 @@ class Matte(NamedTuple):
 
 
 def matte(portrait: Portrait) -> Matte:
-    face, (_, y) = portrait.polygon(lm.FACE_OUTLINE), portrait.grid()
+    face, (x, y) = portrait.polygon(lm.FACE_OUTLINE), portrait.grid()
     person = _without_halo(portrait.picture, _segmented(portrait.picture))
     person = _joined_to(person | shrunk(face, FACE // 30), face)
     hair = _hair(portrait, person, face)
     upper_face = face & person & (y < EAR_LOBE - 0.08)
     head = _completed(hair | upper_face, portrait.inside, y)
-    nape = _nape(head, y) & ~head
+    nape = _nape(head, y) & ~head & (abs(x) < 0.45)
     tidy = (blurred(head | nape | face, 0.06) > 0.5) | (y < 0.45)  # no stray piece of a collar
     head, nape = head & tidy, nape & tidy
 
     fringe = round(FRINGE * FACE * max(portrait.enlargement / 2.5, 1))
-    coverage = _coverage(np.float32(portrait.picture), person, fringe)
-    picture = _despilled(np.float32(portrait.picture), person, face)
+    coverage = _coverage(portrait.picture.astype(np.float32), person, fringe)
+    picture = _despilled(portrait.picture.astype(np.float32), person, face)
     pure = shrunk(person, fringe) | (shrunk(coverage > 0.97, 1) & shrunk(person, fringe // 3))
     own = pure & portrait.inside & (hair | upper_face)
     # Hair that the photo cuts short lies on clothes there, so it is drawn on from higher up.
@@ -91,7 +91,7 @@ def _joined_to(mask: np.ndarray, seed: np.ndarray) -> np.ndarray:
 
 def _likeness(picture: np.ndarray, samples: np.ndarray) -> np.ndarray:
     """The log density of each pixel's colour among those of the `samples` mask."""
-    bins = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab) // np.uint8([8, 2, 2])
+    bins = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab) // np.array([8, 2, 2])
     counts = np.zeros((32, 128, 128), np.float32)
     np.add.at(counts, tuple(bins[samples].T), 1 / max(samples.sum(), 1))
     density = ndimage.gaussian_filter(counts, (2, 1.2, 1.2))
@@ -138,7 +138,7 @@ def _completed(head: np.ndarray, inside: np.ndarray, y: np.ndarray) -> np.ndarra
     """Where the photo's edge or a hand cuts it, hair falls on, or is rounded off."""
     cut = grown(head, 2) & ~inside
     falls = cut & (y > 0.5) & np.roll(head, 4, 0)
-    added = np.uint8(np.maximum.accumulate(falls) & (y < LOWEST_HAIR))
+    added = (np.maximum.accumulate(falls) & (y < LOWEST_HAIR)).astype(np.uint8)
     labels, count = ndimage.label(grown(cut & (y < 0.5), 3))
     for label in range(1, count + 1):
         centre, (width, height), angle = cv2.minAreaRect(np.argwhere(labels == label)[:, ::-1])

@@ -30,9 +30,10 @@ GRAIN = 0.012  # of skin that the photo does not show
 
 
 def lit_as_photo(mesh: RiggedMesh, triangles: np.ndarray, places: np.ndarray) -> RiggedMesh:
-    """These triangles have the photo's own shading, and a last material adds only a little.
+    """These triangles have the photo's own shading, to which a new material adds only a little.
 
-    Lids, which unfold, get none at all. No light is below 1, so that white can still be drawn.
+    The last material adds none. It is for hair and the skin beside it, and for lids, which unfold.
+    No light is below 1, so that white can still be drawn.
     """
     lamps = mesh.light_maps[SKIN]
     total = (lamps[..., :3] + lamps[..., 3:6]).mean(-1, keepdims=True)
@@ -41,10 +42,12 @@ def lit_as_photo(mesh: RiggedMesh, triangles: np.ndarray, places: np.ndarray) ->
     flat = np.broadcast_to(soft[len(soft) // 2, len(soft) // 2], soft.shape)
     own = mesh.triangles[triangles]
     materials, exposure = mesh.materials.copy(), mesh.exposure.copy()
-    on_lid = np.hypot((abs(places[:, 0]) - 0.19) / 0.15, (places[:, 1] + 0.035) / 0.06) < 1
-    materials[own], exposure[own] = len(mesh.light_maps) + ~on_lid[own], 1
+    x, y = abs(places[:, 0]), places[:, 1]
+    on_lid = np.hypot((x - 0.19) / 0.15, (y + 0.035) / 0.06) < 1
+    by_hair = (np.hypot(x / 0.37, y / 0.26) > 1) & (y < 0.1)
+    materials[own], exposure[own] = len(mesh.light_maps) + (on_lid | by_hair)[own], 1
     return mesh._replace(
-        light_maps=np.concatenate([mesh.light_maps, [flat, soft]]),
+        light_maps=np.concatenate([mesh.light_maps, [soft, flat]]),
         shadow_tints=np.vstack([mesh.shadow_tints, mesh.shadow_tints[[SKIN, SKIN]]]),
         materials=materials,
         exposure=exposure,
@@ -134,7 +137,7 @@ def face_texture(
     shadow *= under_brows(places)[:, None]
     albedo = colour * (1 + SOCKET_LIGHT * shadow) / np.sqrt(texels(resting_light(mesh)))
     wrinkles = _sampled(base.texture[..., 4], texels.between(base.uvs[base.uv_triangles[island]]))
-    creases = np.maximum(wrinkles, 255 * np.maximum(0.8 * _sampled(photo.folds, pixels), shadow))
+    creases = np.maximum(wrinkles, 255 * np.maximum(_sampled(photo.folds, pixels) / 3, shadow))
     return texels.picture(np.hstack([albedo, 0 * creases, creases, np.full_like(creases, 255)]))
 
 
@@ -185,12 +188,10 @@ def hair_texture(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For these triangles, whose uvs are the portrait's pixels; and its corner in the portrait."""
     layout = mesh.uvs[mesh.uv_triangles[sheet]]
-    texels = Texels(mesh, sheet, layout)
     covered = np.zeros(opacity.shape, bool)
-    covered[texels.where] = True
+    covered[texels_under(layout)[0]] = True
     shown = (grown(covered, 1) & grown(opacity > 0.004, 2))[..., None]
-    texture = shown * np.dstack([colour, 0 * opacity, 0 * opacity, 255 * opacity])
+    albedo = colour / np.sqrt(resting_light(mesh)[-1])
+    texture = shown * np.dstack([albedo, 0 * opacity, 0 * opacity, 255 * opacity])
     (left, top), (right, bottom) = layout.min((0, 1)).astype(int), layout.max((0, 1)).astype(int)
-    box = np.s_[top : bottom + 2, left : right + 2]
-    texture[box][..., :3] /= np.sqrt(texels.picture(texels(resting_light(mesh)))[box])
-    return texture[box], np.array([left, top])
+    return texture[top : bottom + 2, left : right + 2], np.array([left, top])
