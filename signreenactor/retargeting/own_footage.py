@@ -1,4 +1,4 @@
-"""A target's own footage as motion that their puppet can perform."""
+"""A target's own footage as motion that their puppet can perform, with nothing moved."""
 
 import numpy as np
 
@@ -6,24 +6,15 @@ from signreenactor.fitting.body import fit_trunk
 from signreenactor.fitting.contacts import hand_contacts
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.actions import GAZE
-from signreenactor.motion.alignment import procrustes, unit
+from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.clip import Animation, Motion
-from signreenactor.motion.curves import chunks, length
+from signreenactor.motion.curves import chunks
 from signreenactor.motion.hand import palm_length
-from signreenactor.motion.posture import idle_frames, shoulder_line
+from signreenactor.motion.posture import idle_frames
 from signreenactor.motion.proportions import Proportions
 from signreenactor.retargeting.arms import place_elbows, settle_depth
 from signreenactor.retargeting.face import face_points, face_weights
 from signreenactor.retargeting.torso import place_trunk
-
-ELBOW_TIP = 0.055  # shoulder widths from the joint
-
-
-def elbow_joints(points: np.ndarray) -> np.ndarray:
-    """(frames, 2, 2). The tracker marks a bent elbow near its tip, which is outside the joint."""
-    elbows, width = points[:, lm.ELBOWS, :2], np.median(length(shoulder_line(points)[:, :2]))
-    inward = sum(unit(points[:, ends, :2] - elbows) for ends in (lm.SHOULDERS, lm.WRISTS)) / 2
-    return elbows + ELBOW_TIP * width * inward
 
 
 def as_filmed(motion: Motion, target: Proportions) -> Motion:
@@ -32,11 +23,7 @@ def as_filmed(motion: Motion, target: Proportions) -> Motion:
     rest = target.rest_points
     for shot in motion.shots():
         source, output = motion[shot], result[shot]
-        flat, contacts = (
-            source.points[..., :2].copy(),
-            hand_contacts(source, palm_length(source.hands)),
-        )
-        flat[:, lm.ELBOWS] = elbow_joints(source.points)
+        flat, contacts = source.points[..., :2], hand_contacts(source, palm_length(source.hands))
         place_trunk(
             fit_trunk(source, idle_frames(source)), np.zeros((len(source), 2)), target, output
         )

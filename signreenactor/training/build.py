@@ -23,13 +23,13 @@ from signreenactor.rendering.collision_proxies import collision_proxies
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import pose_bones
 from signreenactor.rendering.skinning import skin
-from signreenactor.retargeting.own_footage import elbow_joints
 from signreenactor.training.frame_choice import face_clearance
 from signreenactor.training.mannequin import Material, mannequin, share
 
 MOST_FRAMES = 3000
 CALM = 0.08  # the share of the frames that the resting face is taken from
 SPINE = (1.2, 1.9)  # shoulder widths; hips that are out of the picture are only a guess
+ELBOW_TIP = 0.055  # shoulder widths from the joint
 WARP_SMOOTHING = 0.002  # how far the face's warp may miss a landmark for the sake of smoothness
 # These must fit the actor's own lids and lips. The others keep their size, to be as easily seen.
 FITTED = named("eyeBlink", "eyeWide", "eyeSquint", "mouthPress", "mouthRollLower", "mouthRollUpper")
@@ -86,6 +86,13 @@ def built_like(motion: Motion, actions: np.ndarray) -> tuple[RiggedMesh, Proport
         picture=np.array([SIZE, SIZE], np.float32),
         **collision_proxies(mesh),
     )
+
+
+def elbow_joints(points: np.ndarray) -> np.ndarray:
+    """(frames, 2, 2). The tracker marks a bent elbow near its tip, which is outside the joint."""
+    elbows, width = points[:, lm.ELBOWS, :2], np.median(length(shoulder_line(points)[:, :2]))
+    inward = sum(unit(points[:, ends, :2] - elbows) for ends in (lm.SHOULDERS, lm.WRISTS)) / 2
+    return elbows + ELBOW_TIP * width * inward
 
 
 def _skeleton(motion: Motion, plain: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Write what was learnt as a target folder."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,11 @@ from signreenactor.fitting import fit
 from signreenactor.footage.cache import Cache
 from signreenactor.repair import repair
 from signreenactor.retargeting import retarget
-from signreenactor.target.card import EVALUATION, write_card
-from signreenactor.target.consent import FOOTAGE_DIGEST, RECORD, Consent, trained_on, write_consent
+from signreenactor.target.consent import Consent
 from signreenactor.target.contents import PORTRAIT
 from signreenactor.target.folder import open_folder, read_config
 from signreenactor.training.frame_choice import face_faults, hand_faults
+from signreenactor.training.target_writing import new_target
 
 
 def refuse_occupied(output: Path, overwrite: bool) -> None:
@@ -31,24 +30,9 @@ def refuse_occupied(output: Path, overwrite: bool) -> None:
 
 
 def export(model: Any, cache: Cache, consent: Consent | None, output: Path) -> None:
-    """A new folder appears whole. In an earlier one, consent to the same footage stays."""
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=output.parent) as scratch:
-        folder = Path(scratch, "target")
+    with new_target(output, cache.digest, consent) as folder:
         model.save_pretrained(folder)
         Image.fromarray(_portrait(folder, cache)).save(folder / PORTRAIT)
-        (folder / FOOTAGE_DIGEST).write_text(f"{cache.digest}\n")
-        if consent:
-            write_consent(folder, consent, cache.digest)
-        elif (output / RECORD).exists() and trained_on(output) == cache.digest:
-            (folder / RECORD).write_bytes((output / RECORD).read_bytes())
-        write_card(folder)
-        if not output.exists():
-            folder.rename(output)
-            return
-        for outdated in (RECORD, EVALUATION):
-            (output / outdated).unlink(missing_ok=True)
-        for file in folder.iterdir():
-            file.replace(output / file.name)
 
 
 def _portrait(folder: Path, cache: Cache) -> np.ndarray:

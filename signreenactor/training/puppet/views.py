@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from signreenactor.footage.cache import SIZE, Cache, scaled
+from signreenactor.motion import landmarks as lm
 from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.avatar import Avatar
@@ -18,6 +19,7 @@ from signreenactor.rendering.filling import disk, filled
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 from signreenactor.retargeting.own_footage import as_acted, as_filmed
+from signreenactor.training.build import elbow_joints
 
 ORIGIN = np.zeros(2, int)
 TRIMAP_BAND = 5  # pixels on each side of the segmenter's edge
@@ -30,6 +32,7 @@ class PosedFootage:
     def __init__(self, cache: Cache, actions: np.ndarray, proportions: Proportions) -> None:
         self.cache, self.actions, self.proportions = cache, actions, proportions
         self.filmed = as_filmed(cache.motion, proportions)
+        self.filmed.points[:, lm.ELBOWS, :2] = elbow_joints(self.filmed.points)
         self.acted = as_acted(self.filmed, actions, proportions)
 
     def on(self, avatar: Avatar) -> "PosedFootage":
