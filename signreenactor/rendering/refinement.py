@@ -116,7 +116,7 @@ class RefinedRenderer:
         regions = [picture[top:bottom, left:right] for (left, top), (right, bottom) in boxes]
         for cut, (low, _), cover, region in zip(frame.cuts, boxes, covers, regions, strict=True):
             origin = (low + 0.5) / camera.zoom + camera.corner - cut.corner - 0.5
-            composite(region, cover, cut.layer, np.float32(origin), np.float32(1 / camera.zoom))
+            composite(region, cover, cut.layer, origin.astype("f4"), np.float32(1 / camera.zoom))
         for cut, cover, region in zip(frame.cuts, covers, regions, strict=True):
             streak = frame.pose.streaks[cut.part - LEFT] * camera.zoom
             if cut.part != FACE and cover.size and length(streak) > SHORTEST_STREAK:

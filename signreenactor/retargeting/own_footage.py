@@ -1,5 +1,7 @@
 """A target's own footage as motion that their puppet can perform, with nothing moved."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from signreenactor.fitting.body import fit_trunk
@@ -42,9 +44,8 @@ def as_filmed(motion: Motion, target: Proportions) -> Motion:
 def as_acted(filmed: Motion, actions: np.ndarray, target: Proportions) -> Animation:
     """The same, with the target's face making these (frames, A) actions."""
     weights, doubts = face_weights(actions, target), np.zeros((len(filmed), 2), bool)
-    result = Animation(
-        **vars(filmed) | {"points": filmed.points.copy()}, weights=weights, doubts=doubts
-    )
+    copied = replace(filmed, points=filmed.points.copy())
+    result = Animation(**vars(copied), weights=weights, doubts=doubts)
     for frames in chunks(len(filmed)):
         pose = procrustes(target.rest_points[lm.RIGID_FACE], filmed.face[frames][:, lm.RIGID_FACE])
         result.face[frames] = pose(face_points(weights[frames], actions[frames][:, GAZE], target))

@@ -47,7 +47,7 @@ def _with_eyes(mesh: RiggedMesh, iris: np.ndarray, white: np.ndarray) -> RiggedM
     texture, maps, (texels, on_iris) = mesh.texture.copy(), mesh.light_maps.copy(), _irises(mesh)
     colours = texture[texels][:, :3].astype(np.float32)
     colours += on_iris * (colours.mean(1, keepdims=True) - colours)
-    texture[(*texels, slice(3))] = colours
+    texture[..., :3][texels] = colours
     exposure = mesh.exposure ** np.where(mesh.materials == Material.EYE, LID_SHADOW, 1)[:, None]
     mesh = mesh._replace(texture=texture, exposure=exposure, light_maps=maps).as_stored()
 
@@ -58,7 +58,7 @@ def _with_eyes(mesh: RiggedMesh, iris: np.ndarray, white: np.ndarray) -> RiggedM
     iris_gain, white_gain = [iris, white] / drawn
     maps[Material.EYE, ..., :-1] *= np.tile(white_gain**2, 2)
     maps[Material.EYE, ..., -1] = shine
-    texture[(*texels, slice(3))] = (colours * (iris_gain / white_gain) ** on_iris).clip(0, 255)
+    texture[..., :3][texels] = (colours * (iris_gain / white_gain) ** on_iris).clip(0, 255)
     return mesh
 
 
