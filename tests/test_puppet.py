@@ -17,7 +17,7 @@ from signreenactor.rendering.raster import rasterise
 from signreenactor.rendering.renderer import PuppetRenderer
 from signreenactor.rendering.rig import pose_bones
 from signreenactor.rendering.scene import Camera, Scene
-from signreenactor.rendering.skinning import skin, vertex_normals
+from signreenactor.rendering.skinning import skin
 from signreenactor.retargeting.face import face_points
 from signreenactor.target.calibration import making_faces, read_back
 from signreenactor.target.store import open_target, targets
@@ -185,21 +185,18 @@ def test_a_shoulder_does_not_bulge_when_the_arm_crosses_the_chest(puppet):
     assert x[y < 0.4].max() < 0.11
 
 
-def test_a_bent_wrist_is_an_arc(puppet):
+@pytest.mark.parametrize("degrees", [60, -60])
+def test_a_bent_wrist_has_no_kink(puppet, degrees):
     mesh, points = puppet.mesh, puppet.mesh.rest_points.copy()
-    elbow, hand = points[lm.ELBOWS[0]], points[lm.LEFT_HAND]
-    palm, axis = length(hand[9] - hand[0]), unit(hand[0] - elbow)
-    along = (mesh.vertices - hand[0]) @ axis / palm
-    on_arm = length(mesh.vertices - hand[0]) < 0.9 * palm
-    bend = Rotation.from_rotvec(np.radians(70) * unit(hand[5] - hand[17]))
+    hand = points[lm.LEFT_HAND]
+    near = length(mesh.vertices - hand[0]) < 0.7 * length(hand[9] - hand[0])
+    corners = mesh.triangles[near[mesh.triangles].all(1)]
+    bend = Rotation.from_rotvec(degrees * unit(hand[5] - hand[17]), degrees=True)
     hand[:] = bend.apply(hand - hand[0]) + hand[0]
-    turned = vertex_normals(posed(mesh, points), mesh.triangles)
-    before = vertex_normals(mesh.vertices, mesh.triangles)
-    angles = np.degrees(np.arccos((turned * before).sum(1).clip(-1, 1)))
-    at_wrist, before_it = (
-        angles[on_arm & (abs(along - place) < 0.07)].mean() for place in (0, -0.25)
+    bent, straight = (
+        length(np.diff(v[corners], axis=1)) for v in (posed(mesh, points), mesh.vertices)
     )
-    assert 0.2 * at_wrist < before_it < at_wrist
+    assert 0.3 < (bent / straight).min() < (bent / straight).max() < 1.6
 
 
 def test_the_collar_takes_a_share_of_a_stretch_of_the_neck(puppet):
