@@ -121,9 +121,7 @@ def write_debug(
         if hidden[frame]:
             return np.tile(card(REDACTED, (side, side)), (1, len(PANELS), 1))
         now = slice(frame, frame + 1)
-        panels = side_by_side(
-            0 * drawn if original is None else original, one.repaired[now], one.motion[now], drawn
-        )
+        panels = side_by_side(original, one.repaired[now], one.motion[now], drawn)
         return cv2.resize(panels, (side * len(PANELS), side))
 
     with ExitStack() as stack:
