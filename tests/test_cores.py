@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import threading
 from itertools import count, islice
 
@@ -79,3 +81,18 @@ def test_blas_gets_its_threads_back_when_the_last_caller_leaves():
                 pass
             assert threads() <= {1}
         assert threads() == before
+
+
+def test_blas_and_opencv_are_held_for_another_thread_after_this_one_has_held_them():
+    """In a process of its own, where this thread has set no other limit."""
+    code = """
+import cv2, numpy, threading, threadpoolctl
+from signreenactor.cores import lone_blas
+pools = threadpoolctl.ThreadpoolController().lib_controllers
+tell = lone_blas(lambda: print(max(cv2.getNumThreads(), *(pool.num_threads for pool in pools))))
+tell()
+other = threading.Thread(target=tell)
+other.start(), other.join()
+"""
+    two = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=two).split() == [b"1", b"1"]

@@ -10,7 +10,7 @@ from itertools import repeat, takewhile
 from typing import Self, TypeVar
 
 from joblib import cpu_count
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
@@ -56,25 +56,39 @@ def _map_ahead(work: Callable, items: Iterable, count: int, ahead: int) -> Gener
 
 
 class _LoneBlas(ContextDecorator):
-    """Keeps BLAS to its caller's thread for as long as any thread is inside.
+    """Keeps BLAS and OpenCV to the caller's thread for as long as any thread is inside.
 
     Our matrices are small, and after each one BLAS's own threads spin for a tenth of a second.
+    Both round by how the work was shared out, and a landmark's last bit decides a clip's seed.
+
+    threadpoolctl ignores every thread but the one that first set a limit, until that one leaves a
+    `with` block of its own. One thread enters here and another leaves, so each step is in a block
+    that limits nothing.
     """
 
     def __init__(self) -> None:
         self._inside, self._lock = 0, threading.Lock()
 
     def __enter__(self) -> None:
+        import cv2  # late, since not every user of threads needs it
+
         with self._lock:
             if not self._inside:
-                self._limits = threadpool_limits(1, "blas")
+                self._restore_opencv = partial(cv2.setNumThreads, cv2.getNumThreads())
+                cv2.setNumThreads(1)
+                pools = ThreadpoolController()
+                self._turn = pools.select(user_api=[]).limit
+                with self._turn():
+                    self._limits = pools.limit(limits=1, user_api="blas")
             self._inside += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._inside -= 1
             if not self._inside:
-                self._limits.restore_original_limits()
+                self._restore_opencv()
+                with self._turn():
+                    self._limits.restore_original_limits()
 
 
 lone_blas = _LoneBlas()
