@@ -24,7 +24,10 @@ TARGETS = Path("assets", "targets")
 # What else in the package is sent. Pictures, videos and weights may be of a real person.
 SOURCE_SUFFIXES = {".py", ".typed"}
 ASSET_SUFFIXES = {".css", ".js", ".md", ".npy", ".npz", ".tflite", ".txt"}
-NAMED_ASSETS = [Path("assets", name) for name in ("example.mp4", "face_reader.safetensors")]
+NAMED_ASSETS = [
+    Path("assets", name)
+    for name in ("example.mp4", "face_reader.safetensors", "hand_corrector.safetensors")
+]
 
 
 def package_files(package: Path) -> list[Path]:

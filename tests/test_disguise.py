@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from performer import POINTING, performed, standing
 
+from signreenactor.disguise import MAX_STRENGTH, disguise
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import MAX_STRENGTH, disguise
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.actions import columns, per_action
 from signreenactor.retargeting import retarget

@@ -323,6 +323,6 @@ def test_strays_in_a_corpus_are_named_and_passed_over(tmp_path):
 
 
 def test_the_disguise_imports_nothing_heavy():
-    code = "import sys, signreenactor.identity.disguise; print(*sys.modules)"
+    code = "import sys, signreenactor.disguise; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "sklearn", "numba", "matplotlib"} & set(loaded)

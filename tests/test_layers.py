@@ -9,7 +9,6 @@ TABLE = (
     (ROOT / "docs/architecture.md").read_text("utf-8").partition("| Layer |")[2].split("\n\n")[0]
 )
 ORDER = re.findall(r"`(\w+)`", TABLE)
-EXCEPTION = "signreenactor.identity.disguise."
 
 
 def imported(path):
@@ -30,7 +29,6 @@ def test_no_package_imports_a_later_one():
         for path in (ROOT / "signreenactor").rglob("*.py")
         for name in imported(path)
         if name.startswith("signreenactor")
-        and not name.startswith(EXCEPTION)
         and rank(name) > ORDER.index(path.relative_to(ROOT).parts[1].removesuffix(".py"))
     ]
     assert not upward

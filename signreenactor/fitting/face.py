@@ -41,7 +41,8 @@ FURROW = (0.14, -0.04)  # absolute readings of a brow, from surely not lowered t
 PURSED = (-0.04, 0.07)  # and likewise of a pucker
 BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mostly shut are shut
 UNSURE = ([45, 75], [2.2, 1])  # a face's height in pixels, and the factor on the reader's errors
-JAW, FUNNEL, PUCKER = columns("jaw_open", "funnel", "pucker")
+JAW, FUNNEL, PUCKER, INNER = columns("jaw_open", "funnel", "pucker", "inner_brows_up")
+WORRY_IN_A_RAISE = 0.2  # the share of a plain raise that is also read as raised inner brows
 TONGUE_JAW = 0.15
 # The reader sees less of a pucker the less the lips are parted: how far they are, and the factor.
 CLOSED_PUCKER = ([0.08, 0.25], [1.45, 0.8])
@@ -63,6 +64,7 @@ def fit_face(shot: Motion, idle: np.ndarray) -> dict[str, np.ndarray]:
         actions[:, pair] = both + apart * smoothstep(2 * abs(apart), *LOPSIDED)
     furrows = lasting(-actions[:, BROWS].clip(None, 0), BRIEFEST_FURROW, shot.rate)
     actions[:, BROWS] = actions[:, BROWS].clip(0) - furrows
+    actions[:, INNER] -= WORRY_IN_A_RAISE * actions[:, BROWS].mean(1).clip(0)
     actions *= smoothstep(abs(actions) / np.where(LOWER_FACE, SLIGHT, unsure * SLIGHT), 0.3, 1.7)
     actions[:, BLINKS] = np.where(
         actions[:, BLINKS] > BLINK[0][0], np.interp(actions[:, BLINKS], *BLINK), actions[:, BLINKS]

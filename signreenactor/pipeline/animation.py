@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import NamedTuple
 
-from signreenactor.identity.disguise import disguise
+from signreenactor.disguise import disguise
 from signreenactor.motion.clip import Motion, Repaired
 from signreenactor.motion.mirror import mirrored
 from signreenactor.motion.proportions import Proportions

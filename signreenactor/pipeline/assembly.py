@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from signreenactor.disguise import disguise
 from signreenactor.editing import Edits, apply
 from signreenactor.editing.edits import Remove, Trim
 from signreenactor.editing.timeline import Timeline
-from signreenactor.identity.disguise import disguise
 from signreenactor.media.files import naming
 from signreenactor.media.pose.reader import IN_MEMORY
 from signreenactor.motion.performance import Performance

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
 
+from signreenactor.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.editing import Edits, read_edits
 from signreenactor.editing.edits import SIDES
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.media.files import Location
 from signreenactor.pipeline.arguments import is_path, wrong_type
 from signreenactor.pipeline.cast import Cast, Targets

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import gradio as gr
 
+from signreenactor.disguise import DEFAULT_STRENGTH
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import DEFAULT_STRENGTH
 from signreenactor.review.page import fragment
 from signreenactor.target.store import DEFAULT_TARGET
 from signreenactor.ui.reenacting import QUEUE, reenact_upload

@@ -9,10 +9,10 @@ from typing import Any
 import gradio as gr
 from PIL import Image
 
+from signreenactor.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.editing import source_id
 from signreenactor.editing.edits import SIDES
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
 from signreenactor.media.video import VideoReader
 from signreenactor.pipeline.edits import parse_interval
 from signreenactor.pipeline.first_pass import is_filmed

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signreenactor.identity.disguise.stranger import Stranger
+from signreenactor.disguise.stranger import Stranger
 from signreenactor.motion.performance import Performance
 
 # For each array of a performance: the slow and the quick movement that is only habit, and the size

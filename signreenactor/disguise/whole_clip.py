@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from signreenactor.disguise.arms import disguise_arms
+from signreenactor.disguise.face import disguise_face
+from signreenactor.disguise.stranger import Stranger
+from signreenactor.disguise.trunk import disguise_trunk
 from signreenactor.errors import InputError
-from signreenactor.identity.disguise.arms import disguise_arms
-from signreenactor.identity.disguise.face import disguise_face
-from signreenactor.identity.disguise.stranger import Stranger
-from signreenactor.identity.disguise.trunk import disguise_trunk
 from signreenactor.motion.performance import Performance
 
 DEFAULT_STRENGTH = 1.0

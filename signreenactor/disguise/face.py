@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from signreenactor.identity.disguise.stranger import Stranger
+from signreenactor.disguise.stranger import Stranger
 from signreenactor.motion.actions import BLINKS, BROWS, columns
 from signreenactor.motion.curves import limited, smoothstep
 from signreenactor.motion.performance import Performance

@@ -4,6 +4,6 @@ What is habit is removed, and not merely covered, so that many clips of one pers
 back to them. One standard manner takes its place, varied by a stranger drawn for each clip.
 """
 
-from signreenactor.identity.disguise.whole_clip import DEFAULT_STRENGTH, MAX_STRENGTH, disguise
+from signreenactor.disguise.whole_clip import DEFAULT_STRENGTH, MAX_STRENGTH, disguise
 
 __all__ = ["DEFAULT_STRENGTH", "MAX_STRENGTH", "disguise"]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from signreenactor.identity.disguise.stranger import Stranger
+from signreenactor.disguise.stranger import Stranger
 from signreenactor.motion.alignment import axes
 from signreenactor.motion.curves import length, limited, smoothed, smoothstep
 from signreenactor.motion.hand import RELAXED
