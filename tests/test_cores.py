@@ -4,6 +4,7 @@ import sys
 import threading
 from itertools import count, islice
 
+import cv2
 import numpy  # noqa: F401  (loads a BLAS)
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -72,7 +73,8 @@ def test_leaving_a_pool_ends_its_work(processes):
 
 def test_blas_gets_its_threads_back_when_the_last_caller_leaves():
     def threads() -> set[int]:
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+        blas = {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+        return blas | {cv2.getNumThreads()}
 
     with threadpool_limits(2, "blas"):
         before = threads()

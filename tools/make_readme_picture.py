@@ -11,7 +11,7 @@ from signreenactor.media.video import VideoReader
 from signreenactor.pipeline import EXAMPLE
 
 FILE = Path(__file__).parents[1] / "docs" / "example.jpg"
-FRAME = 54
+FRAME, CROP = 54, slice(40, 440)
 
 
 def still(video: Path) -> np.ndarray:
@@ -22,7 +22,10 @@ def still(video: Path) -> np.ndarray:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         results = [reenact(EXAMPLE, t.name, Path(folder, f"{t.name}.mp4")).path for t in targets()]
-        Image.fromarray(np.hstack([still(v) for v in [EXAMPLE, *results]])).save(FILE, quality=90)
+        source, *drawn = (still(video)[:, CROP] for video in [EXAMPLE, *results])
+    rows = np.vstack([np.hstack(drawn[:3]), np.hstack(drawn[3:])])
+    beside = np.pad(source, ((len(source) // 2,) * 2, (0, 24), (0, 0)), constant_values=255)
+    Image.fromarray(np.hstack([beside, rows])).save(FILE, quality=88)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Control of the identity in a signer's movement, for motion capture and for tracked video.
+"""Control of the identity in a signer's movement, for motion capture.
 
-Names are imported on first use, so that the video pipeline loads only `disguise`.
+Names are imported on first use, so that a command's help need not wait for them.
 """
 
 from importlib import import_module
