@@ -24,6 +24,7 @@ from signreenactor.motion.alignment import geometric_median, procrustes
 from signreenactor.motion.calibration import MEDIAPIPE
 from signreenactor.motion.face import to_template
 from signreenactor.motion.face_measures import measure
+from signreenactor.motion.hand import palm_length
 from signreenactor.motion.proportions import hand_size
 from signreenactor.repair import repair
 from signreenactor.retargeting import retarget
@@ -136,6 +137,55 @@ def test_any_reach_keeps_the_handshape_the_arm_and_the_picture(target, build, si
         )
     assert output.hands[:, side, :, :2].min() > 0
     assert output.hands[:, side, :, :2].max() < 512
+
+
+@pytest.mark.parametrize("neck", [85, 125])
+def test_a_finger_on_the_throat_stays_between_chin_and_shoulders(target, neck):
+    source = standing(build := Build(neck=neck))
+    point_at(source, build, 1, (source.face[0, lm.CHIN, :2] + build.centre) / 2)
+    output = retargeted(source, target)
+    chin, chest = output.face[0, lm.CHIN, 1], output.points[0, lm.SHOULDERS, 1].mean()
+    assert (output.hands[0, 1, INDEX_TIP, 1] - chin) / (chest - chin) == pytest.approx(
+        0.5, abs=0.12
+    )
+
+
+@pytest.mark.parametrize(("gap", "touches"), [(0.22, True), (0.6, False)])
+def test_hands_that_all_but_touch_are_closed_up_and_others_are_not(target, gap, touches):
+    source, build = standing(), Build()
+    point_at(source, build, 0, (320 + gap * build.palm, 300), -90)
+    point_at(source, build, 1, (320, 300), 90)
+    hands = retargeted(source, target).hands[0]
+    apart = distance(*hands[:, INDEX_TIP, :2]) / palm_length(hands[0])
+    assert apart < 0.13 if touches else apart == pytest.approx(gap, abs=0.05)
+
+
+def test_an_arm_that_is_too_long_for_the_picture_stays_straight(target):
+    source, build = standing(), Build()
+    shoulder = source.points[0, lm.SHOULDERS[1], :2]
+    point_at(source, build, 1, shoulder + np.array([-1.9, 0.4]) * build.shoulders, -90)
+    source.points[:, lm.ELBOWS[1], :2] = (shoulder + source.hands[:, 1, 0, :2]) / 2
+    joints = retargeted(source, target).points[0, [lm.SHOULDERS[1], lm.ELBOWS[1], lm.WRISTS[1]]]
+    for arm in (joints, joints[:, :2]):
+        assert distance(arm[0], arm[2]) > 0.93 * distance(arm[1:], arm[:-1]).sum()
+
+
+def test_a_hand_held_forward_beside_the_head_is_larger_nearer_and_clear_of_the_ear(target):
+    def beside(growth):
+        source, build = standing(frames=30), Build(palm=46)
+        point_at(source, build, 1, source.face[0, 234] - [4, 0, 0], 70)
+        tip = source.hands[15:, 1, [INDEX_TIP]]
+        source.hands[15:, 1] = tip + (source.hands[15:, 1] - tip) * growth
+        source.points[:, lm.WRISTS[1]] = source.hands[:, 1, 0]
+        source.points[:, lm.ELBOWS[1], :2] = 130, 300
+        output = retargeted(source, target)
+        offset = (output.face[-1, 234] - output.hands[-1, 1, INDEX_TIP]) / face_height(output)
+        return *offset[[0, 2]], palm_length(output.hands[-1, 1])
+
+    touching, forward = np.array(beside(1)), np.array(beside(1.3))
+    assert abs(touching[0]) < 0.08 and touching[1] < 0.6
+    assert forward[0] > touching[0] + 0.07 and forward[1] >= touching[1]
+    assert forward[2] > 1.12 * touching[2]
 
 
 @given(build=builds)
