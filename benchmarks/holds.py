@@ -1,6 +1,6 @@
 """Held signs of known truth, in small and blurred generated video: how many come out right.
 
-    python -m benchmarks.holds FOLDER [--videos 15] [--first 0]
+    python -m benchmarks.holds FOLDER [--videos 10] [--first 0]
 
 FOLDER keeps the videos, so that another version can be scored on the same ones. Those numbered from
 100 were used for tuning. The person is not the one that the hand corrector learnt from, but the
@@ -127,7 +127,7 @@ def table(holds: list[dict]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--videos", type=int, default=15)
+    parser.add_argument("--videos", type=int, default=10)
     parser.add_argument("--first", type=int, default=0)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)

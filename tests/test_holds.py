@@ -78,6 +78,13 @@ def test_crossed_hands_go_to_the_arms_that_they_continue(held):
     assert (tips[:, LEFT] < 300).all() and (tips[:, RIGHT] > 340).all()
 
 
+def test_a_poor_reading_far_from_its_arm_is_no_hand(held):
+    truth = held.hands[:, LEFT].copy()
+    held.hands[20:35, LEFT] += (0, -150, 0)
+    held.hand_quality[20:35, LEFT, Quality.ERROR] = 0.25
+    assert np.abs(repair(held).hands[:, LEFT] - truth)[..., :2].max() < 0.2 * PALM
+
+
 def test_a_hold_that_is_badly_read_or_long_unseen_is_listed(held):
     assert listed(held) == []
     held.hand_quality[15:, LEFT, Quality.ERROR] = 0.35

@@ -25,14 +25,12 @@ REPEATED = 0.1  # the vote of a reading that was only carried over
 
 
 class Consensus(NamedTuple):
-    """points   (frames, 21, 3)
-    error    (frames,) palm lengths, as the tracker expected of the readings that were followed
-    dissent  (frames,) palm lengths that all the readings lie from those, on average
+    """points  (frames, 21, 3)
+    error   (frames,) palm lengths: that of the readings followed, plus how far all lie from them
     """
 
     points: np.ndarray
     error: np.ndarray
-    dissent: np.ndarray
 
 
 def consensus(points: np.ndarray, quality: np.ndarray, times: np.ndarray) -> Consensus:
@@ -42,7 +40,7 @@ def consensus(points: np.ndarray, quality: np.ndarray, times: np.ndarray) -> Con
     changed = np.cumsum((quality[:, Quality.CHANGE] - FLOW_NOISE).clip(0)) + DRIFT * times
     is_new = np.append(True, np.diff(points, axis=0).any((1, 2)))
     votes, palms = np.where(is_new, 1, REPEATED) / errors**4, palm_length(points)
-    agreed, error, dissent = np.empty_like(points), np.empty_like(errors), np.empty_like(errors)
+    agreed, error = np.empty_like(points), np.empty_like(errors)
     for frames in chunks(len(points)):
         window = np.arange(len(points))[frames, None] + np.arange(-REACH, REACH + 1)
         near = window.clip(0, len(points) - 1)
@@ -54,13 +52,13 @@ def consensus(points: np.ndarray, quality: np.ndarray, times: np.ndarray) -> Con
             apart = length(others - _mean(weights, others)[:, None]).mean(-1) / palm
             weights = support / np.square(1 + np.square(apart / tolerance))
         agreed[frames] = _mean(weights, others)
-        error[frames] = _mean(weights, errors[near])
-        dissent[frames] = _mean(alike * is_new[near] + 0.01 * alike, apart)
+        dissent = _mean(alike * is_new[near] + 0.01 * alike, apart)
+        error[frames] = _mean(weights, errors[near]) + dissent
     # Slow and small changes are lost in the flow's noise, and are taken from the readings.
     rest = shapes - agreed
     followed = 1 / (1 + (length(rest).mean(-1) / palms / MISREAD) ** 6)
     rest = Smoother(times, FOLLOWED, degree=2)(rest * followed[:, None, None])
-    return Consensus(centres + agreed + rest, error, dissent)
+    return Consensus(centres + agreed + rest, error)
 
 
 def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -12,18 +12,18 @@ HELD_SPEED = 1.6, 0.9  # shoulder widths a second, as it comes to a hold
 # Seconds unseen over which the doubt rises: of a held hand, of any raised hand, and of the face.
 HELD_GAP, LONG_GAP, FACE_GAP = (0.1, 0.4), (0.3, 0.9), (0.2, 0.8)
 # Palm lengths at which a held hand is as likely wrong as not. Chosen on model-labelled real holds.
-DOUBTFUL_ERROR = 0.2
+DOUBTFUL_ERROR = 0.24
 STEADIED = 0.08  # seconds; a moment's doubt is none
 
 
 def hand_doubts(motion: Motion, errors: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """(frames, 2), given each hand's `Consensus.error` and `dissent`, and the shoulders' width."""
+    """(frames, 2), given each hand's `Consensus.error`, and the shoulders' width."""
     steady, times = Smoother(motion.times, STEADIED), motion.times
     places = Smoother(times, 0.04)(motion.hands[..., :2].mean(2)) / np.median(spans)
     speeds = length(np.gradient(places, times, axis=0)) if len(times) > 1 else np.zeros((1, 2))
     held, signing = smoothstep(speeds, *HELD_SPEED), smoothstep(hand_drops(motion), *SIGNING_DROP)
     gaps = np.stack([_gaps(motion.evidence[:, s] == Evidence.GUESSED, motion) for s in (0, 1)], 1)
-    misread = 1 - 1 / (1 + (errors[..., 0] / DOUBTFUL_ERROR) ** 4)
+    misread = 1 - 1 / (1 + (errors / DOUBTFUL_ERROR) ** 4)
     wrong = held * np.maximum(misread, smoothstep(gaps, *HELD_GAP))
     return steady(signing * np.maximum(wrong, smoothstep(gaps, *LONG_GAP))).clip(0, 1)
 

@@ -32,12 +32,13 @@ def repair_hands(motion: Repaired, torso: Torso) -> None:
 
 
 def _agree(motion: Repaired, side: int) -> np.ndarray:
-    """In place. Returns (frames, 2): `Consensus.error` and `dissent`, or 0."""
-    seen, errors = motion.seen[:, side], np.zeros((len(motion), 2))
+    """In place. Returns each frame's `Consensus.error`, or 0."""
+    seen, errors = motion.seen[:, side], np.zeros(len(motion))
     if motion.hand_quality is not None and seen.any():
         quality = motion.hand_quality[seen, side]
-        agreed = consensus(motion.hands[seen, side], quality, motion.times[seen])
-        motion.hands[seen, side], errors[seen] = agreed.points, np.transpose(agreed[1:])
+        motion.hands[seen, side], errors[seen] = consensus(
+            motion.hands[seen, side], quality, motion.times[seen]
+        )
     return errors
 
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from signreenactor.motion.clip import Evidence, Motion
+from signreenactor.motion.clip import Evidence, Motion, Quality
 from signreenactor.motion.hand import in_line
 from signreenactor.repair.covered_hand import borrowed_readings
 from signreenactor.repair.series import cheapest_path, runs, seconds_to_known
 from signreenactor.repair.torso import ELBOWS, WRISTS, Torso
 
 _SWAP_DOUBT = 0.25  # shoulder widths that a swap must save in every frame
+_OFF_ARM, _POOR = 0.6, 0.17  # shoulder widths, and palm lengths
 _IN_LINE = 0.25  # shoulder widths that a straight wrist is worth
 
 
@@ -21,6 +22,7 @@ def sort_hands(motion: Motion, torso: Torso) -> None:
     hands[swapped], evidence[swapped] = hands[swapped, ::-1], evidence[swapped, ::-1]
     if (quality := motion.hand_quality) is not None:
         quality[swapped] = quality[swapped, ::-1]
+        _drop(hands, evidence, _phantoms(hands, quality[..., Quality.ERROR], torso, times))
     else:  # with no picture to check them against, wavering readings can only be dropped
         _drop(hands, evidence, borrowed_readings(hands, evidence, times))
     for side in (0, 1):
@@ -51,6 +53,15 @@ def _doubles(hands: np.ndarray, torso: Torso) -> np.ndarray:
     same = _apart(hands[:, 0], hands[:, 1]) < 0.07 * _extent(hands).max(1)
     gaps = np.nan_to_num(_from_arms(hands, torso), nan=np.inf)
     return same[:, None] & (gaps.argmax(1)[:, None] == [0, 1])
+
+
+def _phantoms(hands: np.ndarray, errors: np.ndarray, torso: Torso, times: np.ndarray) -> np.ndarray:
+    """Poor readings that stay far from their arm, as on a top of the skin's colour."""
+    wrong = (_from_arms(hands, torso) > _OFF_ARM) & (errors > _POOR)
+    for own in wrong.T:
+        for run in runs(own):
+            own[run] = np.ptp(times[run]) > 0.1  # the body's wrist may lag for less
+    return wrong
 
 
 def _swaps(hands: np.ndarray, torso: Torso, times: np.ndarray) -> np.ndarray:
@@ -88,7 +99,7 @@ def _strays(hand: np.ndarray, torso: Torso, side: int, times: np.ndarray) -> np.
     seen = np.isfinite(hand[:, 0, 0])
     wrong = np.zeros(len(hand), bool)
     since, until = seconds_to_known(seen, times)
-    off_arm = _apart(hand[:, :1], torso.points[:, [WRISTS[side]]]) > 0.6 * torso.span
+    off_arm = _apart(hand[:, :1], torso.points[:, [WRISTS[side]]]) > _OFF_ARM * torso.span
     for run in runs(seen):
         if run.start > 0 and run.stop < len(hand) and np.ptp(times[run]) < 0.09:
             alone = min(since[run.start - 1], until[run.stop]) > 0.2
