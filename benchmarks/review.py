@@ -3,7 +3,7 @@
     python -m benchmarks.review DATA
 
 review_holds.csv names a frame in each of 100 holds. They are model-labelled, from the source beside
-`navy`, and must be labelled again when the hands change. The `tune` half set the report's threshold.
+`navy`, and must be labelled again when the hands change. The `tune` half set the threshold.
 """
 
 import argparse

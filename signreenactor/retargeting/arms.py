@@ -46,17 +46,21 @@ def settle_depth(
 
     # An arm whose hand was brought in keeps its outline, only smaller.
     elbows = output.points[:, lm.ELBOWS, :2] - shoulders[..., :2]
-    kept = ((length(span - pulls) + palm) / (length(span - shifts) + palm)).clip(max=1)
-    elbows *= kept[..., None]
+    before, after = span - shifts, span - pulls
+    kept = ((length(after) + palm) / (length(before) + palm)).clip(max=1)
+    along = ((elbows * before).sum(-1) / (np.square(before).sum(-1) + palm**2)).clip(0, 1)[
+        ..., None
+    ]
+    elbows = along * after + (elbows - along * before) * kept[..., None]
     output.points[:, lm.ELBOWS, :2] = shoulders[..., :2] + elbows
 
     # A limb that looks short is pointing at the camera. If only the upper arm does, that is as
     # often a matter of build.
-    forward = _hidden(fore, span - pulls - elbows)
+    forward = _hidden(fore, after - elbows)
     sure = np.maximum(np.square(forward / fore), smoothstep(kept, 1, 0.92))
     forward += (1 + sure) / 2 * _hidden(upper, elbows)
     forward = np.maximum(forward, _hidden(FOLDED * reach, 0.7 * span))
-    within_reach = -envelope(-_hidden(reach, span - pulls), 0.08, output.rate)
+    within_reach = -envelope(-_hidden(reach, after), 0.08, output.rate)
     forward = np.minimum(smoothed(forward, 0.12, output.rate), within_reach)
     ahead = forward - shoulders[..., 2]
 
