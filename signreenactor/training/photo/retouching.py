@@ -18,6 +18,7 @@ SMILE_FOLDS = [[429, 423, 426, 436, 432, 430], [209, 203, 206, 216, 212, 210]]
 SMILE_FOLDS += [[266, 425, 427, 434], [36, 205, 207, 214]]
 EYE_FOLDS = [[350, 349, 348, 347, 346, 340, 372], [121, 120, 119, 118, 117, 111, 143]]
 EVENED = 0.6  # the share of the difference between the two sides' light that is taken out
+FAINT_LIPS = 10, 4  # CIELAB units from the skin around them: plain, and too faint to read
 RESTING_LIPS = np.array([0.93, 0.84, 0.85])  # their colour, as a share of a broad smile's
 SKIN_HUES, LEAST_CHROMA, LIGHTEST_SKIN = (36, 62), 18, 83  # CIELAB; the hues are in degrees
 BLACK = 6  # added to pixel values before their logarithm is taken
@@ -69,12 +70,17 @@ def _without_eyes(picture: np.ndarray, eyes: np.ndarray) -> np.ndarray:
 def _without_teeth(
     picture: np.ndarray, portrait: Portrait, lips: np.ndarray, smile: float
 ) -> np.ndarray:
-    """The lips go on into the mouth and darken where they turn in. Stretched lips were paler."""
+    """The lips go on into the mouth and darken where they turn in. Pale ones get colour."""
     opening = portrait.polygon(lm.INNER_LIPS)
     gap = grown(opening, round(0.6 + 0.6 * portrait.enlargement))
     lip = filled(picture, np.maximum(lips, 1e-4) * ~gap)
     picture = picture + np.maximum(blurred(gap, 0.003), gap)[..., None] * (lip - picture)
-    picture *= 1 - smile * blurred(lips, 0.004)[..., None] * (1 - RESTING_LIPS)
+    around = grown(lips, FACE // 20) & ~grown(lips, FACE // 80)
+    contrast = np.linalg.norm(
+        np.subtract(*lab(np.array([picture[m].mean(0) for m in (lips, around)])))
+    )
+    tint = max(smile, float(smoothstep(np.array(contrast), *FAINT_LIPS)))
+    picture *= 1 - tint * blurred(lips, 0.004)[..., None] * (1 - RESTING_LIPS)
     return picture * (1 - 0.4 * blurred(opening, 0.005)[..., None])
 
 

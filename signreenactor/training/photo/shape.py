@@ -35,6 +35,7 @@ HEAVY_BROWS = (
 )
 LINGERING_SMILE = 0.011  # face heights: lower corners offset what the cheeks still show of a smile
 BROW_SHADOW = 0.018  # face heights under a brow that must rise with it, and not be stretched
+WIDEST_MOUTH = 0.59  # of the eyes' span; a wider one never looks pursed
 PARTED_LIPS = blendshape_weights(jawOpen=0.2)
 UPPER_INNER, LOWER_INNER = lm.INNER_LIPS[1:10], lm.INNER_LIPS[:10:-1]
 UPPER_OUTER, LOWER_OUTER = lm.OUTER_LIPS[1:10], lm.OUTER_LIPS[:10:-1]
@@ -130,7 +131,8 @@ def _with_closed_lips(
     """The lips meet along the mesh's own level line, and are as full as the photo's at ease."""
     face, lips = face.copy(), lm.OUTER_LIPS + lm.INNER_LIPS
     width = np.ptp(face[lm.MOUTH_CORNERS, 0]) / np.ptp(rest[lm.MOUTH_CORNERS, 0])
-    width *= 1 - 0.08 * smile
+    eyes = np.ptp(face[lm.OUTER_EYE_CORNERS, 0]) / np.ptp(rest[lm.MOUTH_CORNERS, 0])
+    width = min(width * (1 - 0.08 * smile), WIDEST_MOUTH * eyes)
     seam = [lm.UPPER_LIP, lm.LOWER_LIP]
     face[lips] = face[seam].mean(0) + (rest[lips] - rest[seam].mean(0)) * [width, 1, 1]
     across = (face[lips, 0] - face[seam, 0].mean()) / np.ptp(face[lips, 0]) * 2
