@@ -115,6 +115,8 @@ def test_the_picture_tells_a_hold_from_a_change_of_letter(spelling):
     error, change = track_frames(spelling).hand_quality[:, RIGHT].T
     assert change[1:6].max() < 0.03 and change[7:12].sum() > 0.5 and change[-3:].max() < 0.03
     assert error.max() < 0.2
+    abrupt = [(frame / 25, spelling[index][1]) for frame, index in enumerate([1, 2, -2, -1])]
+    assert (track_frames(abrupt).hand_quality[[0, 2], RIGHT, Quality.CHANGE] > 0.3).all()
 
 
 def test_a_hand_that_is_taken_for_the_other_one_is_less_trusted(spelling, monkeypatch):

@@ -10,9 +10,9 @@ from signreenactor.motion.hand import leading_point, palm_length
 from signreenactor.motion.posture import shoulder_centre
 
 NEARER = 0.2  # the most that a hand grows, as a log, when it comes toward the camera
-# A palm at the body is seldom longer than so many face heights, and among these percentiles.
-LONG_PALM, AT_THE_BODY = 0.53, (3, 30)
-SIZE_NOISE = 0.04  # as a log
+# A palm at the body is seldom longer than so many face heights, unless it is never seen smaller.
+LONG_PALM, SMALLEST = 0.52, 3  # the second is a percentile
+SIZE_NOISE = 0.03  # as a log
 # Shoulder widths, of upper arm and forearm together in the picture, as an arm turns to the camera.
 FORESHORTENED = 1.15, 0.65
 
@@ -30,7 +30,7 @@ def _nearness(shot: Motion, shoulder_widths: np.ndarray) -> np.ndarray:
     sizes = np.log(palm_length(shot.hands).clip(1e-3) / shoulder_widths[:, None])
     seen = shot.seen[:, :2]
     long = np.log(LONG_PALM * np.median(face_height(shot.face) / shoulder_widths))
-    growth = sizes - np.clip(long, *np.percentile(sizes[seen | ~seen.any()], AT_THE_BODY))
+    growth = sizes - max(long, np.percentile(sizes[seen | ~seen.any()], SMALLEST))
     joints = shot.points[:, [lm.SHOULDERS, lm.ELBOWS, lm.WRISTS], :2]
     arms = length(np.diff(joints, axis=1)).sum(1) / shoulder_widths[:, None]
     nearness = np.maximum(
@@ -45,4 +45,4 @@ def _nearness(shot: Motion, shoulder_widths: np.ndarray) -> np.ndarray:
 
 def held_forward(nearness: np.ndarray) -> np.ndarray:
     """From 0 to 1: how sure it is that a hand is too far forward to touch the face."""
-    return smoothstep(nearness, 0.07, 0.13)
+    return smoothstep(nearness, 0.045, 0.095)

@@ -30,6 +30,7 @@ _FAST = 0.3  # of its own size that a hand moves in a frame before its crop is s
 _IDLE_FRAMES = 7  # between searches for a lowered hand; going back makes up for the wait
 _MOST_MISSES = 2  # frames in a row that going back may fail on
 _FEWEST_VIEWS = 2  # of a held hand that is plainly seen
+_NEW_POSE = 1.0  # the change, in palm lengths, of a hand that was not seen before
 _SMALLEST_PALM = 0.24  # shoulder widths
 
 
@@ -227,7 +228,7 @@ class Person:
         palm = max(float(palm_length(points)), _SMALLEST_PALM * search.body.shoulder_width)
         change = 0.0
         if patch is None or not np.array_equal(patch.points, points):  # or else it was carried over
-            change = patch.change(search.picture, points) if patch else 0.0
+            change = patch.change(search.picture, points) if patch else _NEW_POSE
             self._patches[side] = HandPatch.of(search.picture, points, palm)
         is_first = search.hands[side] is frame.first_looks[side]
         evidence = Evidence.TRACKED if is_first else Evidence.RECOVERED
