@@ -153,3 +153,9 @@ def test_a_refined_target_looks_the_same_through_a_closer_camera(tmp_path):
     (bare,) = signer._renderer.render(motion)
     shrunk = cv2.resize(close, (side, side), interpolation=cv2.INTER_AREA).astype(int)
     assert abs(shrunk - own).sum() < 0.3 * abs(shrunk - bare).sum()
+
+
+def test_a_heic_picture_is_turned_as_a_viewer_turns_it():
+    picture = read_still(Path(__file__).with_name("data") / "turned.heic")  # red left of blue
+    assert picture.shape == (96, 64, 3)
+    assert picture[10, 10].argmax() == 0 and picture[-10, 10].argmax() == 2
