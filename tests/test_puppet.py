@@ -163,6 +163,13 @@ def test_another_top_changes_neither_trousers_nor_face(puppet, pointing):
     assert puppet.hem > changed.max() + 150
 
 
+def test_both_legs_reach_past_the_lowest_row_that_is_shown(puppet):
+    camera = Camera((128, 8), 0.25, (0, puppet.hem))
+    at_rest = making_faces(puppet.proportions, np.zeros((1, len(ACTIONS))), np.eye(3)[None])
+    left, right = np.hsplit(next(covered(puppet, at_rest, camera)), 2)
+    assert min(left.all(0).sum(), right.all(0).sum()) > 12
+
+
 def test_a_hand_stands_out_from_the_top(puppet, pointing):
     middle = pointing.points[0, lm.RIGHT_HAND][[0, 5, 17]].mean(0)
     chest = pointing.points[0, [lm.SHOULDERS[0], lm.SHOULDERS[0], lm.HIPS[1]]].mean(0)

@@ -54,8 +54,10 @@ class Body:
         skin = np.isin(np.arange(len(x)), makehuman.group("body")) * smoothstep(z, 25, 5)
         curve = np.minimum(x / 26, 1) ** 2 * smoothstep(x, 52, 27) * line(y, 16)
         cheek = 0.4 * line(x - 38, 20) * line(y + 28, 20)
+        pulled = np.linalg.norm(makehuman.face_unit("mouthSmileLeft"), axis=1) * (skin > 0)
+        off_seam = y - y[np.argsort(-pulled)[:12]].mean() - 1.1  # a smile moves the corner most
         closing = (
-            0.96 * smoothstep(x, 12, 20) * smoothstep(x, 34, 27) * line(y - 0.5, 3) * (y - 0.5)
+            0.96 * smoothstep(x, 12, 20) * smoothstep(x, 34, 27) * line(off_seam, 3) * off_seam
         )
         warmth = self.character.warmth  # the corners close too, or teeth would glint there
         self.vertices[:, 1] -= (

@@ -32,7 +32,8 @@ def above_cuff(body: Body, points: np.ndarray) -> np.ndarray:
 
 def above_hem(body: Body, points: np.ndarray) -> np.ndarray:
     x, y, _ = (points - body.joint("pelvis")).T
-    return np.where(abs(x) < 0.27, HEM - 0.55 * x**2 + 0.003 * np.sin(31 * x + 1) - y, 1)
+    on_arm = (abs(x) > 0.27) & (y < 0.3)  # the feet stand as far out
+    return np.where(on_arm, 1, HEM - 0.55 * x**2 + 0.003 * np.sin(31 * x + 1) - y)
 
 
 def from_opening(body: Body, points: np.ndarray) -> np.ndarray:

@@ -152,7 +152,7 @@ def _age_lines(body: Body, at: np.ndarray, lines: dict[str, np.ndarray]) -> np.n
     crepe *= by_eye + 0.4 * spot(at[:, :2], [0, -45], [55, 18]) + 0.2
     throat = y + 0.3 * z - body.mouth_height + 2 * wander
     rings = sum(line(throat - height, 1.3) for height in (76, 90)) * smoothstep(z, 90, 40)
-    set_in = 0.22 * lines["forehead"] + 0.75 * lines["eyes"] + 0.45 * lines["fold"]
+    set_in = 0.22 * lines["forehead"] + 0.5 * lines["eyes"] + 0.45 * lines["fold"]
     return bags + age * (set_in + 0.06 * crepe) + (0.02 + 0.05 * age) * rings
 
 
