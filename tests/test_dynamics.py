@@ -28,9 +28,9 @@ def test_jitter_is_steadied_and_a_small_wiggle_of_one_finger_is_kept(waving):
 def test_hair_trails_the_head_and_settles_but_not_across_a_cut(waving, rate):
     frames = np.arange(3 * rate)
     motion = waving(len(frames), rate)
-    motion.points[rate:, lm.FACE, 0] += 3
+    motion.points[rate:, lm.FACE, 0] += 5
     lags = FILMED.hair_lags(motion, frames)
-    assert -3 < lags[rate] < -1 and lags[rate:].max() > 0.1
+    assert -4 < lags[rate] < -1 and lags[rate:].max() > 0.1
     assert not lags[:rate].any() and abs(lags[-rate:]).max() < 0.05
     assert not FILMED.hair_lags(replace(motion, cuts=(rate,)), frames).any()
 

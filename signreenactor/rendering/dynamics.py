@@ -9,16 +9,15 @@ from signreenactor.motion import landmarks as lm
 from signreenactor.motion.clip import Motion
 from signreenactor.motion.curves import length, limited
 
-STEADYING = 0.12  # seconds, a Gaussian's sigma
 HAIR_RATE, HAIR_DECAY = 2.2, 0.2  # swings a second, and the seconds in which one dies down
-MOST_LAG = 4  # pixels
+STICKING, MOST_LAG = 0.5, 4  # pixels: hair does not stir for less, nor swing further
 SHARP_SPEED, LONGEST_BLUR = 150, 6  # pixels a second that leave no blur, and pixels
-# Points that are steadied as one, and their jitter against a hand's.
+# Points that are steadied as one, their jitter against a hand's, and a Gaussian's sigma in seconds.
 GROUPS = [
-    (lm.RIGID_FACE, 1),
-    *((np.r_[hand], 1) for hand in lm.HANDS),
-    *(([joint], 1.6) for joint in lm.SHOULDERS + lm.ELBOWS),
-    (lm.HIPS, 4),
+    (lm.RIGID_FACE, 1, 0.2),
+    *((np.r_[hand], 1, 0.2) for hand in lm.HANDS),
+    *(([joint], 2, 0.3) for joint in lm.SHOULDERS + lm.ELBOWS),
+    (lm.HIPS, 8, 0.8),
 ]
 
 
@@ -34,10 +33,10 @@ class Dynamics(NamedTuple):
         points = motion.points[frames]
         if not self.jitter:
             return points
-        reach = round(2 * STEADYING * motion.rate)
-        steps = np.arange(-reach, reach + 1)
-        near, closeness = _in_shot(motion, frames, steps), steps / (STEADYING * motion.rate)
-        for group, jitter in GROUPS:
+        rate = motion.rate
+        for group, jitter, seconds in GROUPS:
+            steps = np.arange(-round(2 * seconds * rate), round(2 * seconds * rate) + 1)
+            near, closeness = _in_shot(motion, frames, steps), steps / (seconds * rate)
             moves = motion.points[near[..., None], group] - points[:, None, group]
             apart = length(moves[..., :2]).max(-1) / (jitter * self.jitter)
             weights = np.exp(-(np.square(closeness) + np.square(apart)) / 2)
@@ -54,7 +53,8 @@ class Dynamics(NamedTuple):
         response /= max(response.sum(), abs(response).sum() / 2)
         chin = motion.points[:, lm.CHIN, 0]
         trail = chin[_in_shot(motion, frames, -ago)] - chin[frames, None]
-        return limited(self.swing * trail @ response, MOST_LAG)
+        lags = self.swing * trail @ response
+        return limited(lags - limited(lags, STICKING), MOST_LAG)
 
     def streaks(self, motion: Motion, frames: np.ndarray) -> np.ndarray:
         """(frames, 2, 2) pixels that each hand travels while the shutter is open."""

@@ -16,6 +16,7 @@ HAND, ARM = (-0.55, -0.2), (1.0, 1.3)  # where each has its own colour
 PLACES = np.arange(0, 0.8, 0.05)  # where a cuff may be
 EDGE = 0.015
 CUFF_SHADOW = 0.3  # of the light on the skin at the cuff
+SLEEVE_TAPER = 1.2  # palm lengths in which a sleeve widens from its cuff
 TAPER = 0.08  # of a wrist's girth, for each palm length up the arm
 CONTRAST = 0.4  # between hand and arm, against the brighter; less is only a tan or the light
 COVERED = 0.55  # the share of the frames in which cloth reaches the edge that is chosen
@@ -56,6 +57,6 @@ def with_slim_wrist(mesh: RiggedMesh, side: int, cuff: float) -> RiggedMesh:
     offsets -= np.outer(offsets @ axis, axis)
     girths = [length(offsets[abs(along - at) < 0.12]).mean() for at in PLACES]
     taper = np.interp(along, PLACES, min(girths) * (1 + TAPER * PLACES) / girths).clip(None, 1)
-    bare = smoothstep(along, -0.1, 0.1) * smoothstep(along, cuff + 0.45, cuff)
+    bare = smoothstep(along, -0.1, 0.1) * smoothstep(along, cuff + SLEEVE_TAPER, cuff)
     moved = offsets * ((taper - 1) * bare)[:, None]
     return mesh._replace(vertices=mesh.vertices + moved).as_stored()
