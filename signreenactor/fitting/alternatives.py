@@ -40,7 +40,7 @@ def other_readings(
 
     options = [HandReading(angles[i], turns[i]) for i in np.argsort(-support, kind="stable")]
     mirrored = inside_out(angles[[own]], turns[[own]])
-    options.insert(0, HandReading(*(np.float32(values[0]) for values in mirrored)))
+    options.insert(0, HandReading(*(values[0].astype(np.float32) for values in mirrored)))
     chosen, taken = [], [shapes[own]]
     for option in options:
         if length(np.array(taken) - (shape := _shapes(*option))).mean(-1).min() > DISTINCT:

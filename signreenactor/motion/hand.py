@@ -63,12 +63,13 @@ MIRRORS = np.array([[-1.0, 1.0, 1.0], [1.0, 1.0, 1.0]])
 
 _PALM_BY_FOREARM = 0.28 * 0.7  # both in shoulder widths
 # Each ball of flesh: between which two landmarks, how far along, and its radius.
-_BALLS = [(0, 0, 0, 0.22), *((tip, tip, 0, 0.06) for tip in lm.FINGERTIPS)]
+_BALLS = [(0, 0, 0.0, 0.22), *((tip, tip, 0.0, 0.06) for tip in lm.FINGERTIPS)]
 _BALLS += [(0, base, along, 0.17) for base in (2, 5, 9, 17) for along in (0.4, 0.7, 1)]
 _BALLS += [(tip - 2, tip - 1, along, 0.1) for tip in lm.FINGERTIPS for along in (0, 1)]
 _BALLS += [(base, base + 1, 0.4, 0.12) for base in lm.KNUCKLES]
-_FLESH = np.float32([np.eye(21)[a] * (1 - t) + np.eye(21)[b] * t for a, b, t, _ in _BALLS])
-FLESH_RADII = np.float32([radius for *_, radius in _BALLS])
+_POINTS = np.eye(21, dtype=np.float32)
+_FLESH = np.array([_POINTS[a] * (1 - t) + _POINTS[b] * t for a, b, t, _ in _BALLS])
+FLESH_RADII = np.array([radius for *_, radius in _BALLS], np.float32)
 
 
 def _rest_frames() -> np.ndarray:

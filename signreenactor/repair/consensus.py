@@ -62,4 +62,5 @@ def consensus(points: np.ndarray, quality: np.ndarray, times: np.ndarray) -> Con
 
 
 def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.einsum("nw,nw...->n...", np.float32(weights / weights.sum(1, keepdims=True)), values)
+    shares = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+    return np.einsum("nw,nw...->n...", shares, values)

@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def repair(motion: Motion, in_place: bool = False) -> Repaired:
     present = has_shoulders(motion)
     # A shot with nobody in it, such as a title, is one more gap in the shot next to it.
     starts = [shot.start for shot in motion.shots() if present[shot].any()]
-    own = {
+    own: dict[str, Any] = {
         "points": motion.points.astype(np.float32, order="C", copy=not in_place),
         "evidence": motion.evidence.copy(),
         "readings": _readings(motion),

@@ -60,7 +60,7 @@ class Crop:
         return np.concatenate([flat, points[..., 2:]], -1) / self.side
 
     def from_unit(self, points: np.ndarray) -> np.ndarray:
-        return self.to_picture(points + np.float32([0.5, 0.5, 0]), 1)
+        return self.to_picture(points + np.array([0.5, 0.5, 0], np.float32), 1)
 
     def mismatch(self, other: "Crop") -> float:
         """How unlike two crops are: 0 for the same, about 0.2 where a network starts to suffer."""

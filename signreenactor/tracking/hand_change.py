@@ -10,7 +10,7 @@ from signreenactor.tracking.crop import Crop
 
 _SIZE, _PALMS = 72, 3.6  # pixels and palm lengths across a patch
 _MOST_MOVED = 6  # points that are averaged: one finger's, in either reading
-_FLOW = {"winSize": (9, 9), "maxLevel": 2, "criteria": (cv2.TERM_CRITERIA_COUNT, 6, 0)}
+_WINDOW, _LEVELS, _STEPS = (9, 9), 2, (cv2.TERM_CRITERIA_COUNT, 6, 0)  # of the optical flow
 
 
 class HandPatch(NamedTuple):
@@ -28,9 +28,17 @@ class HandPatch(NamedTuple):
     def change(self, picture: np.ndarray, points: np.ndarray) -> float:
         """Palm lengths that its parts have moved against each other, by optical flow."""
         both = np.concatenate([self.points, points - points.mean(0) + self.points.mean(0)])
-        start = np.float32(self.crop.from_picture(both, _SIZE))
+        start = self.crop.from_picture(both, _SIZE).astype(np.float32)
         end, *_ = cv2.calcOpticalFlowPyrLK(
-            self.pixels, _grey(picture, self.crop), start, None, **_FLOW
+            self.pixels,
+            _grey(picture, self.crop),
+            start,
+            None,
+            None,
+            None,
+            _WINDOW,
+            _LEVELS,
+            _STEPS,
         )
         flow = (end - start) * _PALMS / _SIZE
         return float(np.sort(length(flow - np.median(flow, 0)))[-_MOST_MOVED:].mean())
