@@ -10,8 +10,8 @@ from signreenactor.motion.performance import Performance
 SIZES = {
     "sway": np.array([[0.04, 0.07], [0.02, 0.03], [0.02, 0.012]]),
     "neck": np.array([[0.035, 0.07], [0.015, 0.02], [0.014, 0.018]]),
-    "trunk_angles": np.radians([[6, 4], [2.5, 2], [4, 1.6]]),
-    "head_angles": np.radians([[6, 5, 4.5], [1.8, 1.8, 1.8], [3, 3.5, 2.6]]),
+    "trunk_angles": np.radians([[6.0, 4.0], [2.5, 2.0], [4.0, 1.6]]),
+    "head_angles": np.radians([[6.0, 5.0, 4.5], [1.8, 1.8, 1.8], [3.0, 3.5, 2.6]]),
 }
 
 

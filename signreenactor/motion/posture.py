@@ -40,7 +40,7 @@ def idle_frames(motion: Motion) -> np.ndarray:
     They are the pauses, when both hands are down for more than a moment. Nobody holds an
     expression or a posture through a long clip, so if that has no pause, all of it serves.
     """
-    idle = ~is_raised(hand_drops(motion)).any(1)
+    idle = np.all(~is_raised(hand_drops(motion)), axis=1)
     if idle.sum() > SHORTEST_PAUSE * motion.rate:
         return idle
     return np.full(len(motion), len(motion) > LONGEST_HOLD * motion.rate)

@@ -7,7 +7,7 @@ import numpy as np
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.face import EXPRESSIONS
 
-UNCALIBRATED = np.float32([[0], [1]]).repeat(len(EXPRESSIONS), 1)
+UNCALIBRATED = np.array([[0], [1]], np.float32).repeat(len(EXPRESSIONS), 1)
 
 
 class Proportions(NamedTuple):

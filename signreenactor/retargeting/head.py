@@ -27,7 +27,8 @@ def place_head(given: Performance, target: Proportions, output: Animation, resti
     output.points[:, lm.SHOULDERS + lm.ELBOWS + lm.HIPS, 1] += too_high[:, None]
 
     turn = Rotation.from_rotvec(given.head_angles + resting.head_turn).as_matrix()
-    turn, gaze = np.float32(resting.stretch[:, None] * turn), given.actions[:, GAZE] + resting.gaze
+    turn = (resting.stretch[:, None] * turn).astype(np.float32)
+    gaze = given.actions[:, GAZE] + resting.gaze
     for frames in chunks(len(given)):
         faces = face_points(output.weights[frames], gaze[frames], target)
         output.face[frames] = (faces - target.neck) @ turn[frames] + neck[frames, None]

@@ -43,7 +43,8 @@ from signreenactor.ui.visits import url_of
 
 INTRODUCTION = """Give a video of signing. **A different signer signs it again.**
 Your face, clothes, room and sound are left out.
-People who know you well may still know how you sign."""
+People who know you well may still know how you sign.
+In our test, a computer knew 8 people. It chose the right one **almost half of the time**."""
 PEOPLE = [("Both", ""), ("Left", "left"), ("Right", "right"), (ONE_PERSON, "one")]
 DROP = "Drop a video here, or a .pose or mocap file"
 STILL_SIDE = 480  # pixels
@@ -100,7 +101,12 @@ class ReenactTab:
             self.sound = gr.Checkbox(label=SOUND, info=about)
             self.label = gr.Checkbox(True, label='Show the words "Synthetic signer"')
             self.disguise = gr.Slider(
-                0, MAX_STRENGTH, DEFAULT_STRENGTH, step=0.1, label="Disguise how I move"
+                0,
+                MAX_STRENGTH,
+                DEFAULT_STRENGTH,
+                step=0.1,
+                label="Disguise how I move",
+                info="More hides you a little better, but small signs of the face are lost.",
             )
         self.settings = [self.mirror, self.sound, self.label, self.disguise]
 
