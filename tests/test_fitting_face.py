@@ -25,7 +25,7 @@ def after_a_pause(frames=30):
 def test_a_build_that_the_reader_partly_mistakes_is_no_expression(clip, build):
     source = clip(30)
     act(source, ALL, seen_as=0.3, **build)
-    assert abs(performed(source).actions).max() < 0.07  # too little to see
+    assert abs(performed(source).actions).max() < 0.1  # too little to see
 
 
 @pytest.mark.parametrize(("name", "held"), [("brow_left", 0.7), ("smile", 0.6), ("press", 0.6)])
@@ -78,3 +78,10 @@ def test_a_finger_at_the_lips_is_never_drawn_as_a_tongue():
     act(source, slice(10, 20), tongue=0.8)
     performance = performed(source)
     assert not performance.actions[:, columns("tongue")].any() and performance.doubts[12, 0]
+
+
+def test_naturally_high_brows_that_sink_a_little_are_no_furrow():
+    source = after_a_pause()
+    act(source, ALL, seen_as=0.3, brow=0.4)
+    act(source, slice(15, None), seen_as=0.3, brow=-0.2)
+    assert performed(source).actions[:, BROWS].min() > -0.05

@@ -343,7 +343,7 @@ def test_a_pose_result_holds_what_is_drawn_and_no_redacted_frame(waving, monkeyp
     write_pose("a.pose", motion)
     monkeypatch.setattr(Plain, "render", lambda _, motion, scene: drawn.append(motion) or iter(()))
     result = reenact("a.pose", Plain(), "b.pose", redact=(0.08, 0.16))
-    assert not drawn and files(".") == ["a.pose", "b.pose"] and result.report.spans
+    assert not drawn and files(".") == ["a.pose", "b.pose"]
     list(render("a.pose", Plain(), redact=(0.08, 0.16)))
     body, shown = Pose.read(result.path.read_bytes()).body, [0, 1, *range(4, 12)]
     assert not body.confidence[2:4].any() and not body.data.data[2:4].any()

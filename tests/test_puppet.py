@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.actions import ACTIONS, GAZE, per_action
 from signreenactor.motion.alignment import unit
+from signreenactor.motion.calibration import MEDIAPIPE
 from signreenactor.motion.curves import length
 from signreenactor.motion.face import EXPRESSIONS, blendshape_weights
 from signreenactor.rendering.mesh import CLOTH
@@ -98,10 +99,10 @@ def test_rest_reads_as_rest_and_each_action_as_itself(puppet):
     made += [{"squint": 0.8}, {"upper_lip": 0.8}, {"tongue": 1}, {"cheek_puff": 1}]
     actions = np.array([np.zeros(len(ACTIONS)), *(per_action(0, **each) for each in made)])
     rest, *read = read_back(puppet, puppet.proportions, actions)
-    assert (
-        abs(np.delete(rest, GAZE[1])).max() < 0.2
-    )  # level eyes read as a little raised, in anyone
+    # Level eyes read as a little raised, in anyone.
+    assert abs(np.delete(rest, GAZE[1])).max() < 0.2
     for action, seen in zip(actions[1:], read, strict=True):
+        seen = (seen - rest) * np.where(seen > rest, *MEDIAPIPE.actions)  # as the fit takes it
         assert seen @ action / (action @ action) > 0.5, dict(zip(ACTIONS, seen, strict=True))
 
 

@@ -16,7 +16,7 @@ from signreenactor.motion.posture import shoulder_centre
 
 TIP_ODDS = 2.0 * np.isin(np.arange(21), lm.FINGERTIPS)  # log odds of touching the face
 CHIN_GUIDE = lm.FACE_GUIDES.index(lm.CHIN)
-CLEAR_OF_HEAD = 0.1  # face heights that ears and hair may take up beside the face
+CLEAR_OF_HEAD = 0.06  # face heights that ears and hair may take up beside the face
 # Palm lengths between the flesh of two hands: less than the first is a touch, more than the second
 # is none. A touch is closed to the third, since the target's hands may be thinner.
 TOUCH, NO_TOUCH, PRESSED = 0.12, 0.3, -0.04

@@ -37,7 +37,7 @@ SLIGHT = per_action(
     gaze=0.07,
 )
 LOPSIDED = (0.3, 0.55)  # a difference between the sides: from noise, to a wink or one brow up
-FURROW = (0.14, -0.04)  # absolute readings of a brow, from surely not lowered to maybe so
+FURROW = (0.06, -0.07)  # absolute readings of a brow, from surely not lowered to maybe so
 PURSED = (-0.04, 0.07)  # and likewise of a pucker
 BLINK = ([0.3, 0.65], [0.3, 1])  # as read, and as meant: lids that are read mostly shut are shut
 UNSURE = ([45, 75], [2.2, 1])  # a face's height in pixels, and the factor on the reader's errors

@@ -98,6 +98,12 @@ def _put_upright(chunks: list[Chunk], footage: Footage) -> list[Chunk]:
     return turned
 
 
+def digest_of(paths: list[Path]) -> str:
+    """`Footage.digest`, without the tracking."""
+    _cut_into_chunks(find_videos(paths), footage := Footage())
+    return footage.digest
+
+
 def _cut_into_chunks(videos: Iterable[Path], footage: Footage) -> list[Chunk]:
     chunks: dict[str, list[Chunk]] = {}  # a copy of a video counts once
     for video in videos:

@@ -29,6 +29,7 @@ STRENGTH = 0.6  # at which each action is drawn
 TURNS = Rotation.from_euler("xy", [[0, 0], [4, 7], [-4, -7]], degrees=True).as_matrix()
 FRIENDLY = per_action(0, smile=0.06)  # a wholly slack mouth looks glum
 GAINS = (1, 1.4)  # an action may be overstated a little, but is never weakened
+MOST_JAW_GAIN = 1.2  # more makes mouthing look like shouting
 TOLERANCE, MOST_OFFSET = 0.12, 0.15  # a smaller reading at rest is the reader's own error
 # A resting face can be put right in these: their blendshapes do no harm at a small weight.
 OFFSET = columns("brow_left", "brow_right", "blink_left", "blink_right", "smile", "pucker")
@@ -58,6 +59,7 @@ def calibrate(signer: Signer) -> np.ndarray:
     for action, seen in zip(drawn, read, strict=True):
         shown = np.nan_to_num((seen - rest) @ action / (action @ action), nan=STRENGTH)
         calibration[1, as_weights(action) > 0] = np.clip(STRENGTH / max(shown, 0.1), *GAINS)
+    calibration[1, named("jawOpen")] = calibration[1, named("jawOpen")].clip(None, MOST_JAW_GAIN)
     aside = named("mouthLeft", "mouthRight")
     calibration[1, aside] = calibration[1, aside].mean()  # so that a mirrored face is the same
     return calibration

@@ -10,14 +10,15 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from signreenactor.motion.curves import smoothstep
+from signreenactor.motion.curves import length, smoothstep
 from signreenactor.motion.hand import MIRRORS
 
 WEIGHTS_FILE = Path(__file__).parents[1] / "assets" / "hand_corrector.safetensors"
 STEP, ERROR = 0.05, 0.04  # of a crop's side: the units of the outputs
-# Real hands are not our drawings. The share of a correction that is taken in the picture's plane,
-# where the hand network had the side right, and from which to which chance of that it grows to all.
-TAKEN, SIDE_CHANCES = 0.4, (0.8, 0.45)
+# Real hands are not our drawings, so a slight correction in the picture's plane is only bias. These
+# ranges lead from taking none of one to taking all: of its mean size, in a crop's sides, and of the
+# chance that the hand network had the side right.
+LARGE, SIDE_CHANCES = (0.035, 0.09), (0.8, 0.45)
 
 
 def as_right_hand(points: np.ndarray, side: np.ndarray | int) -> np.ndarray:
@@ -59,8 +60,9 @@ def correction(
     hidden = (layer(f"sides.{side}", layer("basis", embedding)) + layer("context", inputs)).clip(0)
     hidden += layer("second", layer("first", hidden).clip(0))
     outputs = layer("last", hidden.clip(0))
-    taken = TAKEN + (1 - TAKEN) * smoothstep(np.array(side_chance), *SIDE_CHANCES)
-    change = STEP * outputs[:-1].reshape(21, 3) * MIRRORS[side] * [taken, taken, 1]
+    change = STEP * outputs[:-1].reshape(21, 3) * MIRRORS[side]
+    large = smoothstep(length(change[:, :2]).mean(), *LARGE)
+    change[:, :2] *= np.maximum(large, smoothstep(np.array(side_chance), *SIDE_CHANCES))
     return change, ERROR * float(np.exp(outputs[-1]))
 
 

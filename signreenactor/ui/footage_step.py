@@ -1,7 +1,5 @@
 """Step 1 of creating a target: the actor's videos, and whether they are good enough."""
 
-import hashlib
-from contextlib import suppress
 from pathlib import Path
 
 import gradio as gr
@@ -10,9 +8,8 @@ import signreenactor
 from signreenactor.errors import InputError
 from signreenactor.footage.cache import INDEX, Cache
 from signreenactor.footage.check.report import MOST_NAMED, SUMMARIES, FootageReport
-from signreenactor.footage.chunks import find_videos
+from signreenactor.footage.chunks import digest_of
 from signreenactor.media.still import is_still
-from signreenactor.media.video.container import survey
 from signreenactor.ui import fields, messages
 from signreenactor.ui.errors import for_the_page
 from signreenactor.ui.file_box import file_box
@@ -60,12 +57,7 @@ def footage_digest(footage: list[Path]) -> str:
     """The digest that training on this footage leaves in its target, without the tracking."""
     if len(footage) == 1 and (footage[0] / INDEX).is_file():
         return Cache(footage[0]).digest
-    digests = set()
-    for video in find_videos(footage):
-        with suppress(InputError), video.open("rb") as file:
-            survey(video)
-            digests.add(hashlib.file_digest(file, "sha256").hexdigest())
-    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+    return digest_of(footage)
 
 
 def _findings(report: FootageReport) -> str:

@@ -54,6 +54,7 @@ class SignerPicker:
             [self.cards, self.choice],
             about,
             preprocess=False,
+            trigger_mode="always_last",
             **PRIVATE,
         )
         self.outputs = [self.cards, self.choice, self._portraits]
