@@ -23,7 +23,7 @@ OWN_FILES = "README.md", "app.py", "requirements.txt"
 TARGETS = Path("assets", "targets")
 # What else in the package is sent. Pictures, videos and weights may be of a real person.
 SOURCE_SUFFIXES = {".py", ".typed"}
-ASSET_SUFFIXES = {".css", ".js", ".md", ".npy", ".npz", ".tflite", ".txt"}
+ASSET_SUFFIXES = {".css", ".html", ".js", ".md", ".npy", ".npz", ".tflite", ".txt"}
 NAMED_ASSETS = [
     Path("assets", name)
     for name in ("example.mp4", "face_reader.safetensors", "hand_corrector.safetensors")

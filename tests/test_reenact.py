@@ -145,12 +145,12 @@ def test_each_setting_changes_the_picture(pose):
 
 
 def test_the_command_reports_a_guessed_hand(waving, tmp_path, capsys):
-    motion = waving(20)
-    motion.evidence[8:11, Part.RIGHT_HAND] = Evidence.MISSING
+    motion = waving(40)
+    motion.evidence[8:28, Part.RIGHT_HAND] = Evidence.MISSING
     write_pose(tmp_path / "gap.pose", motion)
     assert main(["reenact", str(tmp_path / "gap.pose")]) == 0
     start, end = re.search(r"0:(\S+) to 0:(\S+) right hand", capsys.readouterr().out).groups()
-    assert float(start) <= 0.32 and float(end) >= 0.44
+    assert float(start) <= 0.6 and float(end) >= 0.85
 
 
 def test_track_writes_points_in_the_sources_own_pixels(signing, tmp_path):

@@ -33,6 +33,7 @@ pytest_plugins = ["stand_in_hub"]
 PACKAGE = BUILT_IN.parents[1]
 script = runpy.run_path(str(PACKAGE.parent / "spaces" / "deploy.py"))
 deploy, package_files = script["main"], script["package_files"]
+NAMED_ASSETS = script["NAMED_ASSETS"]
 
 
 @pytest.fixture(autouse=True)
@@ -91,7 +92,7 @@ def test_no_likeness_is_deployed_unless_anyone_may_have_it(tmp_path):
         with pytest.raises(InputError, match=f"zoe: .*{access}.*move it out"):
             package_files(tmp_path)
     write_consent(target, replace(CONSENT, access="anyone"), DIGEST, overwrite=True)
-    assert {path.name for path in package_files(tmp_path)} == {"example.mp4", *LIMITS}
+    assert {path.name for path in set(package_files(tmp_path)) - set(NAMED_ASSETS)} == set(LIMITS)
 
 
 def test_only_drawing_uses_the_gpu_and_a_refusal_comes_before_tracking(hub, waving, tmp_path):

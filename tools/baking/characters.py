@@ -31,6 +31,7 @@ class Character:
     lids: dict[str, float] = field(default_factory=lambda: {"eyeBlink": 0.04})
     brow_drop: float = 0  # millimetres; high brows read as raised
     pupil: tuple[float, float] = (0, 0)  # millimetres out and down, to the middle of the lids
+    lip_height: float = 1  # a factor on how far the lips must turn in to be pressed
     warmth: float = 3.4  # millimetres that the corners of the mouth are lifted
     # From 0 to 1:
     age: float = 0  # lines and spots
@@ -166,6 +167,7 @@ BUILT_IN = {
         skin=(120, 85, 67),
         palm=(182, 132, 108),
         lips=(118, 68, 66),
+        lip_height=1.4,
         nails=(190, 144, 130),
         iris=(60, 36, 24),
         hair=(28, 22, 21),

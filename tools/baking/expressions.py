@@ -65,8 +65,9 @@ def _correctives(body: Body) -> dict[str, np.ndarray]:
     cheek = spot(at[:, :2] * np.column_stack([out, np.ones_like(x)]), [40, 30], [22, 17]) * skin
     lips = smoothstep(across, 36, 22) * smoothstep(z, -8, -20) * skin
     # The red of the lips turns in, and the skin around them follows.
-    to_seam = np.interp(y - seam, [-26, -8, 0, 10, 34], [0, 4.2, 0, -5.4, 0]) * lips
-    flat = np.interp(y - seam, [-16, -5, 6, 20], [0, 3, 3, 0]) * lips
+    tall = body.character.lip_height
+    to_seam = tall * np.interp((y - seam) / tall, [-26, -8, 0, 10, 34], [0, 4.2, 0, -5.4, 0]) * lips
+    flat = tall * np.interp((y - seam) / tall, [-16, -5, 6, 20], [0, 3, 3, 0]) * lips
     jowl = spot(half, [46, -9, 4], [27, 30, 50]) * skin
     hollow = spot(half, [44, -4, -2], [14, 20, 30]) * skin
     corner = spot(half, [26, 0, -16], [18, 14, 25]) * skin
