@@ -32,6 +32,7 @@ class Character:
     brow_drop: float = 0  # millimetres; high brows read as raised
     pupil: tuple[float, float] = (0, 0)  # millimetres out and down, to the middle of the lids
     lip_height: float = 1  # a factor on how far the lips must turn in to be pressed
+    squint_reach: float = 1  # and likewise on how far the lids must close in a squint
     warmth: float = 3.4  # millimetres that the corners of the mouth are lifted
     # From 0 to 1:
     age: float = 0  # lines and spots
@@ -283,6 +284,7 @@ BUILT_IN = {
         pupil=(0.7, -0.2),
         warmth=3.8,
         lids={"eyeWide": 0.4, "eyeSquint": -0.25},
+        squint_reach=1.55,
         neckline=(-0.008, 0.55),
         brow_drop=1.8,
         top=(88, 40, 54),

@@ -45,6 +45,7 @@ def terms(body: Body, name: str) -> list[np.ndarray]:
     if stem not in RECIPES:
         return [makehuman.face_unit(name)]
     share = side_share(body.on_head(body.vertices)[:, :1], name.removeprefix(stem))
+    share = share * (body.character.squint_reach if stem == "eyeSquint" else 1)
     correctives = _correctives(body)
     return [
         weight * share * (correctives[part] if part in correctives else makehuman.both_sides(part))
