@@ -11,7 +11,7 @@ from signreenactor.media.video import VideoReader
 from signreenactor.pipeline import EXAMPLE
 
 FILE = Path(__file__).parents[1] / "docs" / "example.jpg"
-FRAME, CROP = 54, slice(40, 440)
+FRAME, CROP = 54, slice(0, 470)
 
 
 def still(video: Path) -> np.ndarray:
