@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import softmax
 
-from signreenactor.fitting.hands import held_forward
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.clip import Motion
@@ -16,6 +15,7 @@ from signreenactor.motion.posture import shoulder_centre
 
 TIP_ODDS = 2.0 * np.isin(np.arange(21), lm.FINGERTIPS)  # log odds of touching the face
 CHIN_GUIDE = lm.FACE_GUIDES.index(lm.CHIN)
+WELL_FORWARD = (0.09, 0.14)  # of nearness; a real touch must never be pushed off the face
 CLEAR_OF_HEAD = 0.06  # face heights that ears and hair may take up beside the face
 # Palm lengths between the flesh of two hands: less than the first is a touch, more than the second
 # is none. A touch is closed to the third, since the target's hands may be thinner.
@@ -26,7 +26,9 @@ Arrays = dict[str, np.ndarray]
 
 def face_contacts(shot: Motion, nearness: np.ndarray) -> Arrays:
     chest = shoulder_centre(shot.points)[:, 1]
-    return _in_chunks(_face_contacts, shot.hands, shot.face, chest, held_forward(nearness))
+    return _in_chunks(
+        _face_contacts, shot.hands, shot.face, chest, smoothstep(nearness, *WELL_FORWARD)
+    )
 
 
 def hand_contacts(shot: Motion, palms: np.ndarray) -> Arrays:
