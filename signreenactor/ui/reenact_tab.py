@@ -44,7 +44,7 @@ from signreenactor.ui.visits import url_of
 INTRODUCTION = """Give a video of signing. **A different signer signs it again.**
 Your face, clothes, room and sound are left out.
 People who know you well may still know how you sign.
-In our test, a computer knew 8 people. It chose the right one **almost half of the time**."""
+In our test, a computer knew 8 people. It chose the right one **about half of the time**."""
 PEOPLE = [("Both", ""), ("Left", "left"), ("Right", "right"), (ONE_PERSON, "one")]
 DROP = "Drop a video here, or a .pose or mocap file"
 STILL_SIDE = 480  # pixels
