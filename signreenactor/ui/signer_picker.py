@@ -47,17 +47,16 @@ class SignerPicker:
             elem_id="signers",
         )
         self._portraits = gr.HTML(_style(cards), elem_classes="styles")
-        about = gr.HTML(_about(cards, DEFAULT_TARGET), elem_id="about-signer")
-        gr.on(
-            [self.choice.change, self.cards.change],
+        self._about = gr.HTML(_about(cards, DEFAULT_TARGET), elem_id="about-signer")
+        self.choice.input(
             _about,
             [self.cards, self.choice],
-            about,
+            self._about,
             preprocess=False,
             trigger_mode="always_last",
             **PRIVATE,
         )
-        self.outputs = [self.cards, self.choice, self._portraits]
+        self.outputs = [self.cards, self.choice, self._portraits, self._about]
         with gr.Accordion("More signers", open=False):
             self._lay_out_more()
 
@@ -95,7 +94,8 @@ class SignerPicker:
 
     def offer(self, run: Run, name: str, folder: Path) -> None:
         """Add a target for this visitor, and choose it. The job needs `cards` and `outputs`."""
-        run.updates |= self._showing(run[self.cards] | {name: _card(name, folder)}, value=name)
+        cards = run[self.cards] | {name: _card(name, folder)}
+        run.updates |= self._showing(cards, value=name) | {self._about: _about(cards, name)}
 
     def with_own_targets(self, cards: Cards) -> Values:
         for folder in own_targets.finished():
