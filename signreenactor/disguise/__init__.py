@@ -1,9 +1,14 @@
 """Move a performance away from the signer's own manner, with no corpus.
 
-What is habit is removed, and not merely covered, so that many clips of one person do not average
-back to them. One standard manner takes its place, varied by a stranger drawn for each clip.
+Habits are removed, since noise that only covered them would average away over many clips. One
+standard manner takes their place, varied by a stranger drawn for each clip.
 """
 
-from signreenactor.disguise.whole_clip import DEFAULT_STRENGTH, MAX_STRENGTH, disguise
+from signreenactor.disguise.whole_clip import (
+    DEFAULT_STRENGTH,
+    MAX_STRENGTH,
+    check_strength,
+    disguise,
+)
 
-__all__ = ["DEFAULT_STRENGTH", "MAX_STRENGTH", "disguise"]
+__all__ = ["DEFAULT_STRENGTH", "MAX_STRENGTH", "check_strength", "disguise"]

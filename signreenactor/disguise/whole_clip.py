@@ -17,10 +17,14 @@ CHANGED = ("sway", "trunk_angles", "head_angles", "neck", "actions", "upper_arms
 CHANGED_AT_REST = ("hand_angles", "hand_turns", "hand_nearness", "hand_contact")
 
 
-def disguise(performance: Performance, strength: float = DEFAULT_STRENGTH) -> Performance:
-    """The same in another manner. Handshapes, contacts, timing and face grammar stay."""
+def check_strength(strength: float) -> None:
     if not 0 <= strength <= MAX_STRENGTH:
         raise InputError(f"{strength}: not a disguise strength; give 0 to {MAX_STRENGTH:g}")
+
+
+def disguise(performance: Performance, strength: float = DEFAULT_STRENGTH) -> Performance:
+    """The same in another manner. Handshapes, contacts, timing and face grammar stay."""
+    check_strength(strength)
     if strength == 0:
         return performance
     copies = {name: getattr(performance, name).copy() for name in CHANGED + CHANGED_AT_REST}

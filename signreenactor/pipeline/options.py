@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
 
-from signreenactor.disguise import DEFAULT_STRENGTH, MAX_STRENGTH
+from signreenactor.disguise import DEFAULT_STRENGTH, check_strength
 from signreenactor.editing import Edits, read_edits
 from signreenactor.editing.edits import SIDES
 from signreenactor.errors import InputError
@@ -68,8 +68,7 @@ class Options:
         if retargeting not in METHODS:
             raise InputError(f"{retargeting}: no such retargeting; choose contact or paper")
         strength = float(DEFAULT_STRENGTH if disguise is None else disguise)
-        if not 0 <= strength <= MAX_STRENGTH:
-            raise InputError(f"{strength}: not a disguise strength; give 0 to {MAX_STRENGTH:g}")
+        check_strength(strength)
         return cls(
             cast=Cast(target, staging),
             mirror=mirror,

@@ -24,8 +24,8 @@ PASSING_DROP, PASSING_SPEED = 0.7, 1.0
 
 def frame(motion: Motion, signer: Signer, size: tuple[int, int]) -> Camera:
     """One camera for all of `motion`, which was retargeted to this signer."""
-    target = signer.proportions
-    if signer.hem is None:
+    target, hem = signer.proportions, signer.hem
+    if hem is None:
         zoom = min(size / target.picture)
         left, top = (target.picture - np.divide(size, zoom)) * (0.5, 1)
         return Camera(size, float(zoom), (float(left), float(top)))
@@ -43,9 +43,7 @@ def frame(motion: Motion, signer: Signer, size: tuple[int, int]) -> Camera:
     scale = float(whole * np.exp(_rounded_up(np.log(needed / whole), np.log(STEP))))
     width, height = np.multiply(size, scale)
     top -= min((height - (bottom - top)) / 3, MOST_HEADROOM * unit)
-    return Camera(
-        size, 1 / scale, (float(middle - width / 2), float(min(top, signer.hem - height)))
-    )
+    return Camera(size, 1 / scale, (float(middle - width / 2), float(min(top, hem - height))))
 
 
 def _signing(motion: Motion) -> np.ndarray:
