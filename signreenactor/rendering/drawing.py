@@ -8,13 +8,13 @@ import numpy as np
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.interpolation import add_interpolated
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.rendering.raster import rasterise
+from signreenactor.rendering.raster import rasterise, rasterise_window, row_spans
 from signreenactor.rendering.scene import Camera
 from signreenactor.rendering.shading import light_vertices, shade
 from signreenactor.rendering.shadows import limb_shadows
 from signreenactor.rendering.skinning import vertex_normals
 
-BAND_PIXELS = 140_000
+BAND_PIXELS = 100_000
 
 
 class Posed(NamedTuple):
@@ -95,7 +95,14 @@ def draw_through(
     camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting, behind: np.ndarray
 ) -> Drawing:
     """`behind` is RGB, of the camera's size."""
-    owner, depth, planes = rasterise(camera.project(posed.vertices), mesh.triangles, *camera.size)
+    raster = rasterise(camera.project(posed.vertices), mesh.triangles, *camera.size)
+    return _shaded(raster, mesh, posed, lighting, behind)
+
+
+def _shaded(
+    raster: tuple, mesh: RiggedMesh, posed: Posed, lighting: Lighting, behind: np.ndarray
+) -> Drawing:
+    owner, depth, planes = raster
     picture = shade(
         owner,
         planes,
@@ -118,12 +125,13 @@ def bands(
 
     It is sooner done so: a band's samples stay in the cache, and few are beside the mesh.
     """
-    (width, height), (x, y) = camera.size, camera.project(posed.vertices[:, :2]).T
-    left, right = np.clip([x.min(), x.max() + 1], 0, width).astype(int)
+    (width, height), vertices = camera.size, camera.project(posed.vertices)
+    (x, y, _), spans = vertices.T, row_spans(vertices, mesh.triangles)
+    left, right = np.clip([x.min(), x.max() + 1], 0, width).astype(int).tolist()
     rows = BAND_PIXELS // max(right - left, 1)
     for top in range(int(np.clip(y.min(), 0, height)), height * (left < right), rows):
         band, corner = picture[top : top + rows, left:right], np.array([left, top])
-        view = camera.cropped(corner, np.array(band.shape[1::-1]))
-        drawing = draw_through(view, mesh, posed, lighting, band)
+        raster = rasterise_window(vertices, mesh.triangles, spans, left, top, *band.shape[1::-1])
+        drawing = _shaded(raster, mesh, posed, lighting, band)
         band[:] = drawing.picture
         yield corner, drawing

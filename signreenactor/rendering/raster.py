@@ -3,14 +3,18 @@
 import numpy as np
 from numba import njit
 
+from signreenactor.rendering.simd import load, store, where
+
 # A rotated grid: every sample has its own row and column, so upright edges get four levels.
 SAMPLE_X = np.array([0.375, 0.875, 0.125, 0.625], np.float32)
 SAMPLE_Y = np.array([0.125, 0.375, 0.625, 0.875], np.float32)
 FAR = np.float32(1e9)
 SEAM = np.float32(-1e-4)  # lets neighbours overlap by more than rounding, so no pinholes open
+_ZERO, _INSET = np.float32([0, 0.12])  # no sample is nearer to the edge of its pixel
+LANES = 16  # samples that are tested at once: four pixels of a row
+_LANE_X, _LANE_Y = np.tile(SAMPLE_X, 4) + np.arange(4, dtype="f4").repeat(4), np.tile(SAMPLE_Y, 4)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def rasterise(
     vertices: np.ndarray, triangles: np.ndarray, width: int, height: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -19,36 +23,67 @@ def rasterise(
     Returns the triangle (-1 for none) and its depth, each (height, width * 4), and (T, 6): each
     triangle's first corner, then the x and y slopes of its other two barycentric coordinates.
     """
-    owner = np.full((height, width * 4), -1, np.int32)
-    depth = np.full((height, width * 4), FAR, np.float32)
-    planes = np.empty((len(triangles), 6), np.float32)
-    sample_x = np.empty(width * 4, np.float32)
-    sample_y = np.empty(width * 4, np.float32)
-    for k in range(width * 4):
-        sample_x[k], sample_y[k] = k // 4 + SAMPLE_X[k % 4], SAMPLE_Y[k % 4]
+    return rasterise_window(
+        vertices, triangles, row_spans(vertices, triangles), 0, 0, width, height
+    )
 
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def row_spans(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """(3, n): the number of each triangle that faces the camera, its least y and its greatest."""
+    spans, count = np.empty((3, len(triangles)), np.float32), 0
     for t in range(len(triangles)):
-        a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+        a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
+        ax, ay, by, cy = vertices[a, 0], vertices[a, 1], vertices[b, 1], vertices[c, 1]
+        spans[0, count], spans[1, count], spans[2, count] = t, min(ay, by, cy), max(ay, by, cy)
+        count += (vertices[b, 0] - ax) * (cy - ay) - (by - ay) * (vertices[c, 0] - ax) < -1e-5
+    return spans[:, :count].copy()
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def rasterise_window(
+    vertices: np.ndarray,
+    triangles: np.ndarray,
+    spans: np.ndarray,
+    x0: int,
+    y0: int,
+    width: int,
+    height: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """As `rasterise`, in the pixels of a window whose corner is at `x0`, `y0`."""
+    samples = height * width * 4
+    owner = np.full(samples + LANES, -1, np.int32)
+    depth = np.full(samples + LANES, FAR, np.float32)
+    planes = np.empty((len(triangles), 6), np.float32)
+    lane_x, lane_y = load(_LANE_X, 0, LANES), load(_LANE_Y, 0, LANES)
+    for n in range(spans.shape[1]):
+        if (spans[2, n] < y0) | (spans[1, n] >= y0 + height):
+            continue
+        t = np.uint32(spans[0, n])
+        a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
         ax, ay, az = vertices[a, 0], vertices[a, 1], vertices[a, 2]
         bx, by, bz = vertices[b, 0] - ax, vertices[b, 1] - ay, vertices[b, 2] - az
         cx, cy, cz = vertices[c, 0] - ax, vertices[c, 1] - ay, vertices[c, 2] - az
-        area = bx * cy - by * cx
-        if area > -1e-5:
-            continue
-        left, right = max(int(ax + min(0, bx, cx)), 0), min(int(ax + max(0, bx, cx)) + 1, width)
-        top, bottom = max(int(ay + min(0, by, cy)), 0), min(int(ay + max(0, by, cy)) + 1, height)
+        ax, ay, area = ax - np.float32(x0), ay - np.float32(y0), bx * cy - by * cx
+        left = max(int(ax + min(_ZERO, bx, cx) + _INSET), 0)
+        right = min(int(ax + max(_ZERO, bx, cx) - _INSET) + 1, width)
+        top = max(int(ay + min(_ZERO, by, cy) + _INSET), 0)
+        bottom = min(int(ay + max(_ZERO, by, cy) - _INSET) + 1, height)
         if left >= right or top >= bottom:
             continue
         ux, uy, vx, vy = cy / area, -cx / area, -by / area, bx / area
         planes[t, 0], planes[t, 1], planes[t, 2] = ax, ay, ux
         planes[t, 3], planes[t, 4], planes[t, 5] = uy, vx, vy
-        for row in range(top, bottom):
-            down = np.float32(row) - ay
-            for k in range(np.uint32(left * 4), np.uint32(right * 4)):
-                x, y = sample_x[k] - ax, sample_y[k] + down
+        for column in range(left, right, 4):
+            x, y = lane_x + (np.float32(column) - ax), lane_y + (np.float32(top) - ay)
+            in_picture = lane_x < width - column
+            for row in range(top, bottom):
+                start = (row * width + column) * 4
                 u, v = ux * x + uy * y, vx * x + vy * y
-                z = az + u * bz + v * cz
-                if (min(u, v, np.float32(1) - u - v) >= SEAM) & (z < depth[row, k]):
-                    depth[row, k] = z
-                    owner[row, k] = t
-    return owner, depth, planes
+                z, nearest = az + u * bz + v * cz, load(depth, start, LANES)
+                wins = (min(min(u, v), 1 - u - v) >= SEAM) & (z < nearest) & in_picture
+                store(depth, start, where(wins, z, nearest))
+                store(owner, start, where(wins, t, load(owner, start, LANES)))
+                y += 1
+    shape = height, width * 4
+    return owner[:samples].reshape(shape), depth[:samples].reshape(shape), planes

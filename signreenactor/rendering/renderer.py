@@ -19,7 +19,7 @@ from signreenactor.rendering.dynamics import STILL, Dynamics
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
 from signreenactor.rendering.scene import Camera, Scene
-from signreenactor.rendering.skinning import skin
+from signreenactor.rendering.skinning import add_rows, blend, skin
 
 # The outline, nose, cheeks, eyes and mouth: where the face's shape is matched to its landmarks.
 SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [1, 6, 9, 129, 358, 50, 280, 0, 17] + lm.MOUTH_CORNERS
@@ -61,7 +61,7 @@ class PuppetRenderer:
         self.billboard, self.dynamics = billboard, dynamics
         self.mesh, self.proportions, self.hem = mesh, proportions, mesh.hem
         self.rest = mesh.rest_points[lm.FACE]
-        self.on_head = np.flatnonzero(mesh.bones[:, 0] == BONES.index("head"))
+        self.on_head = np.flatnonzero(mesh.bones[:, 0] == BONES.index("head")).astype(np.int32)
         guides = self.rest[SHAPE_GUIDES]
         width = 0.35 * np.linalg.norm(self.rest[lm.FOREHEAD] - self.rest[lm.CHIN])
         between, spread = (
@@ -110,8 +110,9 @@ class PuppetRenderer:
     def deform(self, pose: FramePose) -> Posed:
         mesh, (weights, left_over, bones, limbs, *_) = self.mesh, pose
         change = np.zeros_like(mesh.vertices)
-        change[mesh.face_vertices] = np.einsum("e,evi->vi", weights, mesh.face_shapes)
-        change[self.on_head] += np.einsum("vg,ig->vi", self.warp, left_over[SHAPE_GUIDES].T.copy())
+        shapes = blend(weights, mesh.face_shapes.reshape(len(weights), -1))
+        add_rows(change, mesh.face_vertices, shapes.reshape(-1, 3))
+        add_rows(change, self.on_head, self.warp @ np.float32(left_over[SHAPE_GUIDES]))
         vertices = skin(
             mesh.vertices + change,
             mesh.pivots + change,
@@ -120,7 +121,7 @@ class PuppetRenderer:
             bones,
         )
         creases = np.zeros(len(vertices), np.float32)
-        creases[mesh.face_vertices] = np.einsum("e,ev->v", weights, mesh.face_creases)
+        creases[mesh.face_vertices] = blend(weights, mesh.face_creases)
         gaze = pose.gaze
         uvs = mesh.uvs + mesh.gaze_shift @ gaze
         return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones, gaze)

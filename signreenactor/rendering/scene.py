@@ -23,11 +23,6 @@ class Camera(NamedTuple):
         origin = np.array([*self.corner, 0], np.float32)[: points.shape[-1]]
         return (points - origin) * np.float32(self.zoom)
 
-    def cropped(self, corner: np.ndarray, size: np.ndarray) -> "Camera":
-        """The same view through a window, given in this camera's pixels."""
-        left, top = self.corner + corner / self.zoom
-        return Camera((int(size[0]), int(size[1])), self.zoom, (left, top))
-
     @property
     def matrix(self) -> np.ndarray:
         """(2, 3), for OpenCV, whose whole coordinates are the middles of pixels."""

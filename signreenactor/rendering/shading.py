@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y
-from signreenactor.rendering.simd import row_mixer
+from signreenactor.rendering.simd import load, sqrt, store, with_lane
 
 Scalar = Any  # a 32-bit number inside a kernel, which numpy's stubs cannot follow
 # A bare literal would widen the arithmetic around it to 64 bits.
@@ -14,12 +14,13 @@ ZERO: Scalar = np.float32(0)
 ONE: Scalar = np.float32(1)
 WHITE: Scalar = np.float32(255)
 RED, GREEN, BLUE, SHINE, NORMAL_X, NORMAL_Y, CREASING, OPACITY = range(8)  # of a lit vertex
-COVER, HIGHLIGHT = 5, 6  # of a texture that has it, and of a light map
-_mix_cover, _mix_uvs, _mix_texels, _mix_light_maps, _mix_lit = map(row_mixer, (1, 2, 5, 7, 8))
+GLOSS, CREASES, COVER = 3, 4, 5  # of a texel; not every texture has the last
+HIGHLIGHT = 6  # of a light map
 # For each set of a pixel's samples, as four bits: their mean x and y, and their share of the pixel.
 _SETS = np.arange(16)[:, None] >> np.arange(4) & 1
 _MEANS = _SETS @ np.c_[SAMPLE_X, SAMPLE_Y] / _SETS.sum(1, keepdims=True).clip(1)
 COVERAGE = np.c_[_MEANS, _SETS.mean(1)].astype(np.float32)
+TRIANGLE, COLUMN, SAMPLES = range(3)  # of a fragment: one triangle's part of one pixel
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -33,33 +34,27 @@ def light_vertices(
     shadow_tints: np.ndarray,
 ) -> np.ndarray:
     """(V, 8): RGB light, highlight, the normal's place in the light maps, creasing, opacity."""
-    lit = np.ones((len(normals), 8), np.float32)
-    half = np.float32(light_maps.shape[1] - 1.001) / np.float32(2)
+    lit = np.empty((len(normals), 8), np.float32)
+    _, side, _, channels = light_maps.shape
+    half = np.float32(side - 1.001) / np.float32(2)
     for i in range(len(normals)):
         material = materials[i]
         x, y = (normals[i, 0] + ONE) * half, (normals[i, 1] + ONE) * half
         key, fill = shadows[0, i] * exposure[i, 0], shadows[1, i] * exposure[i, 1]
-        lamps = _look_up(light_maps, material, x, y)
-        for c in range(3):
+        (column, across), (row, down) = _cell(x, side), _cell(y, side)
+        a = ((material * side + row) * side + column) * channels
+        b, c, d = a + channels, a + side * channels, a + (side + 1) * channels
+        upper = _between(load(light_maps, a, 6), load(light_maps, b, 6), across)
+        lower = _between(load(light_maps, c, 6), load(light_maps, d, 6), across)
+        lamps = _between(upper, lower, down)
+        for k in range(3):
             # Light scatters under the surface into half-shadow, but not into the dark.
-            tint = shadow_tints[material, c]
-            direct = lamps[c] * (key + tint * (ONE - key) * fill)
-            lit[i, c] = direct + lamps[3 + c] * fill * (ONE + tint * (ONE - fill))
-        lit[i, 3], lit[i, 4], lit[i, 5] = (key + fill) * fill / 2, x, y
-        lit[i, 6] = min(creases[i], ONE) / np.float32(255)
+            tint = shadow_tints[material, k]
+            direct = lamps[k] * (key + tint * (ONE - key) * fill)
+            lit[i, k] = direct + lamps[3 + k] * fill * (ONE + tint * (ONE - fill))
+        lit[i, SHINE], lit[i, NORMAL_X], lit[i, NORMAL_Y] = (key + fill) * fill / 2, x, y
+        lit[i, CREASING], lit[i, OPACITY] = min(creases[i], ONE) / WHITE, ONE
     return lit
-
-
-@njit(nogil=True, fastmath=True, error_model="numpy")
-def bilinear(image: np.ndarray, x: Scalar, y: Scalar, channel: int) -> Scalar:
-    """The caller keeps x and y at least one texel short of the far edges."""
-    column, row, step = np.uint32(x), np.uint32(y), np.uint32(1)
-    across, down = x - np.float32(column), y - np.float32(row)
-    a, b = np.float32(image[row, column, channel]), np.float32(image[row, column + step, channel])
-    c = np.float32(image[row + step, column, channel])
-    d = np.float32(image[row + step, column + step, channel])
-    upper = a + (b - a) * across
-    return upper + (c + (d - c) * across - upper) * down
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -75,86 +70,115 @@ def shade(
     light_maps: np.ndarray,
     background: np.ndarray,
 ) -> np.ndarray:
-    """Colour each triangle once in each pixel that it touches, weighted by its samples there."""
-    image = background.copy()
-    for row in range(image.shape[0]):
-        for column in range(image.shape[1]):
-            first = np.uint64(column * 4)
-            ids = (
-                owner[row, first],
-                owner[row, first + np.uint64(1)],
-                owner[row, first + np.uint64(2)],
-                owner[row, first + np.uint64(3)],
+    """Colour each triangle once in each pixel that it touches, weighted by its samples there.
+
+    A row goes through short loops in turn, each with no branch, so that its waits for memory
+    overlap.
+    """
+    image, most = background.copy(), owner.shape[1] + 1
+    (rows, columns, channels), side = texture.shape, light_maps.shape[1]
+    highlights = light_maps[..., HIGHLIGHT].copy()
+    # Eight bytes are read for a texel, which would pass the end of the last one.
+    end, last = texture.size - channels, np.zeros(8, np.uint8)
+    for k in range(channels):
+        last[k] = texture[-1, -1, k]
+    fragments, starts = np.empty((3, most), np.int32), np.empty((2, most), np.int32)
+    lights, texels = np.empty((most, 8), np.float32), np.empty((most, 8), np.float32)
+    places, sums = np.empty((4, most), np.float32), np.zeros((image.shape[1], 4), np.float32)
+    for row in range(len(image)):
+        count = _fragments(owner, row, fragments)
+        for n in range(count):
+            t, samples = np.uint32(fragments[TRIANGLE, n]), np.uint32(fragments[SAMPLES, n])
+            x = np.float32(fragments[COLUMN, n]) + COVERAGE[samples, 0] - planes[t, 0]
+            y = np.float32(row) + COVERAGE[samples, 1] - planes[t, 1]
+            u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
+            w = ONE - u - v
+            light = w * load(lit, 8 * triangles[t, 0], 8) + u * load(lit, 8 * triangles[t, 1], 8)
+            light += v * load(lit, 8 * triangles[t, 2], 8)
+            uv = w * load(uvs, 2 * uv_triangles[t, 0], 2) + u * load(uvs, 2 * uv_triangles[t, 1], 2)
+            uv += v * load(uvs, 2 * uv_triangles[t, 2], 2)
+            store(lights, 8 * n, light)
+            places[0, n], places[1, n] = uv[0], uv[1]
+            places[2, n], places[3, n] = light[NORMAL_X], light[NORMAL_Y]
+            starts[1, n] = materials[np.uint32(triangles[t, 0])]
+        for n in range(count):
+            left, places[0, n] = _cell(places[0, n], columns)
+            top, places[1, n] = _cell(places[1, n], rows)
+            starts[0, n] = (top * columns + left) * channels
+        for n in range(count):
+            left, places[2, n] = _cell(places[2, n], side)
+            top, places[3, n] = _cell(places[3, n], side)
+            starts[1, n] = (starts[1, n] * side + top) * side + left
+        for n in range(count):
+            a, c = starts[0, n], starts[0, n] + columns * channels
+            upper = _between(load(texture, a, 8), load(texture, a + channels, 8), places[0, n])
+            d = load(texture, c + channels, 8) if c + channels < end else load(last, 0, 8)
+            lower = _between(load(texture, c, 8), d, places[0, n])
+            store(texels, 8 * n, _between(upper, lower, places[1, n]))
+        for n in range(count):
+            upper, lower = (
+                load(highlights, starts[1, n], 2),
+                load(highlights, starts[1, n] + side, 2),
             )
-            if (ids[0] & ids[1] & ids[2] & ids[3]) < 0:
-                continue
-            red = green = blue = ZERO
-            uncovered, done = ONE, 0
-            for sample in range(4):
-                if done >> sample & 1 or ids[sample] < 0:
-                    continue
-                same = 0
-                for other in range(4):
-                    same |= (ids[other] == ids[sample]) << other
-                t, done = np.uint32(ids[sample]), done | same
-                x = np.float32(column) + COVERAGE[same, 0] - planes[t, 0]
-                y = np.float32(row) + COVERAGE[same, 1] - planes[t, 1]
-                u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
-                shares = ONE - u - v, u, v
-                light = _mix_lit(lit, _rows(triangles, t, 8), shares)
-                x, y = _mix_uvs(uvs, _rows(uv_triangles, t, 2), shares)
-                starts, weights = _around(texture, x, y, 0)
-                r, g, b, shine, creases = _mix_texels(texture, starts, weights)
-                if shine > 0:
-                    material = materials[triangles[t, 0]]
-                    reflected = _look_up(light_maps, material, light[NORMAL_X], light[NORMAL_Y])
-                    shine *= reflected[HIGHLIGHT] * WHITE * light[SHINE]
-                share = COVERAGE[same, 2] * light[OPACITY]
-                if texture.shape[2] > COVER:
-                    a, c = starts[0] + COVER, starts[2] + COVER
-                    share *= (
-                        _mix_cover(texture, (a, a + COVER + 1, c, c + COVER + 1), weights)[0]
-                        / WHITE
-                    )
-                uncovered -= share
-                share *= ONE - light[CREASING] * creases  # it may lighten, as for a tongue
-                red += share * _encode(r * r * light[RED] + shine)
-                green += share * _encode(g * g * light[GREEN] + shine)
-                blue += share * _encode(b * b * light[BLUE] + shine)
-                if done == 15:
-                    break
-            image[row, column, 0] = min(red + uncovered * background[row, column, 0], WHITE)
-            image[row, column, 1] = min(green + uncovered * background[row, column, 1], WHITE)
-            image[row, column, 2] = min(blue + uncovered * background[row, column, 2], WHITE)
+            pair = _between(upper, lower, places[3, n])
+            shine = _between(pair[0], pair[1], places[2, n]) * lights[n, SHINE] * texels[n, GLOSS]
+            share = COVERAGE[np.uint32(fragments[SAMPLES, n]), 2] * lights[n, OPACITY]
+            if channels > COVER:
+                share *= texels[n, COVER] * (ONE / WHITE)
+            albedo = load(texels, 8 * n, 4)
+            linear = albedo * albedo * load(lights, 8 * n, 4) + shine * WHITE
+            colour = min(sqrt(max(linear, 0)), WHITE)  # a gamma of two
+            colour *= ONE - lights[n, CREASING] * texels[n, CREASES]  # it may lighten a tongue
+            at = 4 * fragments[COLUMN, n]
+            store(sums, at, load(sums, at, 4) + share * with_lane(colour, 3, ONE))
+        if count:
+            _resolve(sums, image, row, fragments[COLUMN, 0], fragments[COLUMN, count - 1] + 1)
     return image
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _rows(corners: np.ndarray, t: Scalar, width: int) -> tuple[int, int, int]:
-    return corners[t, 0] * width, corners[t, 1] * width, corners[t, 2] * width
+def _fragments(owner: np.ndarray, row: int, found: np.ndarray) -> int:
+    """How many there are in a row. Each sample is written down, and counted only if it is new."""
+    count = np.uint64(0)
+    for column in range(owner.shape[1] // 4):
+        ids = load(owner, row * owner.shape[1] + 4 * column, 4)
+        a, b, c, d = ids[0], ids[1], ids[2], ids[3]
+        if (a & b & c & d) < 0:
+            continue
+        ab, ac, ad, bc, bd, cd = a == b, a == c, a == d, b == c, b == d, c == d
+        found[TRIANGLE, count], found[COLUMN, count] = a, column
+        found[SAMPLES, count] = 1 | ab << 1 | ac << 2 | ad << 3
+        count += np.uint64(a >= 0)
+        if ab & ac & ad:
+            continue
+        found[TRIANGLE, count], found[COLUMN, count] = b, column
+        found[SAMPLES, count] = 2 | bc << 2 | bd << 3
+        count += np.uint64((b >= 0) & ~ab)
+        found[TRIANGLE, count], found[COLUMN, count], found[SAMPLES, count] = c, column, 4 | cd << 3
+        count += np.uint64((c >= 0) & ~(ac | bc))
+        found[TRIANGLE, count], found[COLUMN, count], found[SAMPLES, count] = d, column, 8
+        count += np.uint64((d >= 0) & ~(ad | bd | cd))
+    return np.int64(count)
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _around(image: np.ndarray, x: Scalar, y: Scalar, first: int) -> tuple[Any, Any]:
-    """Where the four nearest texels start in a (..., rows, columns, k) array, and their weights."""
-    rows, columns, channels = image.shape[-3:]
-    x = min(max(x, ZERO), np.float32(columns - 1.001))
-    y = min(max(y, ZERO), np.float32(rows - 1.001))
-    across, down = x - np.floor(x), y - np.floor(y)
-    upper = ((first * rows + int(y)) * columns + int(x)) * channels
-    lower = upper + columns * channels
-    left, up = ONE - across, ONE - down
-    starts = upper, upper + channels, lower, lower + channels
-    return starts, (left * up, across * up, left * down, across * down)
+def _resolve(sums: np.ndarray, image: np.ndarray, row: int, left: int, right: int) -> None:
+    """Lay a row's summed colours, each with its summed share, over the image, and clear them."""
+    for column in range(left, right):
+        at, total = 3 * (row * image.shape[1] + column), load(sums, 4 * column, 3)
+        uncovered = ONE - sums[np.uint64(column), 3]
+        store(image, at, min(max(total + uncovered * load(image, at, 3), 0), WHITE))
+    sums[left:right] = 0
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _look_up(light_maps: np.ndarray, material: int, x: Scalar, y: Scalar) -> Any:
-    starts, weights = _around(light_maps, x, y, material)
-    return _mix_light_maps(light_maps, starts, weights)
+def _cell(place: Scalar, count: int) -> tuple[Scalar, Scalar]:
+    """The first of the two of `count` samples that a place lies between, and how far past it."""
+    place = min(max(place, ZERO), np.float32(count - 1.001))
+    first = min(max(np.int32(place), np.int32(0)), np.int32(count - 2))  # even for NaN
+    return first, place - np.float32(first)
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _encode(light: Scalar) -> Scalar:
-    """Linear light on a scale of 255 squared, to a pixel value with a gamma of two."""
-    return min(np.sqrt(max(light, ZERO)), np.float32(255))
+def _between(start: Any, end: Any, share: Scalar) -> Any:
+    return start + (end - start) * share

@@ -8,7 +8,7 @@ from scipy import ndimage
 from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.interpolation import texels_under
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.rendering.shading import ONE, bilinear
+from signreenactor.rendering.shading import ONE, Scalar
 from signreenactor.training.mannequin import Material, mannequin, mirror_twins
 from signreenactor.training.puppet.smoothing import over_mesh
 from signreenactor.training.puppet.views import View
@@ -103,7 +103,19 @@ def _back_project(
                 continue
             if at[2] > depth[int(at[1]), int(4 * at[0])] + 4:  # something is in front
                 continue
-            weight = at[6] * bilinear(pixels, x, y, 3)
+            weight = at[6] * _bilinear(pixels, x, y, 3)
             for k in range(3):
-                sums[texel, k] += weight * bilinear(pixels, x, y, k) / np.sqrt(at[3 + k] + 1e-3)
+                sums[texel, k] += weight * _bilinear(pixels, x, y, k) / np.sqrt(at[3 + k] + 1e-3)
             sums[texel, 3] += weight
+
+
+@njit(nogil=True, fastmath=True, error_model="numpy")
+def _bilinear(image: np.ndarray, x: Scalar, y: Scalar, channel: int) -> Scalar:
+    """The caller keeps x and y at least one texel short of the far edges."""
+    column, row, step = np.uint32(x), np.uint32(y), np.uint32(1)
+    across, down = x - np.float32(column), y - np.float32(row)
+    a, b = np.float32(image[row, column, channel]), np.float32(image[row, column + step, channel])
+    c = np.float32(image[row + step, column, channel])
+    d = np.float32(image[row + step, column + step, channel])
+    upper = a + (b - a) * across
+    return upper + (c + (d - c) * across - upper) * down
