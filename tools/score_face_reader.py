@@ -18,6 +18,7 @@ from train_face_reader import FIRST_PERSON
 from signreenactor.face_reader.network import read_inputs
 from signreenactor.fitting.neutral import resting_face
 from signreenactor.motion.actions import ACTIONS, Reading
+from signreenactor.motion.curves import chunks
 
 CLEAR = 0.4  # an action that is made at least this strongly
 CLIP = 12  # pictures that are pooled to name a person
@@ -37,9 +38,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     data = load_people(parser.parse_args().folder, range(FIRST_PERSON))
-    readings = np.array(
-        list(map(read_inputs, data["geometry"], data["patches"], data["embedding"]))
-    )
+    inputs = data["geometry"], data["patches"], data["embedding"]
+    batches = chunks(len(data["person"]))
+    readings = np.concatenate([read_inputs(*(each[part] for each in inputs)) for part in batches])
     own = [np.flatnonzero(data["person"] == person) for person in range(FIRST_PERSON)]
     read = np.concatenate([against_rest(readings[frames]) for frames in own])
     print("| Action | Error at rest | Error when made | Correlation |\n|---|---|---|---|")

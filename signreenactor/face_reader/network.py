@@ -1,5 +1,6 @@
 """The reader's forward pass, in numpy so that reenacting needs no torch."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,17 +17,23 @@ STRIDES = (2, 2, 1, 2)  # of each patch's 3 by 3 convolutions
 
 def read_picture(picture: np.ndarray, face: np.ndarray, embedding: np.ndarray) -> np.ndarray:
     """(len(Reading), A), for a `FaceDetection` in this picture."""
-    return read_inputs(geometry(face), patches(picture, face), embedding)
+    return read_pictures([picture], face[None], embedding[None])[0]
+
+
+def read_pictures(
+    pictures: Sequence[np.ndarray], faces: np.ndarray, embeddings: np.ndarray
+) -> np.ndarray:
+    """The same for several at once, which takes much less time for each."""
+    return read_inputs(geometry(faces), patches(pictures, faces), embeddings)
 
 
 def read_inputs(
-    contours: np.ndarray, both_patches: np.ndarray, embedding: np.ndarray
+    contours: np.ndarray, both_patches: np.ndarray, embeddings: np.ndarray
 ) -> np.ndarray:
-    upper, lower = np.split(both_patches, [UPPER_ROWS])
-    seen = _branch("upper", _convolved("upper", upper)) + _branch(
-        "lower", _convolved("lower", lower)
-    )
-    return _ensemble(_branch("geometry", contours), _branch("embedding", embedding), seen)
+    """Each has the frames on its first axis."""
+    parts = zip(("upper", "lower"), np.split(both_patches, [UPPER_ROWS], 1), strict=True)
+    upper, lower = (_branch(name, _convolved(name, patch)) for name, patch in parts)
+    return _ensemble(_branch("geometry", contours), _branch("embedding", embeddings), upper + lower)
 
 
 def read_landmarks(faces: np.ndarray) -> np.ndarray:
@@ -52,14 +59,15 @@ def _branch(name: str, values: np.ndarray) -> np.ndarray:
 def _convolved(name: str, patch: np.ndarray) -> np.ndarray:
     values = standardised(patch)
     for number, stride in enumerate(STRIDES):
-        rows, columns, channels = values.shape
-        padded = np.zeros((rows + 2, columns + 2, channels), np.float32)
-        padded[1:-1, 1:-1] = values
-        windows = sliding_window_view(padded, (3, 3, channels))[::stride, ::stride]
-        flat = windows.reshape(-1, 9 * channels)
-        values = _linear(f"{name}.convolutions.{number}", flat).clip(0)
-        values = values.reshape(*windows.shape[:2], -1)
-    return values.ravel()
+        count, rows, columns, channels = values.shape
+        padded = np.zeros((count, rows + 2, columns + 2, channels), np.float32)
+        padded[:, 1:-1, 1:-1] = values
+        lines = padded.reshape(count, rows + 2, -1)
+        windows = sliding_window_view(lines, (3, 3 * channels), (1, 2))
+        windows = windows[:, ::stride, :: stride * channels]
+        values = _linear(f"{name}.convolutions.{number}", windows.reshape(-1, 9 * channels))
+        values = np.maximum(values, 0, values).reshape(*windows.shape[:3], -1)
+    return values.reshape(len(values), -1)
 
 
 def _ensemble(*branches: np.ndarray) -> np.ndarray:

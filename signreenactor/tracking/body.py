@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from signreenactor.litert.network import Network, sigmoid
 from signreenactor.tracking.crop import Crop, upright_angle
 from signreenactor.tracking.model_files import model_file
-from signreenactor.tracking.networks import Network, sigmoid
 
-_SIZE = 256
+MODEL, SIZE = "pose_landmark_full", 256
 _TORSO = [0, 11, 12, 13, 14, 15, 16, 23, 24]
 _HEAT_REACH = np.arange(-3, 4)
 
@@ -50,25 +50,25 @@ class BodyLandmarker:
     def __init__(self) -> None:
         # Without its segmentation mask, the network takes three fifths of the time.
         outputs = ("Identity", "Identity_1", "Identity_3")
-        self._network = Network(model_file("pose_landmark/pose_landmark_full", outputs=outputs))
+        self._network = Network(model_file(MODEL, outputs=outputs, quantised=True))
 
     def __call__(self, picture: np.ndarray, crop: Crop) -> BodyDetection | None:
-        values, presence, heat = self._network(crop.tensor(picture, _SIZE))
+        values, presence, heat = self._network(crop.tensor(picture, SIZE))
         if presence[0] < 0.5:
             return None
         values = values.reshape(-1, 5)
-        points = crop.to_picture(_sharpen(values[:, :3], heat), _SIZE)
+        points = crop.to_picture(_sharpen(values[:, :3], heat), SIZE)
         return BodyDetection(points[:33], body_crop(points[33], points[34]))
 
 
 def _sharpen(points: np.ndarray, heat: np.ndarray) -> np.ndarray:
     """Move each point to the centre of the heat near it, where its heat map is confident."""
     cells = len(heat)
-    near = (points[:, :2, None] * cells / _SIZE).astype(int) + _HEAT_REACH
+    near = (points[:, :2, None] * cells / SIZE).astype(int) + _HEAT_REACH
     x, y = near[:, 0, None, :], near[:, 1, :, None]
     logits = heat[y % cells, x % cells, np.arange(len(points))[:, None, None]]
     weights = sigmoid(logits) * ((x >= 0) & (x < cells) & (y >= 0) & (y < cells))
     sure = weights.max((1, 2)) >= 0.5
     moments = np.stack([(weights * x).sum((1, 2)), (weights * y).sum((1, 2))], -1)
-    points[sure, :2] = moments[sure] / weights[sure].sum((1, 2))[:, None] * _SIZE / cells
+    points[sure, :2] = moments[sure] / weights[sure].sum((1, 2))[:, None] * SIZE / cells
     return points

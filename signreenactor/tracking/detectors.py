@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from signreenactor.litert.network import Network, sigmoid
 from signreenactor.tracking.crop import Crop, upright_angle
 from signreenactor.tracking.model_files import model_file
-from signreenactor.tracking.networks import Network, sigmoid
 
 
 class Detector:
@@ -42,7 +42,7 @@ class Detector:
 
 class PersonDetector(Detector):
     def __init__(self) -> None:
-        super().__init__("pose_detection/pose_detection", 224, [(8, 2), (16, 2), (32, 6)])
+        super().__init__("pose_detection", 224, [(8, 2), (16, 2), (32, 6)])
 
     def __call__(self, picture: np.ndarray, window: Crop) -> list[np.ndarray]:
         """For each person, (3, 2): the head, the middle of the hips, and a point overhead."""
@@ -54,7 +54,7 @@ class PersonDetector(Detector):
 
 class PalmDetector(Detector):
     def __init__(self) -> None:
-        super().__init__("palm_detection/palm_detection_full", 192, [(8, 2), (16, 6)])
+        super().__init__("palm_detection_full", 192, [(8, 2), (16, 6)])
 
     def __call__(self, picture: np.ndarray, window: Crop) -> list[Crop]:
         """A crop for the hand network around each palm, likeliest first."""

@@ -1,19 +1,12 @@
-"""Follow one body's face, and read its actions."""
+"""Follow one body's face."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from signreenactor.face_reader.network import read_picture
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop, level_angle
-from signreenactor.tracking.face_mesh import FaceMesh, face_crop
-
-
-class TrackedFace(NamedTuple):
-    points: np.ndarray  # (478, 3)
-    reading: np.ndarray  # one frame of `Motion.readings`
+from signreenactor.tracking.face_mesh import FaceDetection, FaceMesh, face_crop
 
 
 class FaceLandmarker:
@@ -21,8 +14,8 @@ class FaceLandmarker:
         self._mesh = FaceMesh()
 
     def follow(
-        self, picture: np.ndarray, before: TrackedFace | None, body: BodyDetection
-    ) -> TrackedFace | None:
+        self, picture: np.ndarray, before: FaceDetection | None, body: BodyDetection
+    ) -> FaceDetection | None:
         """This body's face, looked for where it was a frame ago, then at the head."""
         head = Crop.around(body.head, level_angle(body.head[5], body.head[2]), 1)
         head = Crop(head.centre, max(1.8 * head.side, 0.6 * body.shoulder_width), head.angle)
@@ -31,7 +24,7 @@ class FaceLandmarker:
             face = self._mesh.settled(picture, crop)
             if face and math.dist(face.points[:, :2].mean(0), head.centre) < head.side / 2:
                 inside = _mostly_inside(face.points, picture)
-                return TrackedFace(face.points, read_picture(picture, *face)) if inside else None
+                return face if inside else None
         return None
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from signreenactor.litert.network import Network
 from signreenactor.motion import landmarks
 from signreenactor.tracking.crop import Crop, crop_axes, level_angle
 from signreenactor.tracking.model_files import custom_options, model_file
-from signreenactor.tracking.networks import Network
 
-_NAME = "face_landmark/face_landmark_with_attention"
+_NAME = "face_landmark_with_attention"
 _SIZE, _FEATURE_STRIDE, _PATCH = 192, 4, 16
 _PATCHES = tuple(f"transform_tensor_bilinear_v2{suffix}" for suffix in ("", "_1", "_2"))
 # The network's left is the picture's, so the signer's right eye comes first.

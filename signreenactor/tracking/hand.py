@@ -8,19 +8,19 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from signreenactor.litert.network import Network
 from signreenactor.motion import landmarks
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop, as_tensor, upright_angle
 from signreenactor.tracking.detectors import PalmDetector
 from signreenactor.tracking.hand_corrector import context, correction
 from signreenactor.tracking.model_files import model_file
-from signreenactor.tracking.networks import Network
 
-_SIZE, _RECROP_SIZE = 224, 256
+MODEL, SIZE, _RECROP_SIZE = "hand_landmark_full", 224, 256
 _EMBEDDING = "model_1/model/global_average_pooling2d/Mean"
 _OUTPUTS = ("Identity", "Identity_1", "Identity_2", "Identity_3", _EMBEDDING)
 _CELL = 8  # a crop's pixels across one of its thumbnail's
-_BANDS = (11, 16), (0, 11), (16, _SIZE // _CELL)  # thumbnail rows; movement shows in the first
+_BANDS = (11, 16), (0, 11), (16, SIZE // _CELL)  # thumbnail rows; movement shows in the first
 # The network gives depth twice: in the picture, and in a metric hand. Each alone stretches and
 # shrinks bones as the hand turns; this blend of the two does so least.
 _PICTURE_DEPTH, _METRIC_DEPTH = 1.9, 0.6
@@ -70,7 +70,7 @@ class HandDetection:
         return all(self._change(picture, *band) < limit for band in _BANDS)
 
     def _change(self, picture: np.ndarray, top: int, bottom: int) -> float:
-        now = self.crop.pixels(picture, _SIZE, rows=slice(top * _CELL, bottom * _CELL))
+        now = self.crop.pixels(picture, SIZE, rows=slice(top * _CELL, bottom * _CELL))
         return cv2.norm(_thumbnail(now), self.thumbnail[top:bottom], cv2.NORM_INF)
 
     @cached_property
@@ -96,19 +96,19 @@ def hand_crop(points: np.ndarray) -> Crop:
 
 class HandLandmarker:
     def __init__(self) -> None:
-        model = model_file("hand_landmark/hand_landmark_full", outputs=_OUTPUTS, quantised=True)
+        model = model_file(MODEL, outputs=_OUTPUTS, quantised=True)
         self._network = Network(model)
-        self._recrop = Network(model_file("holistic_landmark/hand_recrop"))
+        self._recrop = Network(model_file("hand_recrop"))
         self.palms = PalmDetector()
 
     def __call__(
         self, picture: np.ndarray, crop: Crop, hiding: HandDetection | None = None
     ) -> HandDetection:
-        pixels = crop.pixels(picture, _SIZE)
+        pixels = crop.pixels(picture, SIZE)
         if hiding is not None:
-            _paint_out(pixels, crop.from_picture(hiding.points, _SIZE), hiding.size / crop.side)
+            _paint_out(pixels, crop.from_picture(hiding.points, SIZE), hiding.size / crop.side)
         points, presence, rightness, metric, embedding = self._network(as_tensor(pixels))
-        points = crop.to_picture(points.reshape(21, 3), _SIZE)
+        points = crop.to_picture(points.reshape(21, 3), SIZE)
         metric = metric.reshape(21, 3) - metric[:3]
         pixels_a_metre = points[:, :2].var(0).sum() ** 0.5 / metric[:, :2].var(0).sum() ** 0.5
         points[:, 2] = _PICTURE_DEPTH * points[:, 2] + _METRIC_DEPTH * pixels_a_metre * metric[:, 2]
@@ -141,5 +141,5 @@ def _paint_out(pixels: np.ndarray, hand: np.ndarray, share: float) -> None:
     colour = np.median(pixels[::8, ::8].reshape(-1, 3), axis=0).tolist()
     corners = hand.round().astype(np.int32)
     cv2.fillConvexPoly(pixels, cv2.convexHull(corners[[1, *landmarks.PALM]]), colour)
-    thickness = max(round(0.17 * share * _SIZE), 1)
+    thickness = max(round(0.17 * share * SIZE), 1)
     cv2.polylines(pixels, list(corners[landmarks.HAND_BONES, :]), False, colour, thickness)

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from signreenactor.cores import Helpers, gathered
+from signreenactor.face_reader.network import read_pictures
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Part
 from signreenactor.motion.hand import palm_length
 from signreenactor.tracking.appearance import appearance
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop
-from signreenactor.tracking.face import TrackedFace
+from signreenactor.tracking.face_mesh import FaceDetection
 from signreenactor.tracking.hand import HandDetection
 from signreenactor.tracking.hand_change import HandPatch
 from signreenactor.tracking.landmarkers import Landmarkers
@@ -40,7 +41,8 @@ class _Frame:
     seconds: float
     search: HandSearch
     first_looks: list[HandDetection | None]
-    face: TrackedFace | None
+    face: FaceDetection | None
+    reading: np.ndarray | None = None  # of the face's actions
 
 
 class Person:
@@ -75,7 +77,7 @@ class Person:
         is_stale = seconds - self._body_time > _BODY_INTERVAL
         body = self._start_body(search) if is_stale else None
         looks = [self._start_first_look(search, side) for side in SIDES]
-        reading = self._helpers.start(self._landmarkers.face.follow, picture, before, self.body)
+        following = self._helpers.start(self._landmarkers.face.follow, picture, before, self.body)
         first_looks = gathered(looks)
         for detection in filter(None, first_looks):
             search.add(detection)
@@ -85,7 +87,7 @@ class Person:
         search.speeds = [self._speed(search, side, seconds) for side in SIDES]
         for side, glimpse in enumerate(first_looks):
             self._retry(search, side, glimpse, number)
-        face = reading()
+        face = following()
         if face is None and search.body is not self.body:  # the head may have moved
             face = self._landmarkers.face.follow(picture, before, search.body)
         if search.body_is_fresh:
@@ -209,6 +211,8 @@ class Person:
     def _write_down(self, keep: int) -> None:
         """Store all but the last `keep` frames, and let go of their pictures."""
         while len(self._recent) > keep:
+            if self._recent[0].face is not None and self._recent[0].reading is None:
+                self._read_faces()
             frame = self._recent.popleft()
             for side in SIDES:
                 if frame.search.hands[side]:
@@ -221,6 +225,15 @@ class Person:
             self.tracklet.write_torso(
                 frame.number, frame.search.body.torso, frame.search.body_is_fresh
             )
+
+    def _read_faces(self) -> None:
+        """All that are waiting, as one batch."""
+        waiting = [(frame, frame.face) for frame in self._recent if frame.face is not None]
+        pictures = [frame.search.picture for frame, _ in waiting]
+        points, embeddings = map(np.array, zip(*(face for _, face in waiting), strict=True))
+        readings = read_pictures(pictures, points, embeddings)
+        for (frame, _), reading in zip(waiting, readings, strict=True):
+            frame.reading = reading
 
     def _write_hand(self, frame: _Frame, side: int) -> None:
         search, patch = frame.search, self._patches[side]
@@ -235,9 +248,10 @@ class Person:
         quality = {HAND_ARRAYS[side]: np.array([error / palm, change])}
         self.tracklet.write(frame.number, Part(side), points, evidence, **quality)
 
-    def _face_arrays(self, frame: _Frame, face: TrackedFace) -> dict[str, np.ndarray]:
+    def _face_arrays(self, frame: _Frame, face: FaceDetection) -> dict[str, np.ndarray]:
         """This frame's rows of `tracklet.FACE_ARRAYS`."""
-        arrays, search = {"readings": face.reading}, frame.search
+        assert frame.reading is not None
+        arrays, search = {"readings": frame.reading}, frame.search
         if frame.seconds - self._sample_time >= SAMPLE_INTERVAL:
             self._sample_time = frame.seconds
             hands = [hand.points for hand in search.hands if hand]

@@ -3,15 +3,15 @@
 import cv2
 import numpy as np
 
+from signreenactor.litert.network import Network
 from signreenactor.tracking.model_files import model_file
-from signreenactor.tracking.networks import Network
 
 SIDE = 256
 
 
 class Segmenter:
     def __init__(self) -> None:
-        self._network = Network(model_file("selfie_segmentation/selfie_segmentation"))
+        self._network = Network(model_file("selfie_segmentation"))
 
     def __call__(self, picture: np.ndarray) -> np.ndarray:
         """uint8 (256, 256) for a square RGB picture: 255 where a person surely is."""

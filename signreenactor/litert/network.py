@@ -1,6 +1,6 @@
-"""Run the networks bundled in the mediapipe wheel in LiteRT.
+"""Run a model in LiteRT.
 
-MediaPipe itself is never imported: its graphs cannot retry a crop or skip a frame.
+ONNX Runtime and OpenVINO would do as well, but both come with telemetry.
 """
 
 import os
