@@ -66,7 +66,7 @@ def _convolved(name: str, patch: np.ndarray) -> np.ndarray:
         windows = sliding_window_view(lines, (3, 3 * channels), (1, 2))
         windows = windows[:, ::stride, :: stride * channels]
         values = _linear(f"{name}.convolutions.{number}", windows.reshape(-1, 9 * channels))
-        values = np.maximum(values, 0, values).reshape(*windows.shape[:3], -1)
+        values = np.maximum(values, 0, out=values).reshape(*windows.shape[:3], -1)
     return values.reshape(len(values), -1)
 
 
