@@ -62,11 +62,11 @@ class HandDetection:
         points = crop.from_unit(points + change)
         return HandReading(points - points[0] * [0, 0, 1], error * crop.side)
 
-    def still_holds(self, picture: np.ndarray) -> bool:
-        """Whether nothing in its crop has moved, so that the network would only say the same."""
+    def still_holds(self, picture: np.ndarray, tolerance: float) -> bool:
+        """Whether no part of its crop has changed by this share of the crop's contrast."""
         if self.presence < 0.8 or self.misfit > 0.35:
             return False
-        limit = 0.1 * np.ptp(self.thumbnail)
+        limit = tolerance * np.ptp(self.thumbnail)
         return all(self._change(picture, *band) < limit for band in _BANDS)
 
     def _change(self, picture: np.ndarray, top: int, bottom: int) -> float:

@@ -146,8 +146,15 @@ class Person:
 
     def _just_lost(self, search: HandSearch, side: int) -> bool:
         seen_lately = any(frame.search.hands[side] for frame in self._recent)
-        due = search.expected[side] is not None or (seen_lately and search.raised(side))
+        due = self._is_awaited(search, side) or (seen_lately and search.raised(side))
         return due and not search.settled(side)
+
+    def _is_awaited(self, search: HandSearch, side: int) -> bool:
+        """Whether a hand is expected, and not merely on its way down to rest."""
+        if (expected := search.expected[side]) is None:
+            return False
+        last = next(h for f in reversed(self._recent) if (h := f.search.hands[side]))
+        return bool(expected[0, 1] < last.points[0, 1]) or not search.is_lowered(expected[:1])
 
     def _start_body(self, search: HandSearch) -> Callable[[], BodyDetection | None]:
         return self._helpers.start(self._landmarkers.body, search.picture, search.body.crop)
@@ -165,7 +172,7 @@ class Person:
     ) -> None:
         if glimpse is not None and not search.settled(side):
             search.follow_up(side, glimpse)
-        idle = search.expected[side] is None and not search.raised(side)
+        idle = not self._is_awaited(search, side) and not search.raised(side)
         waiting = idle and number - self._last_search[side] < _IDLE_FRAMES
         if search.body_is_fresh and not waiting:
             self._last_search[side] = number
@@ -182,7 +189,7 @@ class Person:
         if search.speeds[side] < HELD_SPEED and self._views[side] < views:
             search.study(side, self._views[side])
             self._views[side] += 1
-        elif search.speeds[side] < BLURRED_SPEED:
+        elif search.speeds[side] < BLURRED_SPEED and (search.body_is_fresh or number % 2 == side):
             search.double_check(side)
 
     def _go_back(self, side: int) -> None:
@@ -203,6 +210,8 @@ class Person:
     def _crops_back(self, frame: _Frame, side: int, guess: np.ndarray) -> Iterator[Crop]:
         search = frame.search
         yield (crop := search.crop_for(guess))
+        if search.is_lowered(guess):
+            return
         self._read_body(search)
         yield from search.arm_crops(side, frame.number)
         if search.raised(side):

@@ -34,6 +34,7 @@ _OFF_ARM = 0.35  # shoulder widths
 HELD_SPEED, BLURRED_SPEED = 1.0, 2.5  # shoulder widths a second
 # The scales, turns and lifts of the crops in which a held hand is read again, frame by frame.
 VIEWS = [(1.3, 0, 0.1), (0.85, 0.4, 0), (0.85, -0.4, 0), (1, 0.8, 0), (1, -0.8, 0), (0.8, 0, 0.05)]
+_UNNOTICED, _UNNOTICED_AT_REST = 0.1, 0.3  # of a crop's contrast: a change that is not read
 _IN_HAIR = 0.4  # a factor on the error of a sure reading of a finger there: hair only hides fingers
 _LEAST_STUDIED = 0.25  # the presence below which such a reading is of no use
 
@@ -65,6 +66,7 @@ class HandSearch:
         self._arms_searched = [False, False]
         self._arm_ends: dict[int, Crop] = {}
         self._looks_past = 0
+        self._saw_nothing = [False, False]
 
     def use_body(self, body: BodyDetection) -> None:
         """Take the body as read in this very picture, in place of an earlier one."""
@@ -80,7 +82,10 @@ class HandSearch:
     def carry(self, side: int, earlier: "HandSearch") -> HandDetection | None:
         """The earlier picture's hand, if nothing in its crop has moved since."""
         hand = earlier.hands[side]
-        if hand is None or not hand.still_holds(self.picture):
+        if hand is None:
+            return None
+        unnoticed = _UNNOTICED_AT_REST if self.is_lowered(hand.points) else _UNNOTICED
+        if not hand.still_holds(self.picture, unnoticed):
             return None
         self._carried[side] = hand, earlier.reading(side)
         return hand
@@ -127,13 +132,19 @@ class HandSearch:
         A blur gets one: it is between two signs, and would be misread anyway.
         """
         crops = islice(crops, 1) if self.speeds[side] > BLURRED_SPEED else crops
-        while not self.settled(side) and (crop := next(crops, None)) is not None:
+        while self._is_worth_a_look(side) and (crop := next(crops, None)) is not None:
             detection = self.look(crop)
             if detection is not None and not self.settled(side):
+                self._saw_nothing[side] |= detection.presence < _GLIMPSED
                 self.follow_up(side, detection)
         hand = self.hands[side]
         if hand is not None and hand.crop.mismatch(snug := self._roomy(hand.snug)) > 0.4:
             self.look(snug)  # a bad crop distorts the fingers
+
+    def _is_worth_a_look(self, side: int) -> bool:
+        """Only a held sign is worth another, after one that showed nothing like a hand."""
+        is_hold = self.raised(side) and self.speeds[side] < HELD_SPEED
+        return not self.settled(side) and (is_hold or not self._saw_nothing[side])
 
     def double_check(self, side: int) -> None:
         """Read an unsure hand from a second crop: one that follows a misreading keeps it up."""
@@ -245,11 +256,15 @@ class HandSearch:
         margin = 0.05 * self.body.shoulder_width
         return -margin < point[0] < width + margin and -margin < point[1] < height + margin
 
+    def is_lowered(self, points: np.ndarray) -> bool:
+        """Whether all of these (n, 2+) points are below where signs are made."""
+        shoulders = self.body.points[11:13, 1].mean()
+        return not is_raised((points[:, 1].min() - shoulders) / self.body.shoulder_width)
+
     def raised(self, side: int) -> bool:
         """Whether an arm is up where signs are made, so that its hand is worth every effort."""
         wrist = self.body.arm(side)[2]
-        drop = (wrist[1] - self.body.points[11:13, 1].mean()) / self.body.shoulder_width
-        return self.in_picture(wrist) and bool(is_raised(drop))
+        return self.in_picture(wrist) and not self.is_lowered(wrist[None])
 
     def _deal(self) -> None:
         """Give each side the detection that suits it, but never one hand to both."""

@@ -43,7 +43,11 @@ def person_file(folder: Path, number: int) -> Path:
             picture, actions = np.ascontiguousarray(picture[:, ::-1]), mirrored(actions)
             crop = Crop(crop.centre * [-1, 1] + [len(picture), 0], crop.side, -crop.angle)
         if face := face_mesh(picture, crop):
-            seen = geometry(face.points), patches([picture], face.points[None])[0], np.float16(face.embedding)
+            seen = (
+                geometry(face.points),
+                patches([picture], face.points[None])[0],
+                np.float16(face.embedding),
+            )
             rows.append((np.float32(actions), *seen))
     names, partial = ("actions", "geometry", "patches", "embedding"), path.with_suffix(".part.npz")
     np.savez(partial, **dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True)))
