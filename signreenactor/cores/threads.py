@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ContextDecorator, closing, contextmanager
 from functools import partial
-from itertools import repeat, takewhile
+from itertools import chain, islice, repeat, takewhile
 from typing import Self, TypeVar
 
 from joblib import cpu_count
@@ -26,7 +26,9 @@ def cores() -> int:
 
 def threaded(work: Callable[[Item], Made], items: Iterable[Item]) -> Iterator[Made]:
     """`map` on every core: in order, and only a few items ahead of whoever reads it."""
-    count = min(cores(), MOST_THREADS)
+    items = iter(items)
+    first = list(islice(items, 2))
+    count, items = min(cores(), MOST_THREADS) if len(first) > 1 else 1, chain(first, items)
     yield from _map_ahead(work, items, count, 2 * count) if count > 1 else map(work, items)
 
 

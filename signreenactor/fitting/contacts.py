@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import softmax
 
+from signreenactor.cores import threaded
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import unit
 from signreenactor.motion.clip import Motion
@@ -39,7 +40,7 @@ def hand_contacts(shot: Motion, palms: np.ndarray) -> Arrays:
 
 
 def _in_chunks(find: Callable[..., Arrays], *arrays: np.ndarray) -> Arrays:
-    parts = [find(*(array[frames] for array in arrays)) for frames in chunks(len(arrays[0]))]
+    parts = list(threaded(lambda run: find(*(a[run] for a in arrays)), chunks(len(arrays[0]))))
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 

@@ -6,6 +6,7 @@ are in palm lengths (wrist to middle knuckle), between MediaPipe's landmarks.
 """
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -53,10 +54,7 @@ RELAXED = np.radians([[ 0,  12,   0,    0,    0,   12,   12],
                       [ 2,  24,   0,    0,    0,   34,   16]])
 # fmt: on
 
-# Each joint's axis in its bone's frame (x: hinge, y: along, z: pad), and the first of the
-# finger's four points that it moves.
-_AXES = (0, 0, 2, 1, 2, 0, 0)
-FIRST_MOVED = (0, 1, 1, 1, 2, 2, 3)
+FIRST_MOVED = (0, 1, 1, 1, 2, 2, 3)  # by each joint, of the finger's four points
 PALM_POINTS = [0, 1, 5, 9, 13, 17]  # the landmarks that only ARCH moves
 # Multiplies a right hand into a left one or a right one, by side.
 MIRRORS = np.array([[-1.0, 1.0, 1.0], [1.0, 1.0, 1.0]])
@@ -79,12 +77,17 @@ def _rest_frames() -> np.ndarray:
     return np.stack([hinge, along, np.cross(hinge, along)], axis=1)
 
 
-REST_FRAMES = _rest_frames()  # (finger, axis, xyz)
+REST_FRAMES = _rest_frames()  # (finger, axis, xyz); the axes are its hinge, its length and its pad
+REST = np.concatenate([ROOTS[:, None], REST_FRAMES], 1)
 
 
 def hand_points(angles: np.ndarray, side: int = 1) -> np.ndarray:
     """The (..., 21, 3) landmarks of a left (0) or right (1) hand."""
-    return articulate(angles)[0] * MIRRORS[side]
+    by_joint = np.moveaxis(angles, -1, 0)[..., None]
+    rest, bones = np.moveaxis(REST, 0, -1)[..., None], BONE_LENGTHS.T[..., None]
+    chain, _ = finger_chain(np.diag(MIRRORS[side]), rest, bones, np.cos(by_joint), np.sin(by_joint))
+    fingers = np.stack(chain, -2).reshape(*angles.shape[:-2], 20, 3)
+    return np.concatenate([np.zeros_like(fingers[..., :1, :]), fingers], -2)
 
 
 def posed_hands(angles: np.ndarray, turns: np.ndarray) -> np.ndarray:
@@ -124,27 +127,30 @@ def flesh(hands: np.ndarray) -> np.ndarray:
     return _FLESH @ hands
 
 
-def articulate(angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A right hand's (..., 21, 3) landmarks, and the (..., 5, 7, 3) axes of its joints."""
-    cos, sin = np.cos(angles)[..., None], np.sin(angles)[..., None]
-    arch = cos[..., Joint.ARCH, 0], sin[..., Joint.ARCH, 0]
-    chain = [_about_x(ROOTS, *arch)]
-    frame = [_about_x(REST_FRAMES[:, axis], *arch) for axis in range(3)]
-    axes = [np.broadcast_to([1.0, 0.0, 0.0], chain[0].shape)]
-    for joint in list(Joint)[1:]:
-        axis, c, s = _AXES[joint], cos[..., joint, :], sin[..., joint, :]
-        u, v = (axis + 1) % 3, (axis + 2) % 3
-        frame[u], frame[v] = c * frame[u] + s * frame[v], c * frame[v] - s * frame[u]
-        axes.append(frame[axis])
-        if joint in (Joint.TWIST, Joint.MIDDLE, Joint.TIP):
-            chain.append(chain[-1] + frame[1] * BONE_LENGTHS[:, [len(chain) - 1]])
-    fingers = np.stack(chain, -2).reshape(*angles.shape[:-2], 20, 3)
-    return np.concatenate([np.zeros_like(fingers[..., :1, :]), fingers], -2), np.stack(axes, -2)
+def finger_chain(basis: Any, rest: Any, bones: Any, cos: Any, sin: Any) -> tuple[Any, Any]:
+    """A finger's four points and the axes of its seven joints, in the hand's three `basis` vectors.
 
+    `rest` is its part of `REST`. Only sums and products are taken, so this serves for
+    arrays of vectors and, in a kernel, for one coordinate at a time.
+    """
 
-def _about_x(vectors: np.ndarray, cos: np.ndarray, sin: np.ndarray) -> np.ndarray:
-    x, y, z = vectors.T
-    return np.stack([np.broadcast_to(x, cos.shape), cos * y - sin * z, sin * y + cos * z], -1)
+    def turned(u: Any, v: Any, joint: int) -> tuple[Any, Any]:
+        return cos[joint] * u + sin[joint] * v, cos[joint] * v - sin[joint] * u
+
+    def placed(row: int, along: Any, inward: Any) -> Any:
+        return rest[row, 0] * basis[0] + rest[row, 1] * along + rest[row, 2] * inward
+
+    y, z = turned(basis[1], basis[2], 0)
+    root, base, y, z = placed(0, y, z), placed(1, y, z), placed(2, y, z), placed(3, y, z)
+    y, spread = turned(y, z, 1)
+    x, twist = turned(base, y, 2)
+    sway, x = turned(spread, x, 3)
+    hinge, y = turned(x, twist, 4)
+    second, z = turned(y, sway, 5)
+    middle = root + bones[0] * twist
+    last = middle + bones[1] * second
+    tip = last + bones[2] * turned(second, z, 6)[0]
+    return (root, middle, last, tip), (basis[0], base, spread, twist, sway, hinge, hinge)
 
 
 _HAND_SIZE = hand_size(hand_points(RELAXED))

@@ -8,13 +8,13 @@ import numpy as np
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.interpolation import add_interpolated
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.rendering.raster import rasterise, rasterise_window, row_spans
+from signreenactor.rendering.raster import front_vertices, rasterise, rasterise_window, row_spans
 from signreenactor.rendering.scene import Camera
 from signreenactor.rendering.shading import light_vertices, shade
 from signreenactor.rendering.shadows import limb_shadows
 from signreenactor.rendering.skinning import vertex_normals
 
-BAND_PIXELS = 100_000
+BAND_PIXELS = 40_000
 
 
 class Posed(NamedTuple):
@@ -75,8 +75,13 @@ def draw(mesh: RiggedMesh, posed: Posed, billboard: HairBillboard | None = None)
 
 def light(mesh: RiggedMesh, posed: Posed, billboard: HairBillboard | None = None) -> Lighting:
     vertices = posed.vertices
-    normals = vertex_normals(vertices, mesh.triangles)
-    shadows = limb_shadows(vertices, normals, posed.limbs, mesh.limb_radii, mesh.key_direction)
+    normals, shown = (
+        vertex_normals(vertices, mesh.triangles),
+        front_vertices(vertices, mesh.triangles),
+    )
+    shadows = limb_shadows(
+        vertices, normals, shown, posed.limbs, mesh.limb_radii, mesh.key_direction
+    )
     lit = light_vertices(
         normals,
         posed.creases,
@@ -96,14 +101,20 @@ def draw_through(
 ) -> Drawing:
     """`behind` is RGB, of the camera's size."""
     raster = rasterise(camera.project(posed.vertices), mesh.triangles, *camera.size)
-    return _shaded(raster, mesh, posed, lighting, behind)
+    return _shaded(raster, mesh, posed, lighting, behind.copy(), 0, 0)
 
 
 def _shaded(
-    raster: tuple, mesh: RiggedMesh, posed: Posed, lighting: Lighting, behind: np.ndarray
+    raster: tuple,
+    mesh: RiggedMesh,
+    posed: Posed,
+    lighting: Lighting,
+    picture: np.ndarray,
+    left: int,
+    top: int,
 ) -> Drawing:
     owner, depth, planes = raster
-    picture = shade(
+    shade(
         owner,
         planes,
         mesh.triangles,
@@ -113,9 +124,12 @@ def _shaded(
         mesh.materials,
         mesh.texture,
         mesh.light_maps,
-        np.ascontiguousarray(behind),
+        picture,
+        left,
+        top,
     )
-    return Drawing(picture, owner, depth, planes, *lighting)
+    window = picture[top : top + len(owner), left : left + owner.shape[1] // 4]
+    return Drawing(window, owner, depth, planes, *lighting)
 
 
 def bands(
@@ -132,6 +146,4 @@ def bands(
     for top in range(int(np.clip(y.min(), 0, height)), height * (left < right), rows):
         band, corner = picture[top : top + rows, left:right], np.array([left, top])
         raster = rasterise_window(vertices, mesh.triangles, spans, left, top, *band.shape[1::-1])
-        drawing = _shaded(raster, mesh, posed, lighting, band)
-        band[:] = drawing.picture
-        yield corner, drawing
+        yield corner, _shaded(raster, mesh, posed, lighting, picture, left, top)

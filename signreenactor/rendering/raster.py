@@ -1,5 +1,7 @@
 """Which triangle is nearest the camera at each of four samples a pixel."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -11,6 +13,7 @@ SAMPLE_Y = np.array([0.125, 0.375, 0.625, 0.875], np.float32)
 FAR = np.float32(1e9)
 SEAM = np.float32(-1e-4)  # lets neighbours overlap by more than rounding, so no pinholes open
 _ZERO, _INSET = np.float32([0, 0.12])  # no sample is nearer to the edge of its pixel
+SMALLEST = np.float32(1e-5)  # area that is drawn
 LANES = 16  # samples that are tested at once: four pixels of a row
 _LANE_X, _LANE_Y = np.tile(SAMPLE_X, 4) + np.arange(4, dtype="f4").repeat(4), np.tile(SAMPLE_Y, 4)
 
@@ -34,10 +37,28 @@ def row_spans(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     spans, count = np.empty((3, len(triangles)), np.float32), 0
     for t in range(len(triangles)):
         a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
-        ax, ay, by, cy = vertices[a, 0], vertices[a, 1], vertices[b, 1], vertices[c, 1]
+        ay, by, cy = vertices[a, 1], vertices[b, 1], vertices[c, 1]
         spans[0, count], spans[1, count], spans[2, count] = t, min(ay, by, cy), max(ay, by, cy)
-        count += (vertices[b, 0] - ax) * (cy - ay) - (by - ay) * (vertices[c, 0] - ax) < -1e-5
+        count += _area(vertices, a, b, c) < -SMALLEST
     return spans[:, :count].copy()
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def front_vertices(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """The numbers of those that any camera may draw."""
+    shown = np.zeros(len(vertices), np.bool_)
+    for t in range(len(triangles)):
+        a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
+        if _area(vertices, a, b, c) < SMALLEST:
+            shown[a] = shown[b] = shown[c] = True
+    return np.nonzero(shown)[0]
+
+
+@njit(nogil=True, fastmath=True, error_model="numpy")
+def _area(vertices: np.ndarray, a: Any, b: Any, c: Any) -> Any:
+    """Twice a triangle's, and negative if it faces the camera."""
+    x, y = vertices[a, 0], vertices[a, 1]
+    return (vertices[b, 0] - x) * (vertices[c, 1] - y) - (vertices[b, 1] - y) * (vertices[c, 0] - x)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -15,7 +15,7 @@ ONE: Scalar = np.float32(1)
 WHITE: Scalar = np.float32(255)
 RED, GREEN, BLUE, SHINE, NORMAL_X, NORMAL_Y, CREASING, OPACITY = range(8)  # of a lit vertex
 GLOSS, CREASES, COVER = 3, 4, 5  # of a texel; not every texture has the last
-HIGHLIGHT = 6  # of a light map
+KEY, FILL, HIGHLIGHT, LAMPS = np.array([0, 3, 6, 7])  # channels of a light map, and their number
 # For each set of a pixel's samples, as four bits: their mean x and y, and their share of the pixel.
 _SETS = np.arange(16)[:, None] >> np.arange(4) & 1
 _MEANS = _SETS @ np.c_[SAMPLE_X, SAMPLE_Y] / _SETS.sum(1, keepdims=True).clip(1)
@@ -35,23 +35,20 @@ def light_vertices(
 ) -> np.ndarray:
     """(V, 8): RGB light, highlight, the normal's place in the light maps, creasing, opacity."""
     lit = np.empty((len(normals), 8), np.float32)
-    _, side, _, channels = light_maps.shape
-    half = np.float32(side - 1.001) / np.float32(2)
+    half = np.float32(light_maps.shape[1] - 1.001) / np.float32(2)
     for i in range(len(normals)):
         material = materials[i]
         x, y = (normals[i, 0] + ONE) * half, (normals[i, 1] + ONE) * half
         key, fill = shadows[0, i] * exposure[i, 0], shadows[1, i] * exposure[i, 1]
-        (column, across), (row, down) = _cell(x, side), _cell(y, side)
-        a = ((material * side + row) * side + column) * channels
-        b, c, d = a + channels, a + side * channels, a + (side + 1) * channels
-        upper = _between(load(light_maps, a, 6), load(light_maps, b, 6), across)
-        lower = _between(load(light_maps, c, 6), load(light_maps, d, 6), across)
-        lamps = _between(upper, lower, down)
+        keys, fills = (
+            _look_up(light_maps, material, KEY, x, y),
+            _look_up(light_maps, material, FILL, x, y),
+        )
         for k in range(3):
             # Light scatters under the surface into half-shadow, but not into the dark.
             tint = shadow_tints[material, k]
-            direct = lamps[k] * (key + tint * (ONE - key) * fill)
-            lit[i, k] = direct + lamps[3 + k] * fill * (ONE + tint * (ONE - fill))
+            direct = keys[k] * (key + tint * (ONE - key) * fill)
+            lit[i, k] = direct + fills[k] * fill * (ONE + tint * (ONE - fill))
         lit[i, SHINE], lit[i, NORMAL_X], lit[i, NORMAL_Y] = (key + fill) * fill / 2, x, y
         lit[i, CREASING], lit[i, OPACITY] = min(creases[i], ONE) / WHITE, ONE
     return lit
@@ -68,24 +65,25 @@ def shade(
     materials: np.ndarray,
     texture: np.ndarray,
     light_maps: np.ndarray,
-    background: np.ndarray,
-) -> np.ndarray:
+    image: np.ndarray,
+    x0: int,
+    y0: int,
+) -> None:
     """Colour each triangle once in each pixel that it touches, weighted by its samples there.
 
-    A row goes through short loops in turn, each with no branch, so that its waits for memory
-    overlap.
+    The samples are those of a window at `x0`, `y0` in the image, which is drawn on in place.
+    A row goes through short loops in turn, so that its waits for memory overlap.
     """
-    image, most = background.copy(), owner.shape[1] + 1
-    (rows, columns, channels), side = texture.shape, light_maps.shape[1]
-    highlights = light_maps[..., HIGHLIGHT].copy()
+    most = owner.shape[1] + 1
+    rows, columns, channels = texture.shape
     # Eight bytes are read for a texel, which would pass the end of the last one.
     end, last = texture.size - channels, np.zeros(8, np.uint8)
     for k in range(channels):
         last[k] = texture[-1, -1, k]
-    fragments, starts = np.empty((3, most), np.int32), np.empty((2, most), np.int32)
+    fragments, starts = np.empty((3, most), np.int32), np.empty(most, np.int32)
     lights, texels = np.empty((most, 8), np.float32), np.empty((most, 8), np.float32)
-    places, sums = np.empty((4, most), np.float32), np.zeros((image.shape[1], 4), np.float32)
-    for row in range(len(image)):
+    places, sums = np.empty((2, most), np.float32), np.zeros((most // 4, 4), np.float32)
+    for row in range(len(owner)):
         count = _fragments(owner, row, fragments)
         for n in range(count):
             t, samples = np.uint32(fragments[TRIANGLE, n]), np.uint32(fragments[SAMPLES, n])
@@ -99,29 +97,24 @@ def shade(
             uv += v * load(uvs, 2 * uv_triangles[t, 2], 2)
             store(lights, 8 * n, light)
             places[0, n], places[1, n] = uv[0], uv[1]
-            places[2, n], places[3, n] = light[NORMAL_X], light[NORMAL_Y]
-            starts[1, n] = materials[np.uint32(triangles[t, 0])]
         for n in range(count):
             left, places[0, n] = _cell(places[0, n], columns)
             top, places[1, n] = _cell(places[1, n], rows)
-            starts[0, n] = (top * columns + left) * channels
+            starts[n] = (top * columns + left) * channels
         for n in range(count):
-            left, places[2, n] = _cell(places[2, n], side)
-            top, places[3, n] = _cell(places[3, n], side)
-            starts[1, n] = (starts[1, n] * side + top) * side + left
-        for n in range(count):
-            a, c = starts[0, n], starts[0, n] + columns * channels
+            a, c = starts[n], starts[n] + columns * channels
             upper = _between(load(texture, a, 8), load(texture, a + channels, 8), places[0, n])
             d = load(texture, c + channels, 8) if c + channels < end else load(last, 0, 8)
             lower = _between(load(texture, c, 8), d, places[0, n])
             store(texels, 8 * n, _between(upper, lower, places[1, n]))
         for n in range(count):
-            upper, lower = (
-                load(highlights, starts[1, n], 2),
-                load(highlights, starts[1, n] + side, 2),
-            )
-            pair = _between(upper, lower, places[3, n])
-            shine = _between(pair[0], pair[1], places[2, n]) * lights[n, SHINE] * texels[n, GLOSS]
+            shine = texels[n, GLOSS]
+            if shine > 0:
+                material = materials[np.uint32(triangles[np.uint32(fragments[TRIANGLE, n]), 0])]
+                reflected = _look_up(
+                    light_maps, material, FILL, lights[n, NORMAL_X], lights[n, NORMAL_Y]
+                )
+                shine *= reflected[HIGHLIGHT - FILL] * lights[n, SHINE]
             share = COVERAGE[np.uint32(fragments[SAMPLES, n]), 2] * lights[n, OPACITY]
             if channels > COVER:
                 share *= texels[n, COVER] * (ONE / WHITE)
@@ -132,8 +125,8 @@ def shade(
             at = 4 * fragments[COLUMN, n]
             store(sums, at, load(sums, at, 4) + share * with_lane(colour, 3, ONE))
         if count:
-            _resolve(sums, image, row, fragments[COLUMN, 0], fragments[COLUMN, count - 1] + 1)
-    return image
+            left, right = fragments[COLUMN, 0], fragments[COLUMN, count - 1] + 1
+            _resolve(sums, left, right, image, (y0 + row) * image.shape[1] + x0)
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
@@ -162,13 +155,25 @@ def _fragments(owner: np.ndarray, row: int, found: np.ndarray) -> int:
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _resolve(sums: np.ndarray, image: np.ndarray, row: int, left: int, right: int) -> None:
+def _resolve(sums: np.ndarray, left: int, right: int, image: np.ndarray, first: int) -> None:
     """Lay a row's summed colours, each with its summed share, over the image, and clear them."""
     for column in range(left, right):
-        at, total = 3 * (row * image.shape[1] + column), load(sums, 4 * column, 3)
+        at, total = 3 * (first + column), load(sums, 4 * column, 3)
         uncovered = ONE - sums[np.uint64(column), 3]
         store(image, at, min(max(total + uncovered * load(image, at, 3), 0), WHITE))
     sums[left:right] = 0
+
+
+@njit(nogil=True, fastmath=True, error_model="numpy")
+def _look_up(light_maps: np.ndarray, material: int, first: int, x: Scalar, y: Scalar) -> Any:
+    """Four channels, from the `first`."""
+    side = light_maps.shape[1]
+    (column, across), (row, down) = _cell(x, side), _cell(y, side)
+    a = ((material * side + row) * side + column) * LAMPS + first
+    c = a + side * LAMPS
+    upper = _between(load(light_maps, a, 4), load(light_maps, a + LAMPS, 4), across)
+    lower = _between(load(light_maps, c, 4), load(light_maps, c + LAMPS, 4), across)
+    return _between(upper, lower, down)
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")

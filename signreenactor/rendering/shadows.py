@@ -1,5 +1,7 @@
 """The soft shadows of arms and fingers, worked out from capsules so that they cannot flicker."""
 
+from functools import lru_cache
+
 import numpy as np
 from numba import njit
 
@@ -13,18 +15,50 @@ PENUMBRA = np.float32(0.3)  # how fast a shadow's edge widens with distance: a l
 CREVICE = np.float32(0.55)  # the share of the fill light that a touching capsule takes away
 
 
+@lru_cache(4)
+def _light_axes(*key: float) -> np.ndarray:
+    return axes(np.array(key), np.array([1.0, 0, 0])).astype(np.float32)
+
+
 def limb_shadows(
-    vertices: np.ndarray, normals: np.ndarray, limbs: np.ndarray, radii: np.ndarray, key: np.ndarray
+    vertices: np.ndarray,
+    normals: np.ndarray,
+    shown: np.ndarray,
+    limbs: np.ndarray,
+    radii: np.ndarray,
+    key: np.ndarray,
 ) -> np.ndarray:
-    """(2, V): the share of the key light, and of the fill, that gets past the (L, 2, 3) limbs."""
-    to_light = axes(key, np.array([1.0, 0, 0])).astype(np.float32)
-    count = len(vertices)
-    turned = np.zeros((6, count + -count % LANES), np.float32)
-    turned[:3, :count], turned[3:, :count] = to_light @ vertices.T, to_light @ normals.T
-    return _visibility(turned, np.float32(limbs @ to_light.T), radii)[:, :count]
+    """(2, V): the share of the key light, and of the fill, that gets past the (L, 2, 3) limbs.
+
+    Only the vertices whose numbers are `shown` are in any shadow.
+    """
+    to_light = _light_axes(*key.tolist())
+    return _shadows(vertices, normals, shown, to_light, np.float32(limbs @ to_light.T), radii)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _shadows(
+    vertices: np.ndarray,
+    normals: np.ndarray,
+    shown: np.ndarray,
+    to_light: np.ndarray,
+    limbs: np.ndarray,
+    radii: np.ndarray,
+) -> np.ndarray:
+    turned = np.zeros((6, len(shown) + -len(shown) % LANES), np.float32)
+    for axis in range(3):
+        x, y, z = to_light[axis, 0], to_light[axis, 1], to_light[axis, 2]
+        for n in range(len(shown)):
+            i = np.uint32(shown[n])
+            turned[axis, n] = x * vertices[i, 0] + y * vertices[i, 1] + z * vertices[i, 2]
+            turned[3 + axis, n] = x * normals[i, 0] + y * normals[i, 1] + z * normals[i, 2]
+    seen, shadows = _visibility(turned, limbs, radii), np.ones((2, len(vertices)), np.float32)
+    for n in range(len(shown)):
+        shadows[0, shown[n]], shadows[1, shown[n]] = seen[0, n], seen[1, n]
+    return shadows
+
+
+@njit(nogil=True, fastmath=True, error_model="numpy")
 def _visibility(points: np.ndarray, limbs: np.ndarray, radii: np.ndarray) -> np.ndarray:
     """Points are (6, V): places, then normals, each with its first axis toward the lamp."""
     count = points.shape[1]

@@ -3,21 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from signreenactor.cores import threaded
 from signreenactor.motion import hand, landmarks
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.curves import chunks
 from signreenactor.motion.hand import Joint
-
-_GLOBAL = 7  # parameters before the angles: shift, turn and log scale
-_MOVES = (np.arange(4) >= np.array(hand.FIRST_MOVED)[:, None])[..., None]
-_PIVOTS = np.array(
-    [[0, *(finger[first - 1] for first in hand.FIRST_MOVED[1:])] for finger in landmarks.FINGERS]
-)
-_LOWEST, _HIGHEST = hand.LOWEST.ravel(), hand.HIGHEST.ravel()
-_DAMPING = 6.0
+from signreenactor.repair.gauss_newton import SCALE, SHIFT, UNKNOWNS, descend
 
 
 @dataclass
@@ -85,58 +77,20 @@ def first_guess(points: np.ndarray, scale: np.ndarray) -> HandPose:
 def refine(pose: HandPose, goal: Goal, steps: int) -> np.ndarray:
     """Improve `pose` in place, within the joints' limits. Returns each frame's squared misfit."""
 
+    stiffness = np.zeros(UNKNOWNS)
+    stiffness[:SHIFT], stiffness[SCALE] = goal.angle_sigma.ravel() ** -2, goal.scale_sigma**-2
+
     def improve(frames: slice) -> None:
-        for _ in range(steps):
-            _step(pose[frames], goal, frames)
+        own, unit = pose[frames], goal.scale[frames, None]
+        placing = np.column_stack([own.wrist / unit, np.log(own.scale[:, None] / unit)])
+        arrays = own.angles, own.rotation, placing, goal.points[frames] / unit[..., None]
+        arrays += goal.point_sigma**-2, goal.angles[frames], stiffness
+        angles, rotation, placing, *fixed = (np.array(a, float, order="C") for a in arrays)
+        descend(angles, rotation, placing, *fixed, steps)
+        scale = unit[:, 0] * np.exp(placing[:, 3])
+        pose[frames] = HandPose(angles, rotation, scale, unit * placing[:, :3])
 
     list(threaded(improve, chunks(len(pose.scale))))
     misses = (pose.points() - goal.points) / goal.scale[:, None, None] / goal.point_sigma
     strain = (pose.angles - goal.angles) / goal.angle_sigma
     return np.square(misses).sum((1, 2)) + np.square(strain).sum((1, 2))
-
-
-def _step(pose: HandPose, goal: Goal, frames: slice) -> None:
-    """One damped Gauss-Newton step, in place."""
-    count, unit = len(pose.scale), goal.scale[frames]
-    local, axes = hand.articulate(pose.angles)
-    points = local @ pose.rotation * (pose.scale / unit)[:, None, None]
-    wanted = (goal.points[frames] - pose.wrist[:, None]) / unit[:, None, None]
-    jacobian = _jacobian(points, axes @ pose.rotation[:, None])
-    jacobian *= (1 / goal.point_sigma).ravel().astype(np.float32)
-    misses = ((wanted - points) / goal.point_sigma).reshape(count, -1, 1).astype(np.float32)
-
-    angles = pose.angles.reshape(count, -1)
-    stiffness = np.concatenate(
-        [np.zeros(6), [goal.scale_sigma**-2], goal.angle_sigma.ravel() ** -2]
-    )
-    pull = (jacobian @ misses)[..., 0].astype(float)
-    pull[:, 6] += stiffness[6] * np.log(unit / pose.scale)
-    pull[:, _GLOBAL:] += stiffness[_GLOBAL:] * (goal.angles[frames].reshape(count, -1) - angles)
-    pressed = np.where(pull[:, _GLOBAL:] > 0, angles >= _HIGHEST, angles <= _LOWEST)
-    hessian = (jacobian @ jacobian.swapaxes(1, 2)).astype(float)
-    diagonal = np.einsum("nii->ni", hessian)
-    diagonal += stiffness + _DAMPING
-    diagonal[:, _GLOBAL:] += 1e7 * pressed
-    change = np.linalg.solve(hessian, pull[..., None])[..., 0]
-    change /= np.maximum(np.abs(change[:, 3:]).max(1, keepdims=True) / 0.6, 1)
-
-    pose.wrist += change[:, :3] * unit[:, None]
-    pose.rotation[:] = pose.rotation @ Rotation.from_rotvec(-change[:, 3:6]).as_matrix()
-    pose.scale *= np.exp(change[:, 6])
-    pose.angles[:] = (angles + change[:, _GLOBAL:]).clip(_LOWEST, _HIGHEST).reshape(-1, 5, 7)
-
-
-def _jacobian(points: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    """(frames, parameters, 63): how the points move with each parameter."""
-    points, axes = points.astype(np.float32), axes.astype(np.float32)
-    jacobian = np.zeros((len(points), _GLOBAL + _LOWEST.size, 21, 3), np.float32)
-    basis = np.eye(3, dtype=np.float32)[:, None]
-    jacobian[:, :3] = basis
-    jacobian[:, 3:6] = np.cross(basis, points[:, None])
-    jacobian[:, 6] = points
-    levers = points[:, landmarks.FINGERS][:, :, None] - points[:, _PIVOTS][:, :, :, None]
-    swings = np.cross(axes[:, :, :, None], levers) * _MOVES
-    for finger, (first, *_, last) in enumerate(landmarks.FINGERS):
-        start = _GLOBAL + finger * len(Joint)
-        jacobian[:, start : start + len(Joint), first : last + 1] = swings[:, finger]
-    return jacobian.reshape(len(points), -1, 63)

@@ -28,7 +28,7 @@ class Smoother:
         if trust is not None:
             weights *= trust[near]
         weights /= weights.sum(1, keepdims=True)
-        powers = offsets[..., None] ** np.arange(degree + 1)
+        powers = np.polynomial.polynomial.polyvander(offsets, degree)
         moments = (powers * weights[..., None]).swapaxes(1, 2) @ powers
         moments += np.diag([0, 1e-3, 1e-3][: degree + 1])
         weights *= (powers @ np.linalg.inv(moments)[:, :, :1])[..., 0]
@@ -50,7 +50,7 @@ def remove_jitter(points: np.ndarray, times: np.ndarray, noise: np.ndarray | flo
     for seconds, share in ((0.06, 1.0), (0.16, 0.5)):
         slow = Smoother(times, seconds, degree=2)(points)
         band = rest - slow
-        energy = np.square(nearby(np.square(band).sum(-1, keepdims=True)))
+        energy = np.square(nearby(np.einsum("...i,...i", band, band)[..., None]))
         result += band * (energy / (energy + (share * noise) ** 4 + 1e-20))
         rest = slow
     return result + rest
