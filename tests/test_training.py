@@ -120,7 +120,7 @@ def test_the_folder_holds_consent_and_no_footage_or_paths(trained, cache):
 def test_the_fitted_puppet_looks_like_the_actor(module, cache):
     frame = len(cache) // 2
     motion = module.footage.acted[frame : frame + 1]
-    (drawn,) = RefinedRenderer(module.avatar, module.generator).render(motion)
+    (drawn,) = RefinedRenderer(module.avatar, module.generator.arrays()).render(motion)
     errors = abs(drawn - cache.picture(frame).astype(int)).mean(-1)
     assert errors[cache.matte(frame) > 0.5].mean() < 15
     assert np.percentile(errors[cache.matte(frame) < 0.01], 90) < 3
@@ -150,9 +150,9 @@ def test_the_refiner_learns_and_paints_only_the_face_and_hands(module):
     assert {"face_pixel", "hand_perceptual", "hand_lsgan"} < terms.generator.keys()
 
     avatar, motion = module.avatar, module.footage.acted[40:41]
-    (refined,) = RefinedRenderer(avatar, module.generator).render(motion)
+    (refined,) = RefinedRenderer(avatar, module.generator.arrays()).render(motion)
     view = next(module.footage.views(avatar.mesh, np.array([40]), avatar.billboard))
-    (bare,) = RefinedRenderer(avatar, Refiner(1)).render(motion)
+    (bare,) = RefinedRenderer(avatar, Refiner(1).arrays()).render(motion)
     changed = (refined != bare).any(-1)
     allowed = view.spread(avatar.attributes[:, :3].sum(1))[..., 0] > 0
     assert changed[allowed].mean() > 0.3 and not changed[~allowed].any()
@@ -161,7 +161,10 @@ def test_the_refiner_learns_and_paints_only_the_face_and_hands(module):
 
 
 def test_the_refiner_stands_back_where_a_face_goes_beyond_the_footage(avatar):
-    renderer = RefinedRenderer(avatar, brightening()), RefinedRenderer(avatar, Refiner(1))
+    renderer = (
+        RefinedRenderer(avatar, brightening().arrays()),
+        RefinedRenderer(avatar, Refiner(1).arrays()),
+    )
 
     def painted(place, **actions):
         motion = making(avatar, **actions)
@@ -180,7 +183,7 @@ def test_drawn_large_on_another_background_it_has_no_halo_and_no_unrefined_hand(
     for view in (camera, camera._replace(corner=(150, 400))):
         scene = Scene(view, np.full((640, 500, 3), (0, 200, 0), np.uint8))
         refined, bare = (
-            next(RefinedRenderer(avatar, refiner).render(motion, scene)).astype(int)
+            next(RefinedRenderer(avatar, refiner.arrays()).render(motion, scene)).astype(int)
             for refiner in (brightening(), Refiner(1))
         )
         behind = (bare == (0, 200, 0)).all(-1)
@@ -200,7 +203,7 @@ def test_teeth_are_white_irises_are_the_actors_and_shut_lids_are_skin(avatar, ca
     assert green < 0.5 * rest.picture[rest.shows(Material.EYE)].max() and red > 1.2 * green
 
     motion = making(avatar, blink=1)
-    (shut,) = RefinedRenderer(avatar, Refiner(1)).render(motion)
+    (shut,) = RefinedRenderer(avatar, Refiner(1).arrays()).render(motion)
     x, y = (avatar.mesh.rest_points[lm.PUPILS[0], :2] - (0, 1)).astype(int)
     assert shut[y, x].mean() > 0.65 * skin.mean()
 
@@ -224,7 +227,7 @@ def test_detail_that_only_large_footage_shows_is_kept(tmp_path):
     footage = PosedFootage(cache, actions, proportions)
     avatar, real = fit_puppet(mesh, footage, 3, silent), cache.detailed_picture(0)
     scene = Scene(Camera(real.shape[:2], len(real) / 512))
-    drawn = next(RefinedRenderer(avatar, Refiner(1)).render(footage.acted[:1], scene))
+    drawn = next(RefinedRenderer(avatar, Refiner(1).arrays()).render(footage.acted[:1], scene))
 
     def fine(picture):
         grey = picture.mean(-1)
@@ -297,7 +300,7 @@ def test_a_hand_shades_the_face_just_around_it(module):
     motion.hands[:, 1] += motion.face[0, lm.CHIN] - motion.hands[0, 1, 9] - [0, 0, 50]
     motion.points[:, lm.WRISTS] = motion.hands[:, :, lm.WRIST]
     view = next(module.footage.views(avatar.mesh, np.array([40]), avatar.billboard))
-    (shaded,) = RefinedRenderer(avatar, module.generator).render(motion)
+    (shaded,) = RefinedRenderer(avatar, module.generator.arrays()).render(motion)
     darkening = (view.drawing.picture - shaded.astype(int)).max(-1)
     hand = view.spread(avatar.attributes[:, RIGHT])[..., 0] > 0.99
     assert np.percentile(darkening[hand], 90) < 2
@@ -375,7 +378,7 @@ train({str(cache.folder)!r}, {str(copy)!r}, minutes=5)"""
         result = train(cache.folder, copy, minutes=minutes, on_preview=seen.append)
     assert result.steps > saved["steps"] > 0
     assert seen[0] == previews / f"{saved['steps'] + 1:07}.jpg"
-    assert open_target(copy).refiner.hand.paint.weight.abs().max() > 0
+    assert open_target(copy).weights["hand.paint.weight"].any()
 
 
 def test_two_processes_share_their_gradients(tmp_path):

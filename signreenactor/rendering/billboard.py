@@ -11,6 +11,7 @@ from signreenactor.rendering.scene import Camera
 
 HEAD, CHEST = BONES.index("head"), BONES.index("chest")
 HANGS_FROM = 0.8  # of the way from the layer's top to the jaw: the ears are above it
+CELL = 4  # pixels between those at which the warp is worked out
 
 
 class HairBillboard(NamedTuple):
@@ -40,14 +41,17 @@ class HairBillboard(NamedTuple):
             (camera.matrix @ np.vstack([self.placement(bones, bone), [0, 0, 1]])).astype("f4")
             for bone in (HEAD, CHEST)
         )
-        box = np.reshape(cv2.boundingRect(self.image[..., 3]), (2, 2)).cumsum(0) / self.zoom
+        box = (
+            np.reshape(cv2.boundingRect(cv2.extractChannel(self.image, 3)), (2, 2)).cumsum(0)
+            / self.zoom
+        )
         xs, ys = (box + (abs(lag) + 2) * np.array([[-1], [1]])).T
         corners = np.array([xs.repeat(2), np.tile(ys, 2), np.ones(4)])
         reach = np.hstack([head @ corners, chest @ corners]).clip(0, np.c_[camera.size].T)
         (left, top), (right, bottom) = reach.min(1).astype(int), reach.max(1).astype(int)
         picture = background.copy()
         if left < right and top < bottom:
-            x, y = np.arange(left, right, dtype="f4"), np.arange(top, bottom, dtype="f4")[:, None]
+            x, y = _grid(left, right), _grid(top, bottom)[:, None]
             (hx, hy), (cx, cy) = (
                 [row[0] * x + (row[1] * y + row[2]) for row in cv2.invertAffineTransform(place)]
                 for place in (head, chest)
@@ -57,7 +61,9 @@ class HairBillboard(NamedTuple):
                 jaw = self.place[3] - self.place[1]
                 hx -= np.float32(lag) * smoothstep(hy, HANGS_FROM * jaw, jaw)
             across, down = (
-                (h + low * (c - h) + 0.5) * np.float32(self.zoom) - 0.5
+                _enlarged((h + low * (c - h) + 0.5) * np.float32(self.zoom) - 0.5)[
+                    : bottom - top, : right - left
+                ]
                 for h, c in ((hx, cx), (hy, cy))
             )
             layer = cv2.remap(self.image, across, down, cv2.INTER_CUBIC)
@@ -91,3 +97,12 @@ class HairBillboard(NamedTuple):
     def following_chest(self, rows: np.ndarray) -> np.ndarray:
         _, top, _, start, end = self.place
         return ((rows + (top - start)) / max(end - start, 1)).clip(0, 1)
+
+
+def _grid(start: int, stop: int) -> np.ndarray:
+    """The middles of cells that cover these pixels, and of one more on each side."""
+    return np.arange(start - CELL, stop + CELL, CELL, dtype=np.float32) + (CELL - 1) / 2
+
+
+def _enlarged(on_grid: np.ndarray) -> np.ndarray:
+    return cv2.resize(on_grid, None, fx=CELL, fy=CELL)[CELL:, CELL:]

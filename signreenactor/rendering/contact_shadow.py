@@ -4,20 +4,19 @@ import cv2
 import numpy as np
 
 from signreenactor.motion.curves import smoothstep
-from signreenactor.rendering.drawing import Drawing
+from signreenactor.rendering.patches import DEPTH, DEPTH_UNIT, MASK, MASKED_DEPTH, MESH
 
 DARKEST = 0.6
 SOFTNESS, DROP, REACH = 3, 2, 8  # pixels
 BEHIND = (5, 18)  # pixels of depth, from a surface that is the hand's own to one that it shades
 
 
-def contact_shadow(
-    drawing: Drawing, triangles: np.ndarray, depths: np.ndarray, on_hand: np.ndarray
-) -> np.ndarray:
-    """How much darker, from 0 to 1, a square drawing is. `depths` and `on_hand` are by vertex."""
-    values = np.column_stack([on_hand, on_hand * depths, 1 - on_hand, (1 - on_hand) * depths])
-    spread = drawing.spread(triangles, values)
-    cast = cv2.GaussianBlur(np.roll(spread[..., :2], DROP, 0), (0, 0), SOFTNESS)
-    cover, behind = cast[..., 0], spread[..., 2]
-    gap = spread[..., 3] / (behind + 1e-4) - cast[..., 1] / (cover + 1e-4)
-    return DARKEST * cover * behind * smoothstep(gap, *BEHIND)
+def contact_shadow(spread: np.ndarray) -> np.ndarray:
+    """How much darker, from 0 to 1, each pixel of a hand's `Patches.spread` is."""
+    hand, hand_depth = spread[..., MASK].copy(), spread[..., MASKED_DEPTH].copy()
+    behind, behind_depth = spread[..., MESH] - hand, spread[..., DEPTH] - hand_depth
+    cover, depth = (
+        cv2.GaussianBlur(np.roll(plane, DROP, 0), (0, 0), SOFTNESS) for plane in (hand, hand_depth)
+    )
+    gap = behind_depth / (behind + 1e-4) - depth / (cover + 1e-4)
+    return DARKEST * cover * behind * smoothstep(DEPTH_UNIT * gap, *BEHIND)

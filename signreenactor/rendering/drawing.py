@@ -8,13 +8,14 @@ import numpy as np
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.interpolation import add_interpolated
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.rendering.raster import front_vertices, rasterise, rasterise_window, row_spans
+from signreenactor.rendering.raster import front_vertices, rasterise_window, row_spans
 from signreenactor.rendering.scene import Camera
 from signreenactor.rendering.shading import light_vertices, shade
 from signreenactor.rendering.shadows import limb_shadows
 from signreenactor.rendering.skinning import vertex_normals
 
 BAND_PIXELS = 40_000
+Pair = tuple[int, int]
 
 
 class Posed(NamedTuple):
@@ -49,7 +50,7 @@ class Drawing(NamedTuple):
     def spread(self, triangles: np.ndarray, values: np.ndarray) -> np.ndarray:
         """(height, width, K) from (V, K); 0 off the mesh."""
         spread = np.zeros((*self.picture.shape[:2], values.shape[1]), np.float32)
-        self.add_spread(spread, triangles, values.astype(np.float32), np.zeros(2, int))
+        self.add_spread(spread, triangles, np.ascontiguousarray(values, "f4"), np.zeros(2, int))
         return spread
 
     def add_spread(
@@ -100,50 +101,49 @@ def draw_through(
     camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting, behind: np.ndarray
 ) -> Drawing:
     """`behind` is RGB, of the camera's size."""
-    raster = rasterise(camera.project(posed.vertices), mesh.triangles, *camera.size)
-    return _shaded(raster, mesh, posed, lighting, behind.copy(), 0, 0)
+    picture = behind.copy()
+    return Projected(camera, mesh, posed, lighting).draw(picture, (0, 0), (0, 0), camera.size)
 
 
-def _shaded(
-    raster: tuple,
-    mesh: RiggedMesh,
-    posed: Posed,
-    lighting: Lighting,
-    picture: np.ndarray,
-    left: int,
-    top: int,
-) -> Drawing:
-    owner, depth, planes = raster
-    shade(
-        owner,
-        planes,
-        mesh.triangles,
-        lighting.lit,
-        mesh.uv_triangles,
-        posed.uvs,
-        mesh.materials,
-        mesh.texture,
-        mesh.light_maps,
-        picture,
-        left,
-        top,
-    )
-    window = picture[top : top + len(owner), left : left + owner.shape[1] // 4]
-    return Drawing(window, owner, depth, planes, *lighting)
+class Projected:
+    """A posed and lit mesh as a camera sees it, to be drawn a window at a time."""
 
+    def __init__(self, camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting) -> None:
+        self._mesh, self._uvs, self._lighting = mesh, posed.uvs, lighting
+        self._vertices = camera.project(posed.vertices)
+        self._spans = row_spans(self._vertices, mesh.triangles)
 
-def bands(
-    camera: Camera, mesh: RiggedMesh, posed: Posed, lighting: Lighting, picture: np.ndarray
-) -> Iterator[tuple[np.ndarray, Drawing]]:
-    """Draws on the picture, in place, and gives each band's corner and drawing.
+    def draw(self, picture: np.ndarray, at: Pair, corner: Pair, size: Pair) -> Drawing:
+        """The camera's window of this corner and size, in place on a picture `at` this pixel."""
+        mesh, (left, top), (width, height) = self._mesh, at, size
+        owner, depth, planes = rasterise_window(
+            self._vertices, mesh.triangles, self._spans, *corner, width, height
+        )
+        shade(
+            owner,
+            planes,
+            mesh.triangles,
+            self._lighting.lit,
+            mesh.uv_triangles,
+            self._uvs,
+            mesh.materials,
+            mesh.texture,
+            mesh.light_maps,
+            picture,
+            left,
+            top,
+        )
+        window = picture[top : top + height, left : left + width]
+        return Drawing(window, owner, depth, planes, *self._lighting)
 
-    It is sooner done so: a band's samples stay in the cache, and few are beside the mesh.
-    """
-    (width, height), vertices = camera.size, camera.project(posed.vertices)
-    (x, y, _), spans = vertices.T, row_spans(vertices, mesh.triangles)
-    left, right = np.clip([x.min(), x.max() + 1], 0, width).astype(int).tolist()
-    rows = BAND_PIXELS // max(right - left, 1)
-    for top in range(int(np.clip(y.min(), 0, height)), height * (left < right), rows):
-        band, corner = picture[top : top + rows, left:right], np.array([left, top])
-        raster = rasterise_window(vertices, mesh.triangles, spans, left, top, *band.shape[1::-1])
-        yield corner, _shaded(raster, mesh, posed, lighting, picture, left, top)
+    def bands(self, picture: np.ndarray) -> Iterator[tuple[Pair, Drawing]]:
+        """Draws on the camera's whole picture, in place, and gives each band's corner and drawing.
+
+        It is sooner done so: a band's samples stay in the cache, and few are beside the mesh.
+        """
+        (height, width, _), (x, y, _) = picture.shape, self._vertices.T
+        left, right = max(int(x.min()), 0), min(int(x.max()) + 1, width)
+        rows = BAND_PIXELS // max(right - left, 1)
+        for top in range(max(int(y.min()), 0), height * (left < right), rows):
+            corner, size = (left, top), (right - left, min(rows, height - top))
+            yield corner, self.draw(picture, corner, corner, size)

@@ -4,7 +4,10 @@ import numpy as np
 from numba import njit
 
 from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y, rasterise
-from signreenactor.rendering.shading import ONE
+from signreenactor.rendering.shading import COVERAGE, weights_at
+from signreenactor.rendering.simd import load, store
+
+LANES = 16  # values at once
 
 
 def interpolate(
@@ -17,7 +20,7 @@ def interpolate(
 ) -> np.ndarray:
     """(side, side, K) from (V, K), in a square that may pass the picture's edge; 0 off the mesh."""
     spread = np.zeros((side, side, values.shape[1]), np.float32)
-    add_interpolated(spread, owner, planes, triangles, values, corner)
+    add_interpolated(spread, owner, planes, triangles, np.ascontiguousarray(values, "f4"), corner)
     return spread
 
 
@@ -31,21 +34,27 @@ def add_interpolated(
     corner: np.ndarray,
 ) -> None:
     height, width, left, top = len(owner), owner.shape[1] // 4, corner[0], corner[1]
-    half, quarter = np.float32(0.5), np.float32(0.25)
+    count = values.shape[1]
     for row in range(max(top, 0), min(top + spread.shape[0], height)):
         for column in range(max(left, 0), min(left + spread.shape[1], width)):
-            pixel, ids = spread[row - top, column - left], owner[row, 4 * column : 4 * column + 4]
-            whole = ids[0] == ids[1] == ids[2] == ids[3]  # then its middle does for all four
-            for sample in range(1 if whole else 4):
-                t, share = ids[sample], ONE if whole else quarter
-                if t < 0:
+            ids = load(owner, 4 * (row * width + column), 4)
+            whole = (ids[0] == ids[1]) & (ids[0] == ids[2]) & (ids[0] == ids[3])
+            at = ((row - top) * spread.shape[1] + column - left) * count
+            for sample in range(1 if whole else 4):  # if so, its middle does for all four
+                if ids[sample] < 0:
                     continue
-                x = np.float32(column) + (half if whole else SAMPLE_X[sample]) - planes[t, 0]
-                y = np.float32(row) + (half if whole else SAMPLE_Y[sample]) - planes[t, 1]
-                u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
-                a, b, c = values[triangles[t, 0]], values[triangles[t, 1]], values[triangles[t, 2]]
-                for k in range(len(pixel)):
-                    pixel[k] += share * ((ONE - u - v) * a[k] + u * b[k] + v * c[k])
+                t, samples = np.uint32(ids[sample]), np.uint32(15 if whole else 1 << sample)
+                a, b, c = weights_at(planes, t, column, row, samples)
+                share = COVERAGE[samples, 2]
+                i, j, k = triangles[t, 0] * count, triangles[t, 1] * count, triangles[t, 2] * count
+                for n in range(0, count - LANES + 1, LANES):
+                    mix = a * load(values, i + n, LANES) + b * load(values, j + n, LANES)
+                    mix += c * load(values, k + n, LANES)
+                    store(spread, at + n, load(spread, at + n, LANES) + share * mix)
+                for n in range(count - count % LANES, count):
+                    one = a * load(values, i + n, 1) + b * load(values, j + n, 1)
+                    one += c * load(values, k + n, 1)
+                    store(spread, at + n, load(spread, at + n, 1) + share * one)
 
 
 def texels_under(layout: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray, np.ndarray]:

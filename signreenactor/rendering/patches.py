@@ -16,7 +16,10 @@ STRIDE = 8  # the refiner's; a patch that moves by whole strides gives the same 
 ATTRIBUTES = 7  # for each vertex: its share in each part, its place within its part, and its kind
 MARGIN = 3  # pixels
 CHANNELS = 16
-MASK, KIND, HAND = 3, 7, 14  # channels: where to paint, eyes or teeth, and either hand
+# Channels: where to paint, eyes or teeth, depth, either hand, and any of the mesh.
+MASK, KIND, DEPTH, HAND, MESH = 3, 7, 10, 14, 15
+MASKED_DEPTH = 0  # in a spread, which has no RGB yet
+DEPTH_UNIT = 40  # pixels
 
 
 class Patches:
@@ -29,9 +32,9 @@ class Patches:
     def __init__(self, mesh: RiggedMesh, attributes: np.ndarray) -> None:
         self._triangles, self._attributes = mesh.triangles, attributes
         self._members = [np.flatnonzero(attributes[:, part] > 0.02) for part in PARTS]
-        self._fixed = np.ones((len(attributes), CHANNELS - 3), np.float32)
-        self._fixed[:, 1:5] = attributes[:, len(PARTS) :]
-        self._fixed[:, 11] = attributes[:, LEFT] + attributes[:, RIGHT]
+        self._fixed = np.ones((len(attributes), CHANNELS), np.float32)
+        self._fixed[:, MASK + 1 : KIND + 1] = attributes[:, len(PARTS) :]
+        self._fixed[:, HAND] = attributes[:, LEFT] + attributes[:, RIGHT]
         rest, self._eyes = mesh.rest_points, np.flatnonzero(attributes[:, -1] > 0)
         offsets = mesh.vertices[self._eyes, None, :2] - rest[lm.PUPILS, :2]
         self._eye_sides = length(offsets).argmin(1)
@@ -41,15 +44,15 @@ class Patches:
     def table(self, drawing: Drawing | Lighting, posed: Posed) -> np.ndarray:
         """One frame's values at the vertices, for `cut`."""
         values = self._fixed.copy()
-        values[:, 5:7], values[:, 8:10] = drawing.normals[:, :2], posed.change[:, :2] / 8
-        values[:, 7], values[:, 10] = posed.vertices[:, 2] / 40, 1 - drawing.lit[:, 3]
+        values[:, 8:10], values[:, 11:13] = drawing.normals[:, :2], posed.change[:, :2] / 8
+        values[:, DEPTH], values[:, 13] = posed.vertices[:, 2] / DEPTH_UNIT, 1 - drawing.lit[:, 3]
         gaze = posed.gaze[self._eye_sides]
-        values[self._eyes, 8:10] = (self._from_pupil - gaze) / self._iris_width
+        values[self._eyes, 11:13] = (self._from_pupil - gaze) / self._iris_width
         return values
 
     def bounds(self, posed: Posed, part: int) -> tuple[np.ndarray, np.ndarray]:
         """The part's least and greatest x and y."""
-        places = posed.vertices[self._members[part], :2].T.copy()
+        places = posed.vertices.take(self._members[part], 0).T[:2].copy()
         return places.min(1), places.max(1)
 
     def around(
@@ -65,6 +68,12 @@ class Patches:
         return (low - (low + side - high) // (2 * STRIDE) * STRIDE).astype(int), side
 
     def cut(
+        self, drawing: Drawing, table: np.ndarray, part: int, corner: np.ndarray, side: int
+    ) -> np.ndarray:
+        spread = self.spread(drawing, table, part, corner, side)
+        return as_patch(spread, square(drawing.picture, corner, side))
+
+    def spread(
         self,
         drawing: Drawing,
         table: np.ndarray,
@@ -73,12 +82,22 @@ class Patches:
         side: int,
         share: np.ndarray | float = 1,
     ) -> np.ndarray:
-        """`share` scales the mask. Uses the table as scratch, but leaves it fit for another cut."""
-        table[:, 0] = self._attributes[:, part] * share
-        table[:, 7] -= table[self._members[part], 7].mean()
-        spread = interpolate(drawing.owner, drawing.planes, self._triangles, table, corner, side)
-        levels = cv2.add(spread.reshape(side, -1) * 127, np.array([128.0]), dtype=cv2.CV_8U)
-        return np.dstack([square(drawing.picture, corner, side), levels.reshape(side, side, -1)])
+        """The table's values at each pixel. `share` scales the mask.
+
+        Uses the table as scratch, but leaves it fit for another part.
+        """
+        table[:, MASK] = self._attributes[:, part] * share
+        table[:, DEPTH] -= table[self._members[part], DEPTH].mean()
+        table[:, MASKED_DEPTH] = table[:, MASK] * table[:, DEPTH]
+        return interpolate(drawing.owner, drawing.planes, self._triangles, table, corner, side)
+
+
+def as_patch(spread: np.ndarray, rgb: np.ndarray) -> np.ndarray:
+    rows = spread.reshape(len(spread), -1)
+    patch = cv2.addWeighted(rows, 127, rows, 0, 128, dtype=cv2.CV_8U).reshape(spread.shape)
+    for channel in range(3):
+        patch[..., channel] = rgb[..., channel]
+    return patch
 
 
 def square(picture: np.ndarray, corner: np.ndarray, side: int) -> np.ndarray:

@@ -31,5 +31,5 @@ class RefinedPuppet(Puppet):
         self.refiner = Refiner(width)
 
     def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
-        renderer = RefinedRenderer(Avatar.from_arrays(self.arrays()), self.refiner)
+        renderer = RefinedRenderer(Avatar.from_arrays(self.arrays()), self.refiner.arrays())
         return renderer.render(motion, scene)

@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from signreenactor.cores import threaded
 from signreenactor.motion.clip import Motion
@@ -15,17 +13,17 @@ from signreenactor.motion.curves import length, smoothstep
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.compositing import COVER, DARKNESS, composite
 from signreenactor.rendering.contact_shadow import REACH, contact_shadow
-from signreenactor.rendering.device import best_device, has_bfloat16, one_core
-from signreenactor.rendering.drawing import Lighting, Posed, bands, draw_through, light
+from signreenactor.rendering.drawing import Lighting, Posed, Projected, light
 from signreenactor.rendering.dynamics import motion_blurred
+from signreenactor.rendering.formats import Arrays
 from signreenactor.rendering.mesh import RiggedMesh
-from signreenactor.rendering.patches import FACE, LEFT, PARTS, Patches, square
-from signreenactor.rendering.refiner import Refiner, as_input
+from signreenactor.rendering.painter import Painter, best_painter
+from signreenactor.rendering.patches import FACE, LEFT, MASK, PARTS, Patches, as_patch, square
 from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 from signreenactor.rendering.scene import Camera, Scene
+from signreenactor.rendering.unet import NETWORKS
 
-BATCH = {"cpu": 1, "cuda": 16}  # frames; on a CPU, more would not fit its caches
-STEP = {"cpu": 16, "cuda": 64}  # between patch sizes: only patches of one size share a batch
+INNER = np.s_[REACH:-REACH, REACH:-REACH]  # the patch, in a layer
 UNSEEN = (1.0, 0.1)  # pixels beyond the footage's movement: the refiner stands back, and begins to
 CREASE_REACH = 3  # pixels that a full wrinkle counts as
 SHORTEST_STREAK = 0.7  # pixels
@@ -51,29 +49,30 @@ class _Frame(NamedTuple):
 class RefinedRenderer:
     changes = frozenset({"background"})
 
-    def __init__(self, avatar: Avatar, refiner: Refiner) -> None:
-        self.avatar, self.refiner, mesh = avatar, refiner, avatar.mesh
+    def __init__(self, avatar: Avatar, weights: Arrays) -> None:
+        """`weights` are the refiner's, as `unet.weight_shapes` names them."""
+        self.avatar, self.weights, mesh = avatar, weights, avatar.mesh
         self.proportions, self.hem = avatar.proportions, mesh.hem
         self._renderer = PuppetRenderer(mesh, avatar.proportions, avatar.billboard, avatar.dynamics)
         self._patches = Patches(mesh, avatar.attributes)
         self._reach = length(mesh.face_shapes) + CREASE_REACH * abs(mesh.face_creases)
 
-    def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
-        device = best_device()
-        precision = torch.bfloat16 if has_bfloat16(device) else torch.float32
-        refiner = deepcopy(self.refiner).to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        mesh = self.avatar.mesh.filtered(scene.camera.zoom) if scene else self.avatar.mesh
+    def render(
+        self, motion: Motion, scene: Scene | None = None, painter: Painter | None = None
+    ) -> Iterator[np.ndarray]:
+        paint = painter or best_painter(self.weights)
+        mesh = self._renderer.filtered(scene.camera.zoom) if scene else self.avatar.mesh
         scene = scene or Scene(Camera(self.proportions.size))
         camera, backdrop = scene.camera, scene.backdrop(mesh.background)
 
         def pictures(poses: list[FramePose]) -> list[np.ndarray]:
             """Each core draws a batch and refines it, so some draw while others wait for a GPU."""
-            frames = [self._with_cuts(pose, camera, STEP[device.type]) for pose in poses]
-            _refine(refiner, [cut for frame in frames for cut in frame.cuts])
+            frames = [self._with_cuts(pose, camera, paint.step) for pose in poses]
+            _refine(paint, [cut for frame in frames for cut in frame.cuts])
             return [self._picture(frame, mesh, camera, backdrop) for frame in frames]
 
         poses = self._renderer.poses(motion)
-        for batch in threaded(pictures, iter(lambda: list(islice(poses, BATCH[device.type])), [])):
+        for batch in threaded(pictures, iter(lambda: list(islice(poses, paint.batch)), [])):
             yield from batch
 
     def _with_cuts(self, pose: FramePose, camera: Camera, step: int) -> _Frame:
@@ -83,21 +82,20 @@ class RefinedRenderer:
         # Told of an expression that it never saw, the network would paint blotches.
         known = posed._replace(change=posed.change.clip(*avatar.known_changes))
         table, cuts = self._patches.table(lighting, known), []
+        projected = Projected(Camera(self.proportions.size), mesh, posed, lighting)
         for part in PARTS:
             if not (place := self._patches.around(posed, part, camera, step)):
                 continue
             corner, side = place[0] - REACH, place[1] + 2 * REACH
-            view = Camera((side, side), 1, tuple(corner))
-            drawing = draw_through(
-                view, mesh, posed, lighting, square(mesh.background, corner, side)
-            )
-            patch = self._patches.cut(drawing, table, part, np.full(2, REACH), place[1], familiar)
-            share, layer = table[:, :1].copy(), np.zeros((side, side, COVER + 1), np.float32)
-            layer[..., COVER:] = drawing.spread(mesh.triangles, share)
+            picture = square(mesh.background, corner, side)
+            drawing = projected.draw(picture, (0, 0), tuple(corner.tolist()), (side, side))
+            spread = self._patches.spread(drawing, table, part, np.zeros(2, int), side, familiar)
+            layer = np.zeros((side, side, COVER + 1), np.float32)
+            layer[..., COVER] = spread[..., MASK]
             if part != FACE:
-                depths = posed.vertices[:, 2]
-                layer[..., DARKNESS] = contact_shadow(drawing, mesh.triangles, depths, share[:, 0])
-            cuts.append(_Cut(part, corner, patch, layer, share))
+                layer[..., DARKNESS] = contact_shadow(spread)
+            patch = as_patch(spread[INNER], picture[INNER])
+            cuts.append(_Cut(part, corner, patch, layer, table[:, [MASK]].copy()))
         return _Frame(pose, posed, lighting, cuts)
 
     def _picture(
@@ -110,7 +108,7 @@ class RefinedRenderer:
         ]
         boxes = [place.clip(0, camera.size) for place in places]
         covers = [np.zeros((high - low)[::-1], np.float32) for low, high in boxes]
-        for corner, drawing in bands(camera, mesh, frame.posed, frame.lighting, picture):
+        for corner, drawing in Projected(camera, mesh, frame.posed, frame.lighting).bands(picture):
             for cut, (low, _), cover in zip(frame.cuts, boxes, covers, strict=True):
                 drawing.add_spread(cover[..., None], mesh.triangles, cut.share, low - corner)
         regions = [picture[top:bottom, left:right] for (left, top), (right, bottom) in boxes]
@@ -131,16 +129,13 @@ class RefinedRenderer:
         return share
 
 
-@torch.inference_mode()
-def _refine(refiner: Refiner, cuts: list[_Cut]) -> None:
+def _refine(paint: Painter, cuts: list[_Cut]) -> None:
     """Fills in the changes of their layers."""
     alike = defaultdict(list)
     for cut in cuts:
-        alike[refiner.face if cut.part == FACE else refiner.hand, len(cut.patch)].append(cut)
-    weight = next(refiner.parameters())
-    with one_core():
-        for (network, _), batch in alike.items():
-            patches = torch.from_numpy(np.stack([cut.patch for cut in batch])).to(weight.device)
-            changes = 127 * network(as_input(patches, weight.dtype)).float()
-            for cut, change in zip(batch, changes.permute(0, 2, 3, 1).cpu().numpy(), strict=True):
-                cut.layer[REACH:-REACH, REACH:-REACH, :DARKNESS] = change
+        alike[NETWORKS[cut.part != FACE], len(cut.patch)].append(cut)
+    for (network, _), batch in alike.items():
+        changes = 127 * paint(network, np.stack([cut.patch for cut in batch]))
+        for cut, change in zip(batch, changes, strict=True):
+            for channel, plane in enumerate(change):
+                cut.layer[INNER][..., channel] = plane

@@ -1,57 +1,60 @@
-"""The networks that repaint a drawn face and hands as they look on film."""
+"""The networks that repaint a drawn face and hands, in torch: for training, and on a GPU."""
 
+import threading
+from typing import Self
+
+import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
-from signreenactor.rendering.patches import CHANNELS, MASK
+from signreenactor.rendering import unet
+from signreenactor.rendering.device import has_bfloat16
+from signreenactor.rendering.formats import Arrays
+from signreenactor.rendering.patches import MASK
 
-
-def _layers(before: int, width: int, count: int, stride: int) -> nn.Sequential:
-    layers: list[nn.Module] = []
-    for number in range(count):
-        inputs, step = (width, 1) if number else (before, stride)
-        convolution = nn.Conv2d(inputs, width, 3 + step - 1, step, 1)
-        nn.init.kaiming_normal_(convolution.weight)
-        layers += [convolution, nn.ReLU(inplace=True)]
-    return nn.Sequential(*layers)
+_ONE_AT_A_TIME = threading.Lock()  # MPS cannot be used by two threads at once
 
 
 class PatchNet(nn.Module):
-    """A U-Net with no normalisation, so that each pixel depends only on its surroundings."""
-
     def __init__(self, width: int) -> None:
         super().__init__()
-        widths = [width, 2 * width, 3 * width, 4 * width]
-        downward = zip([CHANNELS, *widths], widths, (1, 1, 2, 3), (1, 2, 2, 2), strict=False)
-        self.down = nn.ModuleList(_layers(*stage) for stage in downward)
-        self.narrow = nn.ModuleList(nn.Conv2d(wide, wide - width, 1) for wide in widths[:0:-1])
-        self.up = nn.ModuleList(_layers(wide, wide, 1, 1) for wide in widths[2::-1])
-        self.paint = nn.Conv2d(width, 6, 1)
-        nn.init.zeros_(self.paint.weight)
-        nn.init.zeros_(self.paint.bias)  # type: ignore[arg-type]
+        self.layers = unet.layers(width)
+        for name, layer in self.layers.items():
+            convolution = nn.Conv2d(*layer, padding=int(layer.side > 1))
+            if layer.is_rectified:
+                nn.init.kaiming_normal_(convolution.weight)
+            parent: nn.Module = self
+            *path, last = name.split(".")
+            for part in path:
+                if not hasattr(parent, part):
+                    parent.add_module(part, nn.Module())
+                parent = parent.get_submodule(part)
+            parent.add_module(last, convolution)
+        for weight in self.get_submodule("paint").parameters():
+            nn.init.zeros_(weight)
 
     def forward(self, patches: torch.Tensor) -> torch.Tensor:
-        """What to add to the RGB of `as_input` patches. It is nothing outside their mask."""
-        # It is not shown what lies behind, and so cannot learn to paint that over a finger.
-        mask, values, skips = mask_of(patches), patches.clone(), []
-        values[:, :3] *= mask
-        for stage in self.down:
-            skips.append(values := stage(values))
-        for narrow, stage, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
-            coarse = functional.interpolate(narrow(values), scale_factor=2.0, mode="bilinear")
-            values = stage(skip + coarse)
-        # Light multiplies what is drawn, which keeps its lines; the rest is added.
-        gain, offset = self.paint(values).chunk(2, 1)
-        return _to_the_edge(gain * (patches[:, :3] + 1) + offset, mask) * mask
+        """`unet.changes` of `as_input` patches."""
+
+        def paint(rgb: torch.Tensor) -> torch.Tensor:
+            values = patches.clone()
+            values[:, :3] = rgb
+            return unet.forward(values, self._convolve, _merge)
+
+        return unet.changes(patches, paint, _box_sums)
+
+    def _convolve(self, name: str, values: torch.Tensor) -> torch.Tensor:
+        values = self.get_submodule(name)(values)
+        return values.relu_() if self.layers[name].is_rectified else values
 
 
-def _to_the_edge(change: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-    """A pixel that is partly background takes its neighbours' change, and so stays smooth."""
-    inside = mask.square().square() + 1e-3
-    box = change.new_ones(4, 1, 3, 3)
-    around = functional.conv2d(torch.cat([change * inside, inside], 1), box, padding=1, groups=4)
-    return change + (1 - inside) * (around[:, :3] / around[:, 3:] - change)
+def _merge(skip: torch.Tensor, coarse: torch.Tensor) -> torch.Tensor:
+    return skip + functional.interpolate(coarse, scale_factor=2.0, mode="bilinear")
+
+
+def _box_sums(values: torch.Tensor) -> torch.Tensor:
+    return functional.avg_pool2d(values, 3, 1, 1, divisor_override=1)
 
 
 class Refiner(nn.Module):
@@ -59,6 +62,35 @@ class Refiner(nn.Module):
         super().__init__()
         self.width = width
         self.face, self.hand = PatchNet(width), PatchNet(width)
+
+    @classmethod
+    def of(cls, weights: Arrays) -> Self:
+        with torch.device("meta"):
+            refiner = cls(unet.width_of(weights))
+        refiner.load_state_dict({k: torch.tensor(v) for k, v in weights.items()}, assign=True)
+        return refiner
+
+    def arrays(self) -> Arrays:
+        return {name: weight.cpu().numpy().copy() for name, weight in self.state_dict().items()}
+
+
+class GpuRefiner:
+    """A `Painter` on any of torch's devices."""
+
+    batch, step = 16, 64
+
+    def __init__(self, weights: Arrays, device: torch.device) -> None:
+        self._device = device
+        self._precision = torch.bfloat16 if has_bfloat16(device) else torch.float32
+        self._refiner = Refiner.of(weights)
+        with _ONE_AT_A_TIME:
+            self._refiner.to(device, self._precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    @torch.inference_mode()
+    def __call__(self, network: str, patches: np.ndarray) -> np.ndarray:
+        with _ONE_AT_A_TIME:
+            values = as_input(torch.from_numpy(patches).to(self._device), self._precision)
+            return self._refiner.get_submodule(network)(values).float().cpu().numpy()
 
 
 def as_input(patches: torch.Tensor, precision: torch.dtype = torch.float32) -> torch.Tensor:

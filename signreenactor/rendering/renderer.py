@@ -14,7 +14,7 @@ from signreenactor.motion.curves import chunks
 from signreenactor.motion.proportions import Proportions
 from signreenactor.rendering.billboard import HairBillboard
 from signreenactor.rendering.blendshape_solver import solve_weights
-from signreenactor.rendering.drawing import Posed, bands, light
+from signreenactor.rendering.drawing import Posed, Projected, light
 from signreenactor.rendering.dynamics import STILL, Dynamics
 from signreenactor.rendering.mesh import RiggedMesh
 from signreenactor.rendering.rig import BONES, LIMBS, pose_bones
@@ -60,6 +60,7 @@ class PuppetRenderer:
     ) -> None:
         self.billboard, self.dynamics = billboard, dynamics
         self.mesh, self.proportions, self.hem = mesh, proportions, mesh.hem
+        self._filtered = 0.0, mesh
         self.rest = mesh.rest_points[lm.FACE]
         self.on_head = np.flatnonzero(mesh.bones[:, 0] == BONES.index("head")).astype(np.int32)
         guides = self.rest[SHAPE_GUIDES]
@@ -68,21 +69,28 @@ class PuppetRenderer:
             np.exp(-np.square(cdist(points, guides) / width))
             for points in (guides, mesh.vertices[self.on_head])
         )
-        self.warp = np.float32(spread @ np.linalg.inv(between + 0.05 * np.eye(len(guides))))
+        self.warp = (spread @ np.linalg.inv(between + 0.05 * np.eye(len(guides)))).astype("f4")
 
     def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
         scene = scene or Scene(Camera(self.proportions.size))
-        mesh = self.mesh.filtered(scene.camera.zoom)
+        mesh = self.filtered(scene.camera.zoom)
         mesh = mesh.with_top(scene.top) if scene.top else mesh
         backdrop = scene.backdrop(mesh.background)
 
         def picture(pose: FramePose) -> np.ndarray:
             posed, made = self.deform(pose), self.behind(pose, scene.camera, backdrop)
-            for _ in bands(scene.camera, mesh, posed, light(mesh, posed, self.billboard), made):
+            lighting = light(mesh, posed, self.billboard)
+            for _ in Projected(scene.camera, mesh, posed, lighting).bands(made):
                 pass
             return made
 
         return threaded(picture, self.poses(motion))
+
+    def filtered(self, zoom: float) -> RiggedMesh:
+        """The last is kept: a folder's clips, and an editor's frames, mostly share their zoom."""
+        if (kept := self._filtered)[0] != zoom:
+            kept = self._filtered = zoom, self.mesh.filtered(zoom)
+        return kept[1]
 
     def behind(self, pose: FramePose, camera: Camera, backdrop: np.ndarray) -> np.ndarray:
         """A new picture of all that is behind the mesh."""
@@ -112,7 +120,7 @@ class PuppetRenderer:
         change = np.zeros_like(mesh.vertices)
         shapes = blend(weights, mesh.face_shapes.reshape(len(weights), -1))
         add_rows(change, mesh.face_vertices, shapes.reshape(-1, 3))
-        add_rows(change, self.on_head, self.warp @ np.float32(left_over[SHAPE_GUIDES]))
+        add_rows(change, self.on_head, self.warp @ left_over[SHAPE_GUIDES].astype("f4"))
         vertices = skin(
             mesh.vertices + change,
             mesh.pivots + change,

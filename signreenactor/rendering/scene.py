@@ -21,7 +21,11 @@ class Camera(NamedTuple):
     def project(self, points: np.ndarray) -> np.ndarray:
         """(..., 2 or 3) points of the target's picture, in this one."""
         origin = np.array([*self.corner, 0], np.float32)[: points.shape[-1]]
-        return (points - origin) * np.float32(self.zoom)
+        projected = np.empty(points.shape, np.result_type(points, origin))
+        for axis, start in enumerate(origin):  # numpy is slow to broadcast along so short an axis
+            projected[..., axis] = points[..., axis] - start
+        projected *= np.float32(self.zoom)
+        return projected
 
     @property
     def matrix(self) -> np.ndarray:

@@ -87,10 +87,7 @@ def shade(
         count = _fragments(owner, row, fragments)
         for n in range(count):
             t, samples = np.uint32(fragments[TRIANGLE, n]), np.uint32(fragments[SAMPLES, n])
-            x = np.float32(fragments[COLUMN, n]) + COVERAGE[samples, 0] - planes[t, 0]
-            y = np.float32(row) + COVERAGE[samples, 1] - planes[t, 1]
-            u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
-            w = ONE - u - v
+            w, u, v = weights_at(planes, t, fragments[COLUMN, n], row, samples)
             light = w * load(lit, 8 * triangles[t, 0], 8) + u * load(lit, 8 * triangles[t, 1], 8)
             light += v * load(lit, 8 * triangles[t, 2], 8)
             uv = w * load(uvs, 2 * uv_triangles[t, 0], 2) + u * load(uvs, 2 * uv_triangles[t, 1], 2)
@@ -130,7 +127,16 @@ def shade(
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _fragments(owner: np.ndarray, row: int, found: np.ndarray) -> int:
+def weights_at(planes: np.ndarray, t: Scalar, column: int, row: int, samples: Scalar) -> tuple:
+    """Of a triangle's three corners, in the middle of a set of one pixel's samples."""
+    x = np.float32(column) + COVERAGE[samples, 0] - planes[t, 0]
+    y = np.float32(row) + COVERAGE[samples, 1] - planes[t, 1]
+    u, v = planes[t, 2] * x + planes[t, 3] * y, planes[t, 4] * x + planes[t, 5] * y
+    return ONE - u - v, u, v
+
+
+@njit(nogil=True, fastmath=True, error_model="numpy")
+def _fragments(owner: np.ndarray, row: int, found: np.ndarray) -> Scalar:
     """How many there are in a row. Each sample is written down, and counted only if it is new."""
     count = np.uint64(0)
     for column in range(owner.shape[1] // 4):

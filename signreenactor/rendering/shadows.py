@@ -33,7 +33,7 @@ def limb_shadows(
     Only the vertices whose numbers are `shown` are in any shadow.
     """
     to_light = _light_axes(*key.tolist())
-    return _shadows(vertices, normals, shown, to_light, np.float32(limbs @ to_light.T), radii)
+    return _shadows(vertices, normals, shown, to_light, (limbs @ to_light.T).astype("f4"), radii)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

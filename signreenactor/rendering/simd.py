@@ -9,10 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
+intrinsic: Any = extending.intrinsic  # whose stubs count the typing context among the arguments
 _INDEX, _FAST = ir.IntType(32), ("fast",)
 _ELEMENTS = {types.float32: ir.FloatType(), types.int32: _INDEX, types.boolean: ir.IntType(1)}
 

@@ -1,17 +1,19 @@
-"""Put stored weights into a network, strictly."""
+"""Check a network's stored weights, strictly."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
-import torch
+
+from signreenactor.rendering.formats import Arrays
 
 
-def assign_weights(network: torch.nn.Module, arrays: dict[str, np.ndarray]) -> None:
-    """The network may be on the meta device. Raises ValueError at any mismatch."""
-    found, wanted = {k: torch.from_numpy(a) for k, a in arrays.items()}, network.state_dict()
+def check_weights(found: Arrays, wanted: Mapping[str, tuple[tuple[int, ...], Any]]) -> None:
+    """`wanted` is each one's shape and type. Raises ValueError at any mismatch."""
     if odd := found.keys() ^ wanted.keys():
         raise ValueError(f"missing or unknown weights: {', '.join(sorted(odd)[:5])}")
     for name, weight in found.items():
-        if (weight.shape, weight.dtype) != (wanted[name].shape, wanted[name].dtype):
+        if (weight.shape, weight.dtype) != wanted[name]:
             raise ValueError(f"{name} has the wrong shape or type")
-        if not weight.isfinite().all():
+        if not np.isfinite(weight).all():
             raise ValueError(f"{name} is not finite")
-    network.load_state_dict(found, assign=True)

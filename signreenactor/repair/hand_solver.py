@@ -83,10 +83,12 @@ def refine(pose: HandPose, goal: Goal, steps: int) -> np.ndarray:
     def improve(frames: slice) -> None:
         own, unit = pose[frames], goal.scale[frames, None]
         placing = np.column_stack([own.wrist / unit, np.log(own.scale[:, None] / unit)])
-        arrays = own.angles, own.rotation, placing, goal.points[frames] / unit[..., None]
-        arrays += goal.point_sigma**-2, goal.angles[frames], stiffness
-        angles, rotation, placing, *fixed = (np.array(a, float, order="C") for a in arrays)
-        descend(angles, rotation, placing, *fixed, steps)
+        angles, rotation, placing = map(_doubles, (own.angles, own.rotation, placing))
+        points, likely = (
+            _doubles(goal.points[frames] / unit[..., None]),
+            _doubles(goal.angles[frames]),
+        )
+        descend(angles, rotation, placing, points, goal.point_sigma**-2, likely, stiffness, steps)
         scale = unit[:, 0] * np.exp(placing[:, 3])
         pose[frames] = HandPose(angles, rotation, scale, unit * placing[:, :3])
 
@@ -94,3 +96,8 @@ def refine(pose: HandPose, goal: Goal, steps: int) -> np.ndarray:
     misses = (pose.points() - goal.points) / goal.scale[:, None, None] / goal.point_sigma
     strain = (pose.angles - goal.angles) / goal.angle_sigma
     return np.square(misses).sum((1, 2)) + np.square(strain).sum((1, 2))
+
+
+def _doubles(array: np.ndarray) -> np.ndarray:
+    """Of the one type that the kernel is compiled for."""
+    return np.array(array, float, order="C")

@@ -44,7 +44,7 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 
 def open_folder(folder: Path) -> "Signer":
-    """Only a target that has a network imports torch."""
+    """Only the paper's renderer imports torch."""
     return _read(folder)[0]
 
 
@@ -88,15 +88,18 @@ def _open_puppet(config: dict[str, Any], arrays: Arrays) -> "Signer":
 
     from signreenactor.rendering.avatar import Avatar
     from signreenactor.rendering.refinement import RefinedRenderer
-    from signreenactor.rendering.refiner import Refiner
-    from signreenactor.rendering.weights import assign_weights
+    from signreenactor.rendering.unet import weight_shapes
+    from signreenactor.rendering.weights import check_weights
 
     _check_keys(config, PUPPET_KEYS | {"width"})
     if type(config["width"]) is not int or not 1 <= config["width"] <= WIDEST_REFINER:
         raise ValueError(f"width is not a whole number from 1 to {WIDEST_REFINER}")
-    own, refiner = dict(arrays), Refiner(config["width"])
+    own = dict(arrays)
     learnt = [name for name in arrays if name.startswith("refiner.")]
-    assign_weights(refiner, {name.removeprefix("refiner."): own.pop(name) for name in learnt})
+    refiner = {name.removeprefix("refiner."): own.pop(name) for name in learnt}
+    check_weights(
+        refiner, {k: (shape, "f4") for k, shape in weight_shapes(config["width"]).items()}
+    )
     return RefinedRenderer(Avatar.from_arrays(checked(own, config, TRAINED_SHAPES)), refiner)
 
 

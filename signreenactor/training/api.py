@@ -105,7 +105,7 @@ def train(
     from signreenactor.training.trainer import processes, train_module
 
     accelerator, directory, seconds = processes(), run_directory_of(folder), 60 * minutes
-    preset = preset or ("cpu" if accelerator.device.type == "cpu" else "gpu")
+    preset = preset or ("gpu" if accelerator.device.type == "cuda" else "cpu")
     watcher = chosen(progress) if accelerator.is_main_process else silent
     with ExitStack() as stack:
         with accelerator.main_process_first():

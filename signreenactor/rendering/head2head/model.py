@@ -18,7 +18,7 @@ from signreenactor.rendering.head2head.generator import SIZE, Generator, Layout
 from signreenactor.rendering.head2head.recurrence import render_shot
 from signreenactor.rendering.scene import Scene, extended
 from signreenactor.rendering.stored_target import StoredTarget
-from signreenactor.rendering.weights import assign_weights
+from signreenactor.rendering.weights import check_weights
 
 # The most that a config may ask for.
 LIMITS = {"width": 256, "encoder_blocks": 32, "decoder_blocks": 32}
@@ -93,7 +93,9 @@ def restore(config: dict[str, Any], arrays: dict[str, np.ndarray]) -> Head2Head:
     _check_settings(settings)
     with torch.device("meta"):
         model = Head2Head(**settings)
-    assign_weights(model, arrays)
+    wanted = model.state_dict().items()
+    check_weights(arrays, {k: (w.shape, str(w.dtype).removeprefix("torch.")) for k, w in wanted})
+    model.load_state_dict({name: torch.from_numpy(a) for name, a in arrays.items()}, assign=True)
     return model.eval()
 
 

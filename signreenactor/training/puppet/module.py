@@ -1,7 +1,6 @@
 """The refiner's training module, on patches of the face and hands."""
 
 import math
-from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -128,11 +127,11 @@ class PuppetModule:
         from signreenactor.rendering.refined_puppet import RefinedPuppet
         from signreenactor.target.calibration import calibrate
 
-        refiner = deepcopy(self.generator).cpu()
-        calibration = calibrate(RefinedRenderer(self.avatar, refiner))
-        weights = {k: w.numpy() for k, w in refiner.state_dict(prefix="refiner.").items()}
+        weights = self.generator.arrays()
+        calibration = calibrate(RefinedRenderer(self.avatar, weights))
+        weights = {f"refiner.{name}": weight for name, weight in weights.items()}
         arrays = self.avatar.arrays() | weights | {"calibration": calibration}
-        return RefinedPuppet.of(arrays, description, width=refiner.width)
+        return RefinedPuppet.of(arrays, description, width=self.preset.width)
 
 
 def _forward(

@@ -16,7 +16,7 @@ FRAMES, CLOSE_UP = 3, 128
 
 def preview(avatar: Avatar, refiner: Refiner, footage: PosedFootage) -> np.ndarray:
     """Rendered frames; under each, its face and a hand enlarged, rendered and then real."""
-    motion, renderer, columns = footage.acted, RefinedRenderer(avatar, refiner), []
+    motion, renderer, columns = footage.acted, RefinedRenderer(avatar, refiner.arrays()), []
     hands = np.minimum(hand_faults(motion), 10)
     for frame in best_spread(hands.min(1) + np.minimum(face_faults(motion), 10), FRAMES).tolist():
         picture = next(renderer.render(motion[frame : frame + 1]))
