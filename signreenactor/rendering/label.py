@@ -20,6 +20,7 @@ class Label:
     def __init__(self, motion: Motion, camera: Camera) -> None:
         side = min(camera.size)
         self._ink = _lettering(LABEL, round(TEXT_HEIGHT * side))
+        self._shown, self._lit = (1 - PLATE_OPACITY) * (1 - self._ink), 255 * self._ink
         extent, inset = np.array(self._ink.shape[1::-1]), round(INSET * side)
         right, bottom = camera.size - extent - inset
         corners = np.array([(inset, inset), (right, inset), (inset, bottom), (right, bottom)])
@@ -33,7 +34,7 @@ class Label:
         (left, top), (height, width, _) = self.places[frame], self._ink.shape
         picture = picture.copy()
         plate = picture[top : top + height, left : left + width]
-        plate[:] = plate * (1 - PLATE_OPACITY) * (1 - self._ink) + 255 * self._ink
+        plate[:] = plate * self._shown + self._lit
         return picture
 
 
@@ -48,11 +49,11 @@ def card(text: str, size: tuple[int, int]) -> np.ndarray:
 
 @cache
 def _lettering(text: str, height: int) -> np.ndarray:
-    """(rows, columns, 1) coverage from 0 to 1, with a margin."""
+    """(rows, columns, 3) coverage from 0 to 1, with a margin."""
     font = ImageFont.load_default(height)
     ink = Image.new("L", (round(font.getlength(text)) + height, round(1.5 * height)))
     ImageDraw.Draw(ink).text((ink.width / 2, ink.height / 2), text, 255, font, anchor="mm")
-    return np.array(ink)[..., None] / 255
+    return np.array(ink.convert("RGB"), np.float32) / 255
 
 
 def _crowded(motion: Motion, camera: Camera, corners: np.ndarray, extent: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ SAMPLE_X = np.array([0.375, 0.875, 0.125, 0.625], np.float32)
 SAMPLE_Y = np.array([0.125, 0.375, 0.625, 0.875], np.float32)
 FAR = np.float32(1e9)
 SEAM = np.float32(-1e-4)  # lets neighbours overlap by more than rounding, so no pinholes open
-_ZERO, _INSET = np.float32([0, 0.12])  # no sample is nearer to the edge of its pixel
+_ZERO, _INSET = np.array([0, 0.12], "f4")  # no sample is nearer to the edge of its pixel
 SMALLEST = np.float32(1e-5)  # area that is drawn
 LANES = 16  # samples that are tested at once: four pixels of a row
 _LANE_X, _LANE_Y = np.tile(SAMPLE_X, 4) + np.arange(4, dtype="f4").repeat(4), np.tile(SAMPLE_Y, 4)

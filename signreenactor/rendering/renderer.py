@@ -63,6 +63,7 @@ class PuppetRenderer:
         self._filtered = 0.0, mesh
         self.rest = mesh.rest_points[lm.FACE]
         self.on_head = np.flatnonzero(mesh.bones[:, 0] == BONES.index("head")).astype(np.int32)
+        self._on_eyes = np.flatnonzero(mesh.gaze_shift.any(1)).astype(np.int32)
         guides = self.rest[SHAPE_GUIDES]
         width = 0.35 * np.linalg.norm(self.rest[lm.FOREHEAD] - self.rest[lm.CHIN])
         between, spread = (
@@ -131,5 +132,6 @@ class PuppetRenderer:
         creases = np.zeros(len(vertices), np.float32)
         creases[mesh.face_vertices] = blend(weights, mesh.face_creases)
         gaze = pose.gaze
-        uvs = mesh.uvs + mesh.gaze_shift @ gaze
+        uvs = mesh.uvs.copy()
+        add_rows(uvs, self._on_eyes, mesh.gaze_shift[self._on_eyes] @ gaze.astype("f4"))
         return Posed(vertices, creases, uvs, np.ascontiguousarray(limbs), change, bones, gaze)

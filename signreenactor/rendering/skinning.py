@@ -90,5 +90,5 @@ def blend(weights: np.ndarray, shapes: np.ndarray) -> np.ndarray:
 def add_rows(points: np.ndarray, rows: np.ndarray, moves: np.ndarray) -> None:
     """`points[rows] += moves`, for which numpy takes ten times as long."""
     for n in range(len(rows)):
-        for axis in range(3):
+        for axis in range(moves.shape[1]):
             points[rows[n], axis] += moves[n, axis]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -19,14 +20,18 @@ class Crop:
     def around(cls, points: np.ndarray, angle: float, scale: float, lift: float = 0) -> "Crop":
         """`scale` times the turned box around (n, 2+) points, raised by `lift` of its height."""
         axes = crop_axes(angle)
-        turned = points[:, :2] @ axes.T
-        low, high = turned.min(0), turned.max(0)
-        centre = (low + high) / 2 - (0, lift * (high[1] - low[1]))
-        return cls(centre @ axes, max(float((high - low).max() * scale), 1.0), angle)
+        turned = axes @ points[:, :2].T
+        (left, top), (right, bottom) = turned.min(1).tolist(), turned.max(1).tolist()
+        centre = (left + right) / 2, (top + bottom) / 2 - lift * (bottom - top)
+        return cls(centre @ axes, max(max(right - left, bottom - top) * scale, 1.0), angle)
+
+    @cached_property
+    def axes(self) -> np.ndarray:
+        return crop_axes(self.angle)
 
     def varied(self, scale: float = 1, turn: float = 0, lift: float = 0) -> "Crop":
         """Raised by `lift` of its side, then scaled and turned."""
-        centre = self.centre - crop_axes(self.angle)[1] * lift * self.side
+        centre = self.centre - self.axes[1] * lift * self.side
         return Crop(centre, self.side * scale, self.angle + turn)
 
     def pixels(
@@ -34,9 +39,9 @@ class Crop:
     ) -> np.ndarray:
         """(size, size, 3) uint8, or only some `rows` of that."""
         top, bottom, _ = rows.indices(size)
-        step = crop_axes(self.angle).T * (self.side / size)
-        matrix = np.column_stack([step, self.centre - step.sum(1) * size / 2])
-        matrix[:, 2] += top * step[:, 1]
+        matrix = self._from_pixels(size)[[0, 1, 3], :2].T
+        if top:
+            matrix[:, 2] += top * matrix[:, 1]
         border = cv2.BORDER_CONSTANT if pad_black else cv2.BORDER_REPLICATE
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(picture, matrix, (size, bottom - top), flags=flags, borderMode=border)
@@ -46,17 +51,24 @@ class Crop:
 
     def to_picture(self, points: np.ndarray, size: int) -> np.ndarray:
         """(..., 2 or 3) points in the pixels of a `size` crop, in those of the picture."""
-        placed = points * np.float32(self.side / size)
-        placed[..., :2] = (placed[..., :2] - self.side / 2) @ crop_axes(self.angle) + self.centre
-        return placed
+        count = points.shape[-1]
+        matrix = self._from_pixels(size).astype(points.dtype)[:, :count]
+        return points @ matrix[:count] + matrix[3]
+
+    def _from_pixels(self, size: int) -> np.ndarray:
+        """(4, 3): how far a step along each axis goes in the picture, and where the corner is."""
+        step, (x, y) = self.side / size, self.centre.tolist()
+        cos, sin = step * math.cos(self.angle), step * math.sin(self.angle)
+        x, y = x - (cos - sin) * size / 2, y - (sin + cos) * size / 2
+        return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, step], [x, y, 0]])
 
     def from_picture(self, points: np.ndarray, size: int) -> np.ndarray:
         """(n, 2+) points of the picture, as (n, 2) in the pixels of a `size` crop."""
-        return ((points[:, :2] - self.centre) @ crop_axes(self.angle).T / self.side + 0.5) * size
+        return (points[:, :2] - self.centre) @ (self.axes.T * (size / self.side)) + size / 2
 
     def to_unit(self, points: np.ndarray) -> np.ndarray:
         """(..., 2 or 3) points of the picture, from the crop's centre and in its sides."""
-        flat = (points[..., :2] - self.centre) @ crop_axes(self.angle).T
+        flat = (points[..., :2] - self.centre) @ self.axes.T
         return np.concatenate([flat, points[..., 2:]], -1) / self.side
 
     def from_unit(self, points: np.ndarray) -> np.ndarray:
@@ -64,14 +76,14 @@ class Crop:
 
     def mismatch(self, other: "Crop") -> float:
         """How unlike two crops are: 0 for the same, about 0.2 where a network starts to suffer."""
-        shift = math.dist(self.centre, other.centre) / other.side
+        shift = math.dist(self.centre.tolist(), other.centre.tolist()) / other.side
         turn = abs(math.remainder(self.angle - other.angle, math.tau))
         return max(2 * shift, abs(math.log(self.side / other.side)), turn / 3)
 
 
 def as_tensor(pixels: np.ndarray) -> np.ndarray:
     """float32 from 0 to 1."""
-    return np.multiply(pixels, 1 / 255, dtype=np.float32)
+    return cv2.addWeighted(pixels, 1 / 255, pixels, 0, 0, dtype=cv2.CV_32F)
 
 
 def upright_angle(bottom: np.ndarray, top: np.ndarray) -> float:

@@ -37,5 +37,6 @@ def _changes(
         sampled = cv2.resize(picture, (192, 192), interpolation=cv2.INTER_NEAREST)
         small = cv2.resize(sampled, (64, 64), interpolation=cv2.INTER_AREA).astype(np.float32)
         difference = np.zeros_like(small) if before is None else small - before
-        yield seconds, picture, float((np.abs(difference - difference.mean()) > 14).mean())
+        changed = np.count_nonzero(np.abs(difference - difference.mean()) > 14)
+        yield seconds, picture, changed / difference.size
         before = small

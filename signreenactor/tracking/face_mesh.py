@@ -32,7 +32,8 @@ class FaceMesh:
         outputs = ("output_mesh", "conv_faceflag", "p_re_lu_3", _MESH_EMBEDDING)
         self._mesh = Network(model_file(_NAME, outputs=outputs))
         self._details = Network(model_file(_NAME, _PATCHES, _DETAILS + _DETAIL_EMBEDDINGS))
-        self._regions = custom_options(_NAME, "Landmarks2TransformMatrix")
+        regions = custom_options(_NAME, "Landmarks2TransformMatrix")
+        self._regions = [one | {"subset_idxs": np.array(one["subset_idxs"])} for one in regions]
 
     def settled(self, picture: np.ndarray, crop: Crop) -> FaceDetection | None:
         """Read again until the face sits well in its crop."""
@@ -70,8 +71,8 @@ def _window(face: np.ndarray, region: dict) -> np.ndarray:
     """The (2, 3) map from a region's patch to the face's crop."""
     angle = level_angle(face[region["left_rotation_idx"]], face[region["right_rotation_idx"]])
     axes = crop_axes(angle)
-    turned = face[region["subset_idxs"], :2] @ axes.T
-    low, high = turned.min(0), turned.max(0)
+    turned = axes @ face[region["subset_idxs"], :2].T
+    low, high = turned.min(1), turned.max(1)
     size = (high - low) * (region["scale_x"], region["scale_y"])
     return np.column_stack([axes.T * size / _PATCH, (low + high - size) / 2 @ axes])
 

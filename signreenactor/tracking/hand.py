@@ -26,7 +26,7 @@ _BANDS = (11, 16), (0, 11), (16, SIZE // _CELL)  # thumbnail rows; movement show
 _PICTURE_DEPTH, _METRIC_DEPTH = 1.9, 0.6
 _PLAIN = 0.97  # the presence, and the chance of its side, of a hand that is plainly seen
 # The points that frame a hand: fingertips move too much.
-_STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+_STEADY = np.array([0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18])
 
 
 class HandReading(NamedTuple):
@@ -110,7 +110,7 @@ class HandLandmarker:
         points, presence, rightness, metric, embedding = self._network(as_tensor(pixels))
         points = crop.to_picture(points.reshape(21, 3), SIZE)
         metric = metric.reshape(21, 3) - metric[:3]
-        pixels_a_metre = points[:, :2].var(0).sum() ** 0.5 / metric[:, :2].var(0).sum() ** 0.5
+        pixels_a_metre = _spread(points) / _spread(metric)
         points[:, 2] = _PICTURE_DEPTH * points[:, 2] + _METRIC_DEPTH * pixels_a_metre * metric[:, 2]
         return HandDetection(
             points, presence.item(), rightness.item(), crop, _thumbnail(pixels), embedding
@@ -132,8 +132,14 @@ def arm_end_crop(body: BodyDetection, side: int) -> Crop:
     return Crop(knuckles, size, upright_angle(wrist, knuckles)).varied(lift=0.037)
 
 
+def _spread(points: np.ndarray) -> float:
+    return float(np.hypot(*cv2.meanStdDev(points[:, None, :2])[1].ravel()))
+
+
 def _thumbnail(pixels: np.ndarray) -> np.ndarray:
-    return cv2.resize(pixels, None, fx=1 / _CELL, fy=1 / _CELL, interpolation=cv2.INTER_AREA)
+    for _ in range(_CELL.bit_length() - 1):  # halving has a quick path
+        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return pixels
 
 
 def _paint_out(pixels: np.ndarray, hand: np.ndarray, share: float) -> None:

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 import flatbuffers.flexbuffers
-import numpy as np
 from safetensors.numpy import load_file
 
 from signreenactor.errors import InputError
@@ -31,7 +30,7 @@ def model_file(
     graph.outputs = graph.named(outputs) or graph.outputs
     if quantised:
         ranges = ((key.split("."), array) for key, array in load_file(CALIBRATION_FILE).items())
-        quantise(graph, {int(n): np.float32(array) for (own, n), array in ranges if own == name})
+        quantise(graph, {int(n): array.astype("f4") for (own, n), array in ranges if own == name})
     return graph.content()
 
 

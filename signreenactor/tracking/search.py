@@ -186,6 +186,8 @@ class HandSearch:
             found += [d for d in self._pool if d is hand or _is_view_of(d, hand, other)]
         readings = [self._corrected(detection, side, before) for detection in found]
         best = min(readings, key=lambda reading: reading.error)
+        if len(readings) == 1:
+            return best
         apart = np.array([_mean_distance(r.points, best.points) for r in readings]) / best.error
         weights = np.exp(-np.square(apart / 2)) / np.array([r.error for r in readings]) ** 3
         return HandReading(np.average([r.points for r in readings], 0, weights), best.error)
@@ -258,8 +260,8 @@ class HandSearch:
 
     def is_lowered(self, points: np.ndarray) -> bool:
         """Whether all of these (n, 2+) points are below where signs are made."""
-        shoulders = self.body.points[11:13, 1].mean()
-        return not is_raised((points[:, 1].min() - shoulders) / self.body.shoulder_width)
+        drop = min(points[:, 1].tolist()) - sum(self.body.points[11:13, 1].tolist()) / 2
+        return not is_raised(drop / self.body.shoulder_width)
 
     def raised(self, side: int) -> bool:
         """Whether an arm is up where signs are made, so that its hand is worth every effort."""
@@ -280,16 +282,16 @@ class HandSearch:
 
     def _affinity(self, detection: HandDetection, side: int) -> float:
         """Roughly the log odds that a detection is this side's hand."""
-        shoulder_width, points = self.body.shoulder_width, detection.points[:, :2]
-        shoulder, _, wrist, *_ = self.body.arm(side)
+        shoulder_width, points = self.body.shoulder_width, detection.points
+        (shoulder, _, wrist, *_), own = self.body.arm(side).tolist(), points[0, :2].tolist()
         if (
-            math.dist(points[0], shoulder) > 2.4 * shoulder_width
+            math.dist(own, shoulder) > 2.4 * shoulder_width
             or not 0.08 < detection.size / shoulder_width < 1.6
         ):
             return -math.inf
         handedness = detection.side_chance(side)
         odds = 2 * detection.presence + 2 * handedness - min(detection.misfit, 1) / 2
-        from_arm = math.dist(points[0], wrist) / shoulder_width
+        from_arm = math.dist(own, wrist) / shoulder_width
         if (expected := self.expected[side]) is None:
             return odds - 4.5 * from_arm
         from_path = _mean_distance(points, expected) / shoulder_width
@@ -298,7 +300,8 @@ class HandSearch:
 
 
 def _mean_distance(one: np.ndarray, other: np.ndarray) -> float:
-    return float(np.hypot(*(one[:, :2] - other[:, :2]).T).mean())
+    apart = one - other
+    return sum(np.hypot(apart[:, 0], apart[:, 1]).tolist()) / len(apart)
 
 
 def _shape_distance(one: np.ndarray, other: np.ndarray) -> float:
