@@ -1,6 +1,6 @@
 """Time every feature through every interface, beside stock Holistic and head2head, in one run.
 
-    python -m benchmarks.speed [FOOTAGE...] [--target DIR] [--only ROW...] [--through INTERFACE...]
+    python -m benchmarks.speed [FOOTAGE...] [--blurred FOOTAGE...] [--target DIR] [--only ROW...]
 
 The footage is joined into a 3-second and a 1-minute video. Prints Markdown tables.
 """
@@ -22,7 +22,7 @@ from signreenactor.media.video import VideoReader
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.target.store import find_target
 
-ROWS, INTERFACES = [*PAPER, *FEATURES], ["python", "command", "browser"]
+ROWS, INTERFACES = [*FEATURES, *PAPER], ["python", "command", "browser"]
 
 
 def arguments() -> argparse.Namespace:
@@ -30,10 +30,11 @@ def arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("footage", nargs="*", default=[EXAMPLE], help="videos or folders; default: the example")
     add("--target", type=find_target, help="a trained target, without which its rows are left out")
+    add("--blurred", nargs="+", help="blurred footage, without which its rows are left out")
     add("--only", nargs="+", choices=ROWS, default=ROWS, metavar="ROW", help=", ".join(ROWS))
     add("--through", nargs="+", choices=INTERFACES, default=INTERFACES)
     add("--seconds", type=float, nargs=2, default=[3, 60], metavar=("SHORT", "LONG"))
-    add("--minutes", type=float, default=15, help="leave out trials rather than take longer")
+    add("--minutes", type=float, default=30, help="leave out trials rather than take longer")
     return parser.parse_args()
 
 
@@ -55,11 +56,13 @@ def run(trials: Trials, names: list[str], interfaces: list[str]) -> None:
 def main() -> int:
     args, began = arguments(), time.monotonic()
     videos, target = find_videos(args.footage), args.target and args.target.resolve()
-    possible = [name for name, row in (PAPER | FEATURES).items() if target or not row.trained]
+    blurred = find_videos(args.blurred) if args.blurred else ()
+    lacking = {need for need, given in (("target", target), ("blurred", blurred)) if not given}
+    possible = [name for name, row in (FEATURES | PAPER).items() if lacking.isdisjoint(row.needs)]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SIGNREENACTOR_CACHE"] = str(Path(scratch, "cache"))
         samples = {
-            length: sample_of(videos, seconds, target, Path(scratch, length))
+            length: sample_of(videos, seconds, target, Path(scratch, length), blurred)
             for length, seconds in zip(LENGTHS, args.seconds, strict=True)
         }
         with VideoReader(samples["short"].video) as video:

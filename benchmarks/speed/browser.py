@@ -13,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.speed.features import NO_TIME, Sample
+from benchmarks.speed.features import NO_TIME, REENACTING, Reenacting, Sample
 from benchmarks.speed.meter import Cost, end_processes, measure
 
 PATIENCE = 180_000  # milliseconds
@@ -56,14 +56,17 @@ def _await_port(server: subprocess.Popen, port: int) -> None:
     raise RuntimeError("the page did not start")
 
 
-def _reenact(kind: str, trained: bool, page: Page, sample: Sample) -> Timed:
-    if trained:
+def _reenact(how: Reenacting, page: Page, sample: Sample) -> Timed:
+    if how.target:
         _press(page, "More signers")
-        page.get_by_label("Name on the Hugging Face Hub").fill(str(sample.target))
+        page.get_by_label("Name on the Hugging Face Hub").fill(str(getattr(sample, how.target)))
         _job(page, "#adding", page.get_by_role("button", name="Add", exact=True).click)
+    if how.size:
+        _press(page, "Shape, background and top")
+        page.locator(f"#shape input[value='{how.size}']").check(force=True)
 
     def timed() -> None:
-        _give(page, "#source", sample.pose if kind == "pose" else sample.video)
+        _give(page, "#source", getattr(sample, how.source))
         _job(page, "#report", lambda: _press(page, "Reenact"))
         page.wait_for_function("document.querySelector('#result video')?.readyState", polling=50)
 
@@ -94,6 +97,18 @@ def _create(place: str, button: str, page: Page, sample: Sample) -> Timed:
     return timed
 
 
+def _photo(page: Page, sample: Sample) -> Timed:
+    page.get_by_role("tab", name="Create").click()
+    page.get_by_label("Folder for this signer").fill(str(sample.results / "target"))
+
+    def timed() -> None:
+        _give(page, "#photo", sample.photo)
+        page.get_by_role("radio", name="A computer made").check()
+        _job(page, "#making", lambda: _press(page, "Make the signer"))
+
+    return timed
+
+
 def _press(page: Page, name: str) -> None:
     page.get_by_role("button", name=name).filter(visible=True).first.click()
 
@@ -114,10 +129,8 @@ def _job(page: Page, place: str, start: Callable[[], None]) -> None:
 
 # Each gets the page ready, and returns the part to be timed.
 STEPS: dict[str, Callable[[Page, Sample], Timed]] = {
-    "video": partial(_reenact, "video", False),
-    "video-trained": partial(_reenact, "video", True),
-    "pose": partial(_reenact, "pose", False),
-    "pose-trained": partial(_reenact, "pose", True),
+    **{name: partial(_reenact, how) for name, how in REENACTING.items() if name != "folder"},
+    "photo": _photo,
     "identity": _identity,
     "check": partial(_create, "#checking", "Check the videos"),
     "train": partial(_create, "#training", "Train"),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from benchmarks.speed.features import FEATURES, PAPER, Sample
+from benchmarks.speed.features import FEATURES, NOT_BY_FRAME, PAPER, Sample
 from benchmarks.speed.meter import Cost
 from benchmarks.speed.samples import PAPER_FRAMES
 
@@ -29,21 +29,17 @@ class Tables:
 
     def ratios(self) -> str:
         figures: list[tuple[str, str, Callable[[str], float]]] = []
-        for name, goal in (("video", "at least 1.0"), ("video-trained", "at least 0.75")):
-            title = f"{FEATURES[name].title}: fps against Holistic's"
-            figures.append((title, goal, self._faster(name, "holistic")))
-        figures += [
-            ("`track`: CPU time against Holistic's, less decoding", "at most 0.6", self._tracking),
-            ("The same, with decoding in both", "", lambda n: self._tracking(n, decoding=True)),
-        ]
-        for name, paper in product(("pose", "pose-trained"), PAPER):
-            title = f"{FEATURES[name].title}: fps against {PAPER[paper].title}"
-            figures.append((title, "at least 50" * (name == "pose"), self._faster(name, paper)))
-        for name, interface in product(("video", "video-trained"), INTERFACES[1:3]):
-            title = f"{FEATURES[name].title}, {interface}: time against the clip's length"
-            figures.append((title, "at most 3", self._slowness(name, interface)))
+        for name, feature in FEATURES.items():
+            if feature.goal:
+                yardstick, goal = feature.goal
+                title = f"{feature.title}, against {'`head2head`' if yardstick in PAPER else 'Holistic'}"
+                figures.append((title, f"{goal:g}", self._faster(name, yardstick)))
         rows = [[title, goal, *map(_shown(f), LENGTHS)] for title, goal, f in figures]
-        head = ["Ratio", "Goal", *(f"{self.seconds[length]:g} s" for length in LENGTHS)]
+        head = [
+            "Frames a second, in warm Python",
+            "Goal",
+            *(f"{self.seconds[length]:g} s" for length in LENGTHS),
+        ]
         return _table(head, (row for row in rows if any(row[2:])))
 
     def times(self) -> str:
@@ -53,7 +49,9 @@ class Tables:
             costs = [self.costs.get(Trial(name, interface, *cell)) for cell in cells]
             if any(costs):
                 seconds = [f"{cost.seconds:.1f}" if cost else "" for cost in costs]
-                rates = _rates(costs[3] or costs[2], self.frames["long"] * (name != "identity"))
+                rates = _rates(
+                    costs[3] or costs[2], self.frames["long"] * (name not in NOT_BY_FRAME)
+                )
                 peak = max(cost.megabytes for cost in costs if cost)
                 rows.append([feature.title, interface, *seconds, *rates, f"{peak:.0f}"])
         for name, feature in PAPER.items():
@@ -77,14 +75,6 @@ class Tables:
 
     def _faster(self, name: str, yardstick: str) -> Callable[[str], float]:
         return lambda length: self._fps(name, length) / self._fps(yardstick, length)
-
-    def _tracking(self, length: str, decoding: bool = False) -> float:
-        ours, stock = (self._warm(name, length).cpu_seconds for name in ("track", "holistic"))
-        shared = 0 if decoding else self._warm("decode", length).cpu_seconds
-        return (ours - shared) / (stock - shared)
-
-    def _slowness(self, name: str, interface: str) -> Callable[[str], float]:
-        return lambda n: self.costs[Trial(name, interface, n, "cold")].seconds / self.seconds[n]
 
 
 def _shown(figure: Callable[[str], float]) -> Callable[[str], str]:

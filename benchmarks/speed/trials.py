@@ -49,10 +49,10 @@ class Trials:
 
     def as_command(self, name: str, length: str) -> None:
         """A command is always a new process."""
-        if name in FEATURES and FEATURES[name].command:
+        if name in FEATURES and FEATURES[name].command and (name, length) != ("photo", "long"):
             self._provide(name)
             self._try(Trial(name, "command", length, "cold"), _command)
-            if name.startswith("video") and length == "short":
+            if name in ("video", "video-trained") and length == "short":
                 self._try(Trial(name, "command, first run", length, "cold"), _first_run)
 
     def ask_for_help(self) -> None:
@@ -71,12 +71,13 @@ class Trials:
 
     def _provide(self, name: str) -> None:
         for sample in self.samples.values():
-            provide(sample, FEATURES[name].needs)
+            for need in FEATURES[name].needs:
+                provide(sample, need)
         end_processes()
 
     def _cold_then_warm(self, name: str, interface: str, attempt: Attempt) -> None:
         self._try(Trial(name, interface, "short", "cold"), attempt)
-        for length in self.samples:
+        for length in ["short"] if name == "photo" else self.samples:
             cost = self._try(trial := Trial(name, interface, length, "warm"), attempt)
             if cost and cost.seconds < WORTH_REPEATING and interface == "Python":
                 self.costs[trial] = min(cost, self._try(trial, attempt) or cost)
