@@ -32,7 +32,8 @@ class Tables:
         for name, feature in FEATURES.items():
             if feature.goal:
                 yardstick, goal = feature.goal
-                title = f"{feature.title}, against {'`head2head`' if yardstick in PAPER else 'Holistic'}"
+                other = "`head2head`" if yardstick in PAPER else "Holistic"
+                title = f"{feature.title}, against {other}"
                 figures.append((title, f"{goal:g}", self._faster(name, yardstick)))
         rows = [[title, goal, *map(_shown(f), LENGTHS)] for title, goal, f in figures]
         head = [

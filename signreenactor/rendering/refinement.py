@@ -21,6 +21,7 @@ from signreenactor.rendering.painter import Painter, best_painter
 from signreenactor.rendering.patches import FACE, LEFT, MASK, PARTS, Patches, as_patch, square
 from signreenactor.rendering.renderer import FramePose, PuppetRenderer
 from signreenactor.rendering.scene import Camera, Scene
+from signreenactor.rendering.skinning import blend
 from signreenactor.rendering.unet import NETWORKS
 
 INNER = np.s_[REACH:-REACH, REACH:-REACH]  # the patch, in a layer
@@ -124,7 +125,7 @@ class RefinedRenderer:
     def _familiar(self, weights: np.ndarray) -> np.ndarray:
         """(V,): 0 where the face does what the footage lacks, which the refiner would paint out."""
         share = np.ones(len(self.avatar.attributes), np.float32)
-        unseen = np.maximum(weights - self.avatar.known_weights, 0) @ self._reach
+        unseen = blend((weights - self.avatar.known_weights).clip(0).astype("f4"), self._reach)
         share[self.avatar.mesh.face_vertices] = smoothstep(unseen, *UNSEEN)
         return share
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from signreenactor.cores import threaded
+from signreenactor.cores import lone_blas, threaded
 from signreenactor.motion import landmarks as lm
 from signreenactor.motion.alignment import procrustes
 from signreenactor.motion.clip import Animation, Motion
@@ -70,7 +70,8 @@ class PuppetRenderer:
             np.exp(-np.square(cdist(points, guides) / width))
             for points in (guides, mesh.vertices[self.on_head])
         )
-        self.warp = (spread @ np.linalg.inv(between + 0.05 * np.eye(len(guides)))).astype("f4")
+        warp = np.linalg.solve(between + 0.05 * np.eye(len(guides)), spread.T)
+        self.warp = np.ascontiguousarray(warp, np.float32)
 
     def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
         scene = scene or Scene(Camera(self.proportions.size))
@@ -100,28 +101,37 @@ class PuppetRenderer:
         return backdrop.copy()
 
     def poses(self, motion: Motion) -> Iterator[FramePose]:
-        expressions, dynamics = self.proportions.expressions, self.dynamics
         for chunk in chunks(len(motion)):
-            run = motion.points[chunk]
-            to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
-            moves = to_rest(run[:, lm.FACE]) - self.rest
-            if isinstance(motion, Animation):
-                weights = motion.weights[chunk]
-            else:
-                weights = solve_weights(moves, expressions)
-            left_over = moves - np.tensordot(weights, expressions, 1)
-            frames = chunk.start + np.arange(len(run))
-            run = dynamics.steadied(motion, frames)
-            bones = pose_bones(run, self.mesh.rest_points)
-            lags, streaks = dynamics.hair_lags(motion, frames), dynamics.streaks(motion, frames)
-            yield from map(FramePose, weights, left_over, bones, run[:, LIMBS], lags, streaks)
+            yield from self._poses(motion, chunk)
+
+    @lone_blas
+    def _poses(self, motion: Motion, chunk: slice) -> list[FramePose]:
+        expressions, dynamics, run = (
+            self.proportions.expressions,
+            self.dynamics,
+            motion.points[chunk],
+        )
+        to_rest = procrustes(run[:, lm.RIGID_FACE], self.rest[lm.RIGID_FACE])
+        moves = to_rest(run[:, lm.FACE]) - self.rest
+        if isinstance(motion, Animation):
+            weights = motion.weights[chunk]
+        else:
+            weights = solve_weights(moves, expressions)
+        left_over = moves - np.tensordot(weights, expressions, 1)
+        frames = chunk.start + np.arange(len(run))
+        run = dynamics.steadied(motion, frames)
+        bones = pose_bones(run, self.mesh.rest_points)
+        lags, streaks = dynamics.hair_lags(motion, frames), dynamics.streaks(motion, frames)
+        return list(map(FramePose, weights, left_over, bones, run[:, LIMBS], lags, streaks))
 
     def deform(self, pose: FramePose) -> Posed:
         mesh, (weights, left_over, bones, limbs, *_) = self.mesh, pose
+        weights = weights.astype(np.float32)
         change = np.zeros_like(mesh.vertices)
         shapes = blend(weights, mesh.face_shapes.reshape(len(weights), -1))
         add_rows(change, mesh.face_vertices, shapes.reshape(-1, 3))
-        add_rows(change, self.on_head, self.warp @ left_over[SHAPE_GUIDES].astype("f4"))
+        warped = [blend(moves, self.warp) for moves in left_over[SHAPE_GUIDES].T.astype("f4", "C")]
+        add_rows(change, self.on_head, np.stack(warped, 1))
         vertices = skin(
             mesh.vertices + change,
             mesh.pivots + change,

@@ -79,7 +79,7 @@ def blend(weights: np.ndarray, shapes: np.ndarray) -> np.ndarray:
     """The sum of (n, m) shapes by (n,) weights. Most weights are 0, and their shapes go unread."""
     total = np.zeros(shapes.shape[1], np.float32)
     for n in range(len(weights)):
-        weight = np.float32(weights[n])
+        weight = weights[n]
         if weight != 0:
             for m in range(len(total)):
                 total[m] += weight * shapes[n, m]

@@ -3,25 +3,18 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from signreenactor.cores import Helpers, gathered
-from signreenactor.face_reader.network import read_pictures
 from signreenactor.motion import landmarks
-from signreenactor.motion.clip import Evidence, Part
-from signreenactor.motion.hand import palm_length
-from signreenactor.tracking.appearance import appearance
 from signreenactor.tracking.body import BodyDetection
 from signreenactor.tracking.crop import Crop
-from signreenactor.tracking.face_mesh import FaceDetection
 from signreenactor.tracking.hand import HandDetection
-from signreenactor.tracking.hand_change import HandPatch
 from signreenactor.tracking.landmarkers import Landmarkers
+from signreenactor.tracking.recorder import Frame, Recorder
 from signreenactor.tracking.search import BLURRED_SPEED, HELD_SPEED, SIDES, VIEWS, HandSearch
-from signreenactor.tracking.signer_change import SAMPLE_INTERVAL
-from signreenactor.tracking.tracklet import HAND_ARRAYS, Tracklet
+from signreenactor.tracking.tracklet import Tracklet
 
 KEPT_PICTURES = 14
 _BODY_INTERVAL = 0.15  # seconds between readings of a body whose hands are calm
@@ -31,18 +24,6 @@ _FAST = 0.3  # of its own size that a hand moves in a frame before its crop is s
 _IDLE_FRAMES = 7  # between searches for a lowered hand; going back makes up for the wait
 _MOST_MISSES = 2  # frames in a row that going back may fail on
 _FEWEST_VIEWS = 2  # of a held hand that is plainly seen
-_NEW_POSE = 1.0  # the change, in palm lengths, of a hand that was not seen before
-_SMALLEST_PALM = 0.24  # shoulder widths
-
-
-@dataclass
-class _Frame:
-    number: int
-    seconds: float
-    search: HandSearch
-    first_looks: list[HandDetection | None]
-    face: FaceDetection | None
-    reading: np.ndarray | None = None  # of the face's actions
 
 
 class Person:
@@ -53,12 +34,12 @@ class Person:
         self.body: BodyDetection | None = None
         self.last_head = np.zeros(2)
         self._landmarkers, self._helpers = landmarkers, helpers
-        self._recent: deque[_Frame] = deque()
-        self._body_time = self._sample_time = -math.inf
+        self._recent: deque[Frame] = deque()
+        self._body_time = -math.inf
         self._hands_at_body_time: list[HandDetection | None] = [None, None]
         self._last_search = [-_IDLE_FRAMES, -_IDLE_FRAMES]
         self._views = [0, 0]  # in which each hand has been studied since it came to a hold
-        self._patches: list[HandPatch | None] = [None, None]
+        self._recorder = Recorder(tracklet)
 
     def appear(self, body: BodyDetection, seconds: float) -> None:
         self.body, self._body_time, self.last_head = body, seconds, body.head[0]
@@ -93,7 +74,7 @@ class Person:
         if search.body_is_fresh:
             self.appear(search.body, seconds)
             self._hands_at_body_time = search.hands
-        self._recent.append(_Frame(number, seconds, search, first_looks, face))
+        self._recent.append(Frame(number, seconds, search, first_looks, face))
         for side in SIDES:
             self._go_back(side)
         self._write_down(keep=KEPT_PICTURES)
@@ -207,7 +188,7 @@ class Person:
             search.pursue(side, self._crops_back(self._recent[index], side, guess))
             misses = 0 if search.hands[side] else misses + 1
 
-    def _crops_back(self, frame: _Frame, side: int, guess: np.ndarray) -> Iterator[Crop]:
+    def _crops_back(self, frame: Frame, side: int, guess: np.ndarray) -> Iterator[Crop]:
         search = frame.search
         yield (crop := search.crop_for(guess))
         if search.is_lowered(guess):
@@ -219,53 +200,10 @@ class Person:
 
     def _write_down(self, keep: int) -> None:
         """Store all but the last `keep` frames, and let go of their pictures."""
-        while len(self._recent) > keep:
-            if self._recent[0].face is not None and self._recent[0].reading is None:
-                self._read_faces()
-            frame = self._recent.popleft()
-            for side in SIDES:
-                if frame.search.hands[side]:
-                    self._write_hand(frame, side)
-            if frame.face is not None:
-                arrays = self._face_arrays(frame, frame.face)
-                self.tracklet.write(
-                    frame.number, Part.FACE, frame.face.points, Evidence.TRACKED, **arrays
-                )
-            self.tracklet.write_torso(
-                frame.number, frame.search.body.torso, frame.search.body_is_fresh
-            )
-
-    def _read_faces(self) -> None:
-        """All that are waiting, as one batch."""
-        waiting = [(frame, frame.face) for frame in self._recent if frame.face is not None]
-        pictures = [frame.search.picture for frame, _ in waiting]
-        points, embeddings = map(np.array, zip(*(face for _, face in waiting), strict=True))
-        readings = read_pictures(pictures, points, embeddings)
-        for (frame, _), reading in zip(waiting, readings, strict=True):
-            frame.reading = reading
-
-    def _write_hand(self, frame: _Frame, side: int) -> None:
-        search, patch = frame.search, self._patches[side]
-        points, error = search.reading(side, patch.points if patch else None)
-        palm = max(float(palm_length(points)), _SMALLEST_PALM * search.body.shoulder_width)
-        change = 0.0
-        if patch is None or not np.array_equal(patch.points, points):  # or else it was carried over
-            change = patch.change(search.picture, points) if patch else _NEW_POSE
-            self._patches[side] = HandPatch.of(search.picture, points, palm)
-        is_first = search.hands[side] is frame.first_looks[side]
-        evidence = Evidence.TRACKED if is_first else Evidence.RECOVERED
-        quality = {HAND_ARRAYS[side]: np.array([error / palm, change])}
-        self.tracklet.write(frame.number, Part(side), points, evidence, **quality)
-
-    def _face_arrays(self, frame: _Frame, face: FaceDetection) -> dict[str, np.ndarray]:
-        """This frame's rows of `tracklet.FACE_ARRAYS`."""
-        assert frame.reading is not None
-        arrays, search = {"readings": frame.reading}, frame.search
-        if frame.seconds - self._sample_time >= SAMPLE_INTERVAL:
-            self._sample_time = frame.seconds
-            hands = [hand.points for hand in search.hands if hand]
-            arrays["appearance"] = appearance(search.picture, face.points, search.body.torso, hands)
-        return arrays
+        count = max(len(self._recent) - keep, 0)
+        self._recorder.write(list(self._recent), count)
+        for _ in range(count):
+            self._recent.popleft()
 
 
 def _guess_back(hands: list[HandDetection | None], index: int) -> np.ndarray:
