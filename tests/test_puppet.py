@@ -1,6 +1,7 @@
 """What the built-in targets look like when drawn."""
 
 import cv2
+import joblib
 import numpy as np
 import pytest
 from performer import Build, point_at, retargeted, standing
@@ -13,6 +14,7 @@ from signreenactor.motion.alignment import unit
 from signreenactor.motion.calibration import MEDIAPIPE
 from signreenactor.motion.curves import length
 from signreenactor.motion.face import EXPRESSIONS, blendshape_weights
+from signreenactor.rendering.drawing import Posed, Projected, draw, light
 from signreenactor.rendering.mesh import CLOTH
 from signreenactor.rendering.raster import rasterise
 from signreenactor.rendering.renderer import PuppetRenderer
@@ -223,6 +225,28 @@ def test_a_small_picture_is_drawn_from_a_softer_texture():
         abs(np.diff(np.int16(m.texture[..., 0]))).mean() for m in (mesh, mesh.filtered(1))
     )
     assert soft < 0.85 * sharp
+
+
+def test_drawing_does_not_change_a_signers_fingerprint():
+    signer = open_target("teal")
+    before = joblib.hash(signer)
+    assert signer.filtered(1) is signer.filtered(1) is not signer.mesh
+    assert joblib.hash(signer) == before
+
+
+@pytest.mark.parametrize(
+    "corner, size", [((241, 90), (1, 9)), ((203, 77), (70, 3)), ((0, 0), (301, 257))]
+)
+def test_any_window_shows_what_the_whole_picture_does(corner, size):
+    mesh = open_target("navy").mesh
+    posed, (left, top), (width, height) = Posed.still(mesh, mesh.vertices), corner, size
+    picture = mesh.background.copy()
+    projected = Projected(Camera((512, 512)), mesh, posed, light(mesh, posed))
+    projected.draw(picture, corner, corner, size)
+    window, expected = np.s_[top : top + height, left : left + width], mesh.background.copy()
+    expected[window] = draw(mesh, posed).picture[window]
+    assert (expected != mesh.background).any()
+    assert (abs(picture - np.int16(expected)) > 1).sum() <= 0.001 * width * height
 
 
 def test_triangles_meet_without_pinholes_and_the_nearest_wins():

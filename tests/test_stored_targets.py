@@ -5,6 +5,8 @@ nor the picture beside them, which that release drew.
 """
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -61,7 +63,19 @@ def test_a_stored_puppet_draws_what_it_drew_and_saves_in_its_own_format(tmp_path
 
 def test_a_stored_refined_puppet_draws_what_it_drew(tmp_path):
     picture = last_picture(opened("refined_puppet_2", tmp_path))
-    assert far_off(picture, tmp_path / "drew.png") < 30  # bfloat16 moves levels by a few
+    assert far_off(picture, tmp_path / "drew.png") < 30  # 8 bits move levels by a few
+
+
+def test_a_trained_target_is_drawn_without_torch_where_there_is_no_gpu(tmp_path):
+    opened("refined_puppet_2", tmp_path)
+    code = (
+        "import sys\n"
+        "from signreenactor.rendering import painter; painter._has_gpu_driver = lambda: False\n"
+        "from signreenactor import render; from signreenactor.pipeline import EXAMPLE\n"
+        "assert next(render(EXAMPLE, sys.argv[1], trim=(1, 1.3))).shape == (512, 512, 3)\n"
+        "assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code, tmp_path], check=True)
 
 
 def test_a_stored_head2head_draws_what_it_drew(tmp_path):

@@ -9,12 +9,17 @@ import numpy as np
 import pytest
 
 from signreenactor.errors import InputError
+from signreenactor.face_reader.network import read_picture, read_pictures
 from signreenactor.media.video import VideoReader
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Evidence, Motion, Part
+from signreenactor.tracking.body import BodyDetection
+from signreenactor.tracking.crop import Crop
 from signreenactor.tracking.cuts import mark_cuts
-from signreenactor.tracking.hand import HandLandmarker
+from signreenactor.tracking.face_mesh import FaceMesh, face_crop
+from signreenactor.tracking.hand import HandDetection, HandLandmarker
 from signreenactor.tracking.person import KEPT_PICTURES
+from signreenactor.tracking.search import HandSearch
 from signreenactor.tracking.tracker import track_frames
 
 RIGHT = Part.RIGHT_HAND
@@ -109,6 +114,31 @@ def test_a_hand_that_is_painted_out_is_not_invented(spelling, plain):
     seen = track(pictures).seen
     assert not seen[10:16, RIGHT].any() and seen[16:, RIGHT].all()
     assert seen[:, Part.LEFT_HAND].sum() <= plain.seen[:, Part.LEFT_HAND].sum()
+
+
+@pytest.mark.parametrize(("speed", "drop", "looks"), [(0.2, 0.3, 4), (1.5, 0.3, 1), (0.2, 1.3, 1)])
+def test_only_a_held_sign_is_sought_again_where_nothing_was_seen(speed, drop, looks):
+    points = np.full((33, 3), 300.0)
+    points[11:13, 0], points[15:17, 1] = (350, 250), 300 + 100 * drop
+    body, blank, read = BodyDetection(points, None), np.zeros((600, 600, 3), np.uint8), []
+
+    def landmarker(picture, crop):
+        read.append(crop)
+        return HandDetection(np.ones((21, 3)), 0.01, 0.5, crop, None, None)
+
+    search = HandSearch(blank, body, True, landmarker)
+    search.speeds = [speed, speed]
+    search.pursue(RIGHT, (Crop(np.array([100.0 * n, 300]), 80) for n in range(4)))
+    assert len(read) == looks
+
+
+def test_faces_read_together_are_read_as_each_is_alone(spelling, plain):
+    mesh, pictures = FaceMesh(), spelling[::8]
+    faces = [mesh(p, face_crop(face)) for p, face in zip(pictures, plain.face[::8], strict=True)]
+    alone = [read_picture(picture, *face) for picture, face in zip(pictures, faces, strict=True)]
+    together = read_pictures(pictures, *map(np.array, zip(*faces, strict=True)))
+    np.testing.assert_allclose(together, alone, atol=1e-3)
+    np.testing.assert_allclose(plain.readings[::8], alone, atol=0.15)
 
 
 def test_only_a_few_pictures_are_kept(spelling):

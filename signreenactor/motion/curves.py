@@ -8,8 +8,8 @@ from scipy.ndimage import gaussian_filter1d, grey_opening, maximum_filter1d
 CHUNK = 64  # frames worked on at once, which keeps memory flat
 
 
-def chunks(count: int) -> Iterator[slice]:
-    return (slice(start, start + CHUNK) for start in range(0, count, CHUNK))
+def chunks(count: int, size: int = CHUNK) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def smoothstep(value: np.ndarray, start: float, end: float) -> np.ndarray:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from pose_format import Pose
 
+from signreenactor.cores import Helpers, cores
 from signreenactor.media.files import naming
 from signreenactor.media.mocap import FORMATS
 from signreenactor.media.mocap.signers import read_mocap_signers
@@ -22,6 +23,7 @@ from signreenactor.pipeline.result import Result
 from signreenactor.pipeline.task import Clip, Task
 from signreenactor.progress import Progress
 from signreenactor.pseudonyms import Pseudonyms
+from signreenactor.repair.hand_fit import load_solver
 
 POSE = ".pose"
 
@@ -71,10 +73,11 @@ def read_motion(
     if isinstance(source, Pose) or not is_filmed(source):
         motion, *partner = (read_mocap_signers if is_markers(source) else read_signers)(source)
         return Tracked(motion, len(motion) / motion.rate, motion.size, next(iter(partner), None))
-    with VideoReader(source) as video:
+    with VideoReader(source) as video, Helpers(min(cores() - 1, 1)) as helpers:
         # Imported late: .pose input needs no tracker, and a bad file is refused sooner.
         from signreenactor.tracking.video import track_video
 
+        helpers.start(load_solver)
         on_tracking()
         timeline, frames, until = video.timeline, None, np.inf
         if trim != WHOLE and timeline.stamps.size:

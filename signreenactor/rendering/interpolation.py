@@ -44,9 +44,9 @@ def add_interpolated(
                 if ids[sample] < 0:
                     continue
                 t, samples = np.uint32(ids[sample]), np.uint32(15 if whole else 1 << sample)
+                i, j, k = triangles[t, 0] * count, triangles[t, 1] * count, triangles[t, 2] * count
                 a, b, c = weights_at(planes, t, column, row, samples)
                 share = COVERAGE[samples, 2]
-                i, j, k = triangles[t, 0] * count, triangles[t, 1] * count, triangles[t, 2] * count
                 for n in range(0, count - LANES + 1, LANES):
                     mix = a * load(values, i + n, LANES) + b * load(values, j + n, LANES)
                     mix += c * load(values, k + n, LANES)

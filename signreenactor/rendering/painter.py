@@ -20,7 +20,7 @@ class Painter(Protocol):
 
 
 def best_painter(weights: Arrays) -> Painter:
-    if "torch" in sys.modules or _has_gpu_driver():  # ZeroGPU lends one only through torch
+    if sys.modules.get("torch") or _has_gpu_driver():  # ZeroGPU lends one only through torch
         from signreenactor.rendering.device import best_device
         from signreenactor.rendering.refiner import GpuRefiner
 

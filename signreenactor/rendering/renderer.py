@@ -24,6 +24,7 @@ from signreenactor.rendering.skinning import add_rows, blend, skin
 # The outline, nose, cheeks, eyes and mouth: where the face's shape is matched to its landmarks.
 SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [1, 6, 9, 129, 358, 50, 280, 0, 17] + lm.MOUTH_CORNERS
 SHAPE_GUIDES += lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
+POSED_AT_ONCE = 256  # frames; posing the bones takes as long for one as for a hundred
 
 
 class FramePose(NamedTuple):
@@ -73,6 +74,10 @@ class PuppetRenderer:
         warp = np.linalg.solve(between + 0.05 * np.eye(len(guides)), spread.T)
         self.warp = np.ascontiguousarray(warp, np.float32)
 
+    def __getstate__(self) -> dict[str, object]:
+        """What it has drawn is no part of it, and must not change its hash."""
+        return vars(self) | {"_filtered": (0.0, self.mesh)}
+
     def render(self, motion: Motion, scene: Scene | None = None) -> Iterator[np.ndarray]:
         scene = scene or Scene(Camera(self.proportions.size))
         mesh = self.filtered(scene.camera.zoom)
@@ -101,7 +106,7 @@ class PuppetRenderer:
         return backdrop.copy()
 
     def poses(self, motion: Motion) -> Iterator[FramePose]:
-        for chunk in chunks(len(motion)):
+        for chunk in chunks(len(motion), POSED_AT_ONCE):
             yield from self._poses(motion, chunk)
 
     @lone_blas

@@ -84,7 +84,7 @@ def shade(
     lights, texels = np.empty((most, 8), np.float32), np.empty((most, 8), np.float32)
     places, sums = np.empty((2, most), np.float32), np.zeros((most // 4, 4), np.float32)
     for row in range(len(owner)):
-        count = _fragments(owner, row, fragments)
+        count = _fragments(owner, row, fragments, starts)
         for n in range(count):
             t, samples = np.uint32(fragments[TRIANGLE, n]), np.uint32(fragments[SAMPLES, n])
             w, u, v = weights_at(planes, t, fragments[COLUMN, n], row, samples)
@@ -121,9 +121,11 @@ def shade(
             colour *= ONE - lights[n, CREASING] * texels[n, CREASES]  # it may lighten a tongue
             at = 4 * fragments[COLUMN, n]
             store(sums, at, load(sums, at, 4) + share * with_lane(colour, 3, ONE))
+        left, right = np.int32(most), np.int32(0)
+        for n in range(count):
+            left, right = min(left, fragments[COLUMN, n]), max(right, fragments[COLUMN, n])
         if count:
-            left, right = fragments[COLUMN, 0], fragments[COLUMN, count - 1] + 1
-            _resolve(sums, left, right, image, (y0 + row) * image.shape[1] + x0)
+            _resolve(sums, left, right + 1, image, (y0 + row) * image.shape[1] + x0)
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
@@ -136,20 +138,28 @@ def weights_at(planes: np.ndarray, t: Scalar, column: int, row: int, samples: Sc
 
 
 @njit(nogil=True, fastmath=True, error_model="numpy")
-def _fragments(owner: np.ndarray, row: int, found: np.ndarray) -> Scalar:
-    """How many there are in a row. Each sample is written down, and counted only if it is new."""
-    count = np.uint64(0)
+def _fragments(owner: np.ndarray, row: int, found: np.ndarray, split: np.ndarray) -> Scalar:
+    """How many there are in a row. Each candidate is written down, and counted only if it is one.
+
+    That is quicker than asking first: a processor cannot guess where the edges are.
+    """
+    count = split_count = np.uint64(0)
     for column in range(owner.shape[1] // 4):
         ids = load(owner, row * owner.shape[1] + 4 * column, 4)
+        a = ids[0]
+        is_whole = (a ^ ids[1]) | (a ^ ids[2]) | (a ^ ids[3]) == 0
+        found[TRIANGLE, count], found[COLUMN, count], split[split_count] = a, column, column
+        count += np.uint64(is_whole & (a >= 0))
+        split_count += np.uint64(not is_whole)
+    found[SAMPLES, :count] = 15
+    for n in range(split_count):
+        column = split[n]
+        ids = load(owner, row * owner.shape[1] + 4 * column, 4)
         a, b, c, d = ids[0], ids[1], ids[2], ids[3]
-        if (a & b & c & d) < 0:
-            continue
         ab, ac, ad, bc, bd, cd = a == b, a == c, a == d, b == c, b == d, c == d
         found[TRIANGLE, count], found[COLUMN, count] = a, column
         found[SAMPLES, count] = 1 | ab << 1 | ac << 2 | ad << 3
         count += np.uint64(a >= 0)
-        if ab & ac & ad:
-            continue
         found[TRIANGLE, count], found[COLUMN, count] = b, column
         found[SAMPLES, count] = 2 | bc << 2 | bd << 3
         count += np.uint64((b >= 0) & ~ab)

@@ -62,6 +62,11 @@ def inside_out(angles: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.nd
     return pose.angles, pose.rotation
 
 
+def load_solver() -> None:
+    """Have numba load the kernel, or compile it, ahead of need."""
+    inside_out(hand.RELAXED[None], np.eye(3)[None])
+
+
 def lone_flips(rotations: np.ndarray, times: np.ndarray) -> np.ndarray:
     """The frames in which a hand turns far and straight back, as blur can make it seem to."""
     flips = np.zeros(len(times), bool)
