@@ -1,8 +1,8 @@
 """Add a refiner's changes, made at the target's own scale, to a drawing at any other."""
 
 import numpy as np
-from numba import njit
 
+from signreenactor.cores.kernels import kernel, kernel_part
 from signreenactor.rendering.shading import ONE, WHITE, ZERO, Scalar
 
 # Channels of a layer, after the levels to add to red, green and blue.
@@ -12,7 +12,7 @@ MOST_GAIN = np.float32(2.5)
 HALF = np.float32(0.5)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def composite(
     picture: np.ndarray, cover: np.ndarray, layer: np.ndarray, origin: np.ndarray, step: Scalar
 ) -> None:
@@ -49,7 +49,7 @@ def composite(
                 picture[row, column, q] = min(max(level + HALF, ZERO), WHITE)
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _taps(place: Scalar, count: int) -> tuple[tuple, tuple]:
     """The indices and weights of Catmull-Rom interpolation."""
     first = int(place)

@@ -1,8 +1,8 @@
 """Spread values given at the vertices over the pixels, or the texels, that the mesh covers."""
 
 import numpy as np
-from numba import njit
 
+from signreenactor.cores.kernels import kernel
 from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y, rasterise
 from signreenactor.rendering.shading import COVERAGE, weights_at
 from signreenactor.rendering.simd import load, store
@@ -24,7 +24,7 @@ def interpolate(
     return spread
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def add_interpolated(
     spread: np.ndarray,
     owner: np.ndarray,

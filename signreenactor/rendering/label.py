@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from signreenactor.motion import landmarks
 from signreenactor.motion.clip import Motion
+from signreenactor.motion.curves import chunks
 from signreenactor.rendering.scene import Camera
 
 LABEL = "Synthetic signer"
@@ -24,9 +25,8 @@ class Label:
         extent, inset = np.array(self._ink.shape[1::-1]), round(INSET * side)
         right, bottom = camera.size - extent - inset
         corners = np.array([(inset, inset), (right, inset), (inset, bottom), (right, bottom)])
-        crowded = _crowded(
-            motion, camera, corners - CLEARANCE * side, extent + 2 * CLEARANCE * side
-        )
+        boxes = corners - CLEARANCE * side, extent + 2 * CLEARANCE * side
+        crowded = np.vstack([_crowded(motion[run], camera, *boxes) for run in chunks(len(motion))])
         self.places = corners[_longest_stays(crowded)]
 
     def draw(self, picture: np.ndarray, frame: int) -> np.ndarray:

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from signreenactor.cores.kernels import kernel, kernel_part
 from signreenactor.rendering.simd import load, store, where
 
 # A rotated grid: every sample has its own row and column, so upright edges get four levels.
@@ -31,7 +31,7 @@ def rasterise(
     )
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def row_spans(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     """(3, n): the number of each triangle that faces the camera, its least y and its greatest."""
     spans, count = np.empty((3, len(triangles)), np.float32), 0
@@ -43,25 +43,25 @@ def row_spans(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     return spans[:, :count].copy()
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def front_vertices(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
-    """The numbers of those that any camera may draw."""
+    """(V,) bool: those that any camera may draw."""
     shown = np.zeros(len(vertices), np.bool_)
     for t in range(len(triangles)):
         a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
         if _area(vertices, a, b, c) < SMALLEST:
             shown[a] = shown[b] = shown[c] = True
-    return np.nonzero(shown)[0]
+    return shown
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _area(vertices: np.ndarray, a: Any, b: Any, c: Any) -> Any:
     """Twice a triangle's, and negative if it faces the camera."""
     x, y = vertices[a, 0], vertices[a, 1]
     return (vertices[b, 0] - x) * (vertices[c, 1] - y) - (vertices[b, 1] - y) * (vertices[c, 0] - x)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def rasterise_window(
     vertices: np.ndarray,
     triangles: np.ndarray,

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from signreenactor.cores.kernels import kernel, kernel_part
 from signreenactor.rendering.raster import SAMPLE_X, SAMPLE_Y
 from signreenactor.rendering.simd import load, sqrt, store, with_lane
 
@@ -23,7 +23,7 @@ COVERAGE = np.c_[_MEANS, _SETS.mean(1)].astype(np.float32)
 TRIANGLE, COLUMN, SAMPLES = range(3)  # of a fragment: one triangle's part of one pixel
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def light_vertices(
     normals: np.ndarray,
     creases: np.ndarray,
@@ -54,7 +54,7 @@ def light_vertices(
     return lit
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def shade(
     owner: np.ndarray,
     planes: np.ndarray,
@@ -128,7 +128,7 @@ def shade(
             _resolve(sums, left, right + 1, image, (y0 + row) * image.shape[1] + x0)
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def weights_at(planes: np.ndarray, t: Scalar, column: int, row: int, samples: Scalar) -> tuple:
     """Of a triangle's three corners, in the middle of a set of one pixel's samples."""
     x = np.float32(column) + COVERAGE[samples, 0] - planes[t, 0]
@@ -137,7 +137,7 @@ def weights_at(planes: np.ndarray, t: Scalar, column: int, row: int, samples: Sc
     return ONE - u - v, u, v
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _fragments(owner: np.ndarray, row: int, found: np.ndarray, split: np.ndarray) -> Scalar:
     """How many there are in a row. Each candidate is written down, and counted only if it is one.
 
@@ -170,7 +170,7 @@ def _fragments(owner: np.ndarray, row: int, found: np.ndarray, split: np.ndarray
     return np.int64(count)
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _resolve(sums: np.ndarray, left: int, right: int, image: np.ndarray, first: int) -> None:
     """Lay a row's summed colours, each with its summed share, over the image, and clear them."""
     for column in range(left, right):
@@ -180,7 +180,7 @@ def _resolve(sums: np.ndarray, left: int, right: int, image: np.ndarray, first: 
     sums[left:right] = 0
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _look_up(light_maps: np.ndarray, material: int, first: int, x: Scalar, y: Scalar) -> Any:
     """Four channels, from the `first`."""
     side = light_maps.shape[1]
@@ -192,7 +192,7 @@ def _look_up(light_maps: np.ndarray, material: int, first: int, x: Scalar, y: Sc
     return _between(upper, lower, down)
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _cell(place: Scalar, count: int) -> tuple[Scalar, Scalar]:
     """The first of the two of `count` samples that a place lies between, and how far past it."""
     place = min(max(place, ZERO), np.float32(count - 1.001))
@@ -200,6 +200,6 @@ def _cell(place: Scalar, count: int) -> tuple[Scalar, Scalar]:
     return first, place - np.float32(first)
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _between(start: Any, end: Any, share: Scalar) -> Any:
     return start + (end - start) * share

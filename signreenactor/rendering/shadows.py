@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 
+from signreenactor.cores.kernels import kernel, kernel_part
 from signreenactor.motion.alignment import axes
 from signreenactor.rendering.shading import ONE, ZERO
 from signreenactor.rendering.simd import load, sqrt, store
@@ -30,13 +30,15 @@ def limb_shadows(
 ) -> np.ndarray:
     """(2, V): the share of the key light, and of the fill, that gets past the (L, 2, 3) limbs.
 
-    Only the vertices whose numbers are `shown` are in any shadow.
+    Only the vertices that are `shown` are in any shadow.
     """
     to_light = _light_axes(*key.tolist())
-    return _shadows(vertices, normals, shown, to_light, (limbs @ to_light.T).astype("f4"), radii)
+    return _shadows(
+        vertices, normals, np.flatnonzero(shown), to_light, (limbs @ to_light.T).astype("f4"), radii
+    )
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _shadows(
     vertices: np.ndarray,
     normals: np.ndarray,
@@ -58,7 +60,7 @@ def _shadows(
     return shadows
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _visibility(points: np.ndarray, limbs: np.ndarray, radii: np.ndarray) -> np.ndarray:
     """Points are (6, V): places, then normals, each with its first axis toward the lamp."""
     count = points.shape[1]

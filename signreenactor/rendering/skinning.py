@@ -1,14 +1,14 @@
 """Move the mesh with its bones."""
 
 import numpy as np
-from numba import njit
 
+from signreenactor.cores.kernels import kernel
 from signreenactor.rendering.simd import load, store, with_lane
 
 _ZEROS = np.zeros(4, np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def skin(
     vertices: np.ndarray,
     pivots: np.ndarray,
@@ -53,7 +53,7 @@ def skin(
     return posed
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def vertex_normals(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     """Unit normals, weighted by the area of the triangles around each vertex."""
     sums, normals = np.zeros((len(vertices), 4), np.float32), np.empty_like(vertices)
@@ -74,7 +74,7 @@ def vertex_normals(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     return normals
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def blend(weights: np.ndarray, shapes: np.ndarray) -> np.ndarray:
     """The sum of (n, m) shapes by (n,) weights. Most weights are 0, and their shapes go unread."""
     total = np.zeros(shapes.shape[1], np.float32)
@@ -86,7 +86,7 @@ def blend(weights: np.ndarray, shapes: np.ndarray) -> np.ndarray:
     return total
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def add_rows(points: np.ndarray, rows: np.ndarray, moves: np.ndarray) -> None:
     """`points[rows] += moves`, for which numpy takes ten times as long."""
     for n in range(len(rows)):

@@ -1,8 +1,8 @@
 """The damped Gauss-Newton steps that pose a hand, as a kernel."""
 
 import numpy as np
-from numba import njit
 
+from signreenactor.cores.kernels import kernel, kernel_part
 from signreenactor.motion.hand import BONE_LENGTHS, FIRST_MOVED, HIGHEST, LOWEST, REST, finger_chain
 
 # The unknowns: 35 angles, then the whole hand's. That order keeps elimination sparse.
@@ -11,10 +11,10 @@ WIDTH = 48  # of a row of equations, which ends in their right side and some pad
 DAMPING, LONGEST_STEP = 6.0, 0.6  # the second in radians
 AT_LIMIT = 1e7  # the stiffness of a joint that is pressed against its limit
 
-_finger_chain = njit(nogil=True, fastmath=True, error_model="numpy")(finger_chain)
+_finger_chain = kernel_part(finger_chain)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def descend(
     angles: np.ndarray,
     rotation: np.ndarray,
@@ -75,7 +75,7 @@ def descend(
             _apply(row, own, turn, place)
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _derivatives(
     row: np.ndarray, chain: np.ndarray, axes: np.ndarray, finger: int, n: int, k: int
 ) -> None:
@@ -91,7 +91,7 @@ def _derivatives(
             row[7 * finger + joint] = axes[joint, i] * lever_j - axes[joint, j] * lever_i
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _solve(equations: np.ndarray, change: np.ndarray) -> None:
     """Gaussian elimination that skips the zeros: no finger depends on another."""
     for pivot in range(UNKNOWNS):
@@ -107,7 +107,7 @@ def _solve(equations: np.ndarray, change: np.ndarray) -> None:
         change[pivot] = rest / equations[pivot, pivot]
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _apply(change: np.ndarray, angles: np.ndarray, turn: np.ndarray, place: np.ndarray) -> None:
     longest = LONGEST_STEP
     for unknown in range(UNKNOWNS):

@@ -28,7 +28,8 @@ def place_hands(given: Performance, target: Proportions, output: Motion) -> None
     places = shoulder_centre(output.points)[:, None, :2] + given.hand_places * target.shoulder_width
     hands[..., :2] += (places - leading_point(hands))[:, :, None]
     # Smoothing hides the moment when another finger becomes the one that touches.
-    hands[..., :2] += smoothed(_to_face(given, output), 0.02, given.rate)[:, :, None]
+    to_face = np.concatenate([_to_face(given[run], output[run]) for run in chunks(len(given))])
+    hands[..., :2] += smoothed(to_face, 0.02, given.rate)[:, :, None]
     hands[..., :2] += _together(given, hands, palm)[:, :, None]
 
 

@@ -2,9 +2,9 @@
 
 import cv2
 import numpy as np
-from numba import njit
 from scipy import ndimage
 
+from signreenactor.cores.kernels import kernel, kernel_part
 from signreenactor.motion.curves import smoothstep
 from signreenactor.rendering.interpolation import texels_under
 from signreenactor.rendering.mesh import RiggedMesh
@@ -78,7 +78,7 @@ class TexelAccumulator:
         return mesh._replace(texture=texture[self._nearest])
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _back_project(
     sums: np.ndarray,
     starts: np.ndarray,
@@ -109,7 +109,7 @@ def _back_project(
             sums[texel, 3] += weight
 
 
-@njit(nogil=True, fastmath=True, error_model="numpy")
+@kernel_part
 def _bilinear(image: np.ndarray, x: Scalar, y: Scalar, channel: int) -> Scalar:
     """The caller keeps x and y at least one texel short of the far edges."""
     column, row, step = np.uint32(x), np.uint32(y), np.uint32(1)
