@@ -9,6 +9,7 @@ from signreenactor.motion.curves import smoothstep
 
 Colour = tuple[int, int, int]
 BEYOND_BLUR = 0.04  # of a plate's side: how soft it is made past its edges
+BLURRED_SIDE = 128  # pixels at which that is done
 
 
 class Camera(NamedTuple):
@@ -60,5 +61,7 @@ def extended(plate: np.ndarray, camera: Camera) -> np.ndarray:
     if max(x.max(), y.max()) <= 0:
         return sharp
     beyond = smoothstep(np.maximum(x, y[:, None]), 0, soft).astype(np.float32)
-    blurred = camera.resampled(cv2.GaussianBlur(plate, (0, 0), soft), cv2.BORDER_REFLECT)
+    small = cv2.resize(plate, (BLURRED_SIDE, BLURRED_SIDE), interpolation=cv2.INTER_AREA)
+    small = cv2.GaussianBlur(small, (0, 0), BEYOND_BLUR * BLURRED_SIDE)
+    blurred = camera.resampled(cv2.resize(small, plate.shape[:2]), cv2.BORDER_REFLECT)
     return cv2.blendLinear(blurred, sharp, beyond, 1 - beyond)
