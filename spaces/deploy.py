@@ -26,7 +26,12 @@ SOURCE_SUFFIXES = {".py", ".typed"}
 ASSET_SUFFIXES = {".css", ".html", ".js", ".md", ".npy", ".npz", ".tflite", ".txt"}
 NAMED_ASSETS = [
     Path("assets", name)
-    for name in ("example.mp4", "face_reader.safetensors", "hand_corrector.safetensors")
+    for name in (
+        "example.mp4",
+        "face_reader.safetensors",
+        "hand_corrector.safetensors",
+        "activation_ranges.safetensors",
+    )
 ]
 
 

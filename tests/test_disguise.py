@@ -68,10 +68,12 @@ def test_a_sign_at_the_hip_keeps_its_taps_and_its_shape():
 
 def test_a_long_clips_signing_space_moves_toward_the_standard_one(waving):
     source = performed(waving(600))
-    high, low = (
-        replace(source, hand_places=source.hand_places * [1, 0] + [0, y]) for y in (0, 0.3)
-    )
-    assert (disguise(low).hand_places - disguise(high).hand_places)[..., 1].mean() < 0.2
+
+    def height(y, seed):
+        moved = replace(source, hand_places=source.hand_places * [1, 0] + [0, y], seed=seed)
+        return disguise(moved).hand_places[..., 1].mean()
+
+    assert np.mean([height(0.3, seed) - height(0, seed) for seed in range(8)]) < 0.2
 
 
 @pytest.mark.parametrize("where", ["chin", "lap"])

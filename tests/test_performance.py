@@ -8,8 +8,10 @@ from performer import POINTING, Build, act, performed, point_at, signing, standi
 from scipy.spatial.transform import Rotation
 
 from signreenactor.errors import InputError
+from signreenactor.fitting import fit
 from signreenactor.fitting.alternatives import other_readings
 from signreenactor.motion.performance import Performance
+from signreenactor.repair import repair
 
 
 def test_it_is_saved_and_loaded_with_nothing_lost(tmp_path):
@@ -49,3 +51,10 @@ def test_other_readings_are_the_pose_held_nearby_and_the_one_inside_out():
     mirrored, nearby = other_readings(performance, 1, slice(10, 20))
     assert mirrored.turn[2, 0] * performance.hand_turns[15, 1, 2, 0] < -0.3
     np.testing.assert_allclose(nearby.angles, POINTING, atol=1e-6)
+
+
+def test_the_seed_belongs_to_the_recording_and_not_to_its_last_bits(waving):
+    seeds = [
+        fit(repair(replace(waving(), points=waving().points + by))).seed for by in (0, 2e-5, 2)
+    ]
+    assert seeds[0] == seeds[1] != seeds[2]

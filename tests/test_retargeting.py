@@ -172,7 +172,11 @@ def test_an_arm_that_is_too_long_for_the_picture_stays_straight(target):
         assert distance(arm[0], arm[2]) > 0.93 * distance(arm[1:], arm[:-1]).sum()
 
 
-def test_a_hand_held_forward_beside_the_head_is_larger_nearer_and_clear_of_the_ear(target):
+def test_a_hand_held_forward_beside_the_head_is_larger_nearer_and_clear_of_the_ear(
+    target, monkeypatch
+):
+    monkeypatch.setattr("signreenactor.fitting.whole_clip.seed_of", lambda _: 0)  # one dither
+
     def beside(growth):
         source, build = standing(frames=30), Build(palm=46)
         point_at(source, build, 1, source.face[0, 234] - [4, 0, 0], 70)

@@ -12,4 +12,4 @@ _OPTIONS: dict[str, Any] = {
 }
 
 kernel = njit(cache=True, **_OPTIONS)
-kernel_part = njit(no_cpython_wrapper=True, **_OPTIONS)  # only a kernel may call it
+kernel_part = njit(**_OPTIONS | {"no_cpython_wrapper": True})  # only a kernel may call it

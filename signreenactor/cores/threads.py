@@ -61,7 +61,7 @@ class _LoneBlas(ContextDecorator):
     """Keeps BLAS and OpenCV to the caller's thread for as long as any thread is inside.
 
     Our matrices are small, and after each one BLAS's own threads spin for a tenth of a second.
-    Both round by how the work was shared out, and a landmark's last bit decides a clip's seed.
+    Both round by how the work was shared out, and the tracker's choices can turn on a last bit.
 
     threadpoolctl ignores every thread but the one that first set a limit, until that one leaves a
     `with` block of its own. One thread enters here and another leaves, so each step is in a block

@@ -23,12 +23,17 @@ def fit(motion: Repaired) -> Performance:
         motion.evidence,
         motion.cuts,
         motion.notes,
-        seed_of(motion.points[[0, -1]]),
+        seed_of(_whole_pixels(motion.points[[0, -1]])),
         part_doubts=motion.part_doubts,
         hand_angles=motion.hand_angles,
         hand_turns=motion.hand_turns,
         **{name: a if a.dtype == bool else a.astype(np.float32) for name, a in arrays.items()},
     )
+
+
+def _whole_pixels(points: np.ndarray) -> np.ndarray:
+    """Processors differ in the last bits. Points are often whole or halves, but seldom thirds."""
+    return np.floor(points + 1 / 3).astype(np.int32)
 
 
 def _fit_shot(shot: Motion) -> dict[str, np.ndarray]:
