@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed_gpu KIT [--minutes 2] [--renderer head2head] [--keep DIR]
 
-KIT is a folder of about 10 MB: a training cache of the generated example, and the VGG layers that
+KIT is a folder of 6 MB, or 24 for head2head: a training cache of the generated example, and the VGG layers that
 the losses use. The first run makes it, which needs PyAV and the Hub; add `--prepare` to stop there.
 Later runs need neither, so a kit can be carried to a machine that is offline. With no GPU, torch
 on the CPU stands in for one. The exit status is 1 if the pictures differ.
@@ -59,11 +59,12 @@ def prepare_kit(kit: Path, renderer: str) -> None:
     save_file(layers, kit / VGG)
 
 
-def on_each_device(signer: Signer) -> tuple[Drawing, Drawing]:
-    """The GPU's way of drawing, and the CPU's."""
+def on_each_device(signer: Signer, alike: bool = False) -> tuple[Drawing, Drawing]:
+    """The GPU's way of drawing, and the CPU's. If `alike`, they see patches of the same sizes."""
     if isinstance(signer, RefinedRenderer):
-        painters = GpuRefiner(signer.weights, best_device()), CpuRefiner(signer.weights)
-        return tuple(partial(signer.render, painter=painter) for painter in painters)
+        gpu, cpu = GpuRefiner(signer.weights, best_device()), CpuRefiner(signer.weights)
+        cpu.step = gpu.step if alike else cpu.step
+        return partial(signer.render, painter=gpu), partial(signer.render, painter=cpu)
 
     def on_cpu(motion: Motion) -> Iterator[np.ndarray]:
         with patch(f"{type(signer).__module__}.best_device", return_value=torch.device("cpu")):
@@ -85,7 +86,8 @@ def drawing_figures(target: Path, cache: Cache, seconds: float) -> dict[str, flo
     signer = open_target(target)
     motion = retarget(fit(repair(cache.motion)), signer.proportions)
     ways, middle = on_each_device(signer), motion[len(motion) // 2 :][:COMPARED]
-    difference = abs(np.subtract(*(np.array(list(draw(middle)), np.int16) for draw in ways)))
+    pictures = (np.array(list(draw(middle)), np.int16) for draw in on_each_device(signer, True))
+    difference = abs(np.subtract(*pictures))
     return {
         "Drawing, fps": frames_a_second(ways[0], motion, seconds),
         "On the CPU": frames_a_second(ways[1], motion, seconds),
@@ -99,7 +101,7 @@ def main() -> int:
     parser.add_argument("kit", type=Path)
     parser.add_argument("--prepare", action="store_true", help="only make the kit")
     parser.add_argument("--minutes", type=float, default=2, help="of training")
-    parser.add_argument("--renderer", choices=RENDERERS, default=RENDERERS[0])
+    parser.add_argument("--renderer", choices=RENDERERS, default="puppet")
     parser.add_argument("--preset", choices=PRESETS, help="default: for this machine")
     parser.add_argument("--keep", type=Path, help="save the target here, to be evaluated")
     args, stages = parser.parse_args(), Counter()
