@@ -2,10 +2,10 @@
 
     python -m benchmarks.speed_gpu KIT [--minutes 2] [--renderer head2head] [--keep DIR]
 
-KIT is a folder of 6 MB, or 24 for head2head: a training cache of the generated example, and the VGG layers that
-the losses use. The first run makes it, which needs PyAV and the Hub; add `--prepare` to stop there.
-Later runs need neither, so a kit can be carried to a machine that is offline. With no GPU, torch
-on the CPU stands in for one. The exit status is 1 if the pictures differ.
+KIT is a folder of 6 MB, or 24 for head2head: a training cache of the generated example, and the VGG
+layers that the losses use. The first run makes it, which needs PyAV and the Hub; `--prepare` stops
+there. Later runs need neither, so a kit can be carried to a machine that is offline. With no GPU,
+torch on the CPU stands in for one. The exit status is 1 if the pictures differ.
 """
 
 import argparse

@@ -14,7 +14,7 @@ from signreenactor.ui import messages
 from signreenactor.ui.run import Run
 from signreenactor.ui.visits import url_of
 
-SHOWN, LONG = 3, 30  # seconds; in a shorter video this would add over a tenth to the wait
+SHOWN, LONG = 3, 30  # seconds; in a shorter video this would add too much to the wait
 STAGE, CAPTION = "Making the first seconds", "The first seconds. The rest is being made."
 
 
