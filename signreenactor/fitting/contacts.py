@@ -40,8 +40,15 @@ def hand_contacts(shot: Motion, palms: np.ndarray) -> Arrays:
 
 
 def _in_chunks(find: Callable[..., Arrays], *arrays: np.ndarray) -> Arrays:
-    parts = list(threaded(lambda run: find(*(a[run] for a in arrays)), chunks(len(arrays[0]))))
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    count, whole = len(arrays[0]), Arrays()
+    parts = threaded(lambda run: find(*(array[run] for array in arrays)), chunks(count))
+    for run, part in zip(chunks(count), parts, strict=True):
+        for name, values in part.items():
+            if name not in whole:
+                kind = bool if values.dtype == bool else np.float32
+                whole[name] = np.empty((count, *values.shape[1:]), kind)
+            whole[name][run] = values
+    return whole
 
 
 def _face_contacts(

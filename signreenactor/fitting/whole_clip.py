@@ -17,7 +17,7 @@ from signreenactor.motion.seeding import seed_of
 @lone_blas
 def fit(motion: Repaired) -> Performance:
     shots = [_fit_shot(motion[shot]) for shot in motion.shots()]
-    arrays = {name: np.concatenate([shot[name] for shot in shots]) for name in shots[0]}
+    arrays = {name: np.concatenate([shot.pop(name) for shot in shots]) for name in [*shots[0]]}
     return Performance(
         motion.times,
         motion.evidence,
@@ -27,7 +27,9 @@ def fit(motion: Repaired) -> Performance:
         part_doubts=motion.part_doubts,
         hand_angles=motion.hand_angles,
         hand_turns=motion.hand_turns,
-        **{name: a if a.dtype == bool else a.astype(np.float32) for name, a in arrays.items()},
+        **{
+            name: a if a.dtype == bool else a.astype("f4", copy=False) for name, a in arrays.items()
+        },
     )
 
 

@@ -4,9 +4,10 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.sparse import csr_array
 
-from signreenactor.motion.curves import smoothstep
+from signreenactor.motion.curves import chunks, smoothstep
 
 _WIDEST_WINDOW = 30  # frames on either side
+_WEIGHED_AT_ONCE = 1024  # frames
 _RELAXING = (0.25, 0.8)  # seconds from the nearest seen face
 
 
@@ -19,24 +20,40 @@ class Smoother:
     def __init__(
         self, times: np.ndarray, seconds: float, degree: int = 0, trust: np.ndarray | None = None
     ):
-        frames = np.arange(len(times))
+        frames = np.arange(len(times), dtype=np.int32)
         reach = min((np.searchsorted(times, times + 3 * seconds) - frames).max(), _WIDEST_WINDOW)
-        window = frames[:, None] + np.arange(-reach, reach + 1)
-        near = window.clip(0, len(times) - 1)
-        offsets = ((times[near] - times[:, None]) / seconds).clip(-10, 10)
-        weights = np.exp(-(offsets**2) / 2) * (near == window)
-        if trust is not None:
-            weights *= trust[near]
-        weights /= weights.sum(1, keepdims=True)
-        powers = np.polynomial.polynomial.polyvander(offsets, degree)
-        moments = (powers * weights[..., None]).swapaxes(1, 2) @ powers
-        moments += np.diag([0, 1e-3, 1e-3][: degree + 1])
-        weights *= (powers @ np.linalg.inv(moments)[:, :, :1])[..., 0]
-        rows = np.arange(0, near.size + 1, near.shape[1])
-        self._matrix = csr_array((weights.astype(np.float32).ravel(), near.ravel(), rows))
+        steps = np.arange(-reach, reach + 1, dtype=np.int32)
+        weights = np.empty((len(times), len(steps)), np.float32)
+        for run in chunks(len(times), _WEIGHED_AT_ONCE):
+            weights[run] = _regression(times, frames[run], steps, seconds, degree, trust)
+        near = (frames[:, None] + steps).clip(0, len(times) - 1)
+        rows = np.arange(0, near.size + 1, len(steps), dtype=np.int32)
+        self._matrix = csr_array((weights.ravel(), near.ravel(), rows))
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         return (self._matrix @ values.reshape(len(values), -1)).reshape(values.shape)
+
+
+def _regression(
+    times: np.ndarray,
+    frames: np.ndarray,
+    steps: np.ndarray,
+    seconds: float,
+    degree: int,
+    trust: np.ndarray | None,
+) -> np.ndarray:
+    """(frames, steps): the weight of each frame that is so many steps away."""
+    window = frames[:, None] + steps
+    near = window.clip(0, len(times) - 1)
+    offsets = ((times[near] - times[frames, None]) / seconds).clip(-10, 10)
+    weights = np.exp(-(offsets**2) / 2) * (near == window)
+    if trust is not None:
+        weights *= trust[near]
+    weights /= weights.sum(1, keepdims=True)
+    powers = np.polynomial.polynomial.polyvander(offsets, degree)
+    moments = (powers * weights[..., None]).swapaxes(1, 2) @ powers
+    moments += np.diag([0, 1e-3, 1e-3][: degree + 1])
+    return weights * (powers @ np.linalg.inv(moments)[:, :, :1])[..., 0]
 
 
 def remove_jitter(points: np.ndarray, times: np.ndarray, noise: np.ndarray | float) -> np.ndarray:
