@@ -17,6 +17,7 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed.samples import sample_of
+from signreenactor.footage.chunks import find_videos
 from signreenactor.pipeline import EXAMPLE
 from signreenactor.ui.page import build, launch
 
@@ -58,7 +59,7 @@ def main(folder: Path) -> None:
     launch(server, prevent_thread_lock=True, quiet=True)
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
-        sample = sample_of(sorted(folder.glob("*.mp4")), SECONDS, None, Path(scratch, "sample"))
+        sample = sample_of(find_videos([folder]), SECONDS, None, Path(scratch, "sample"))
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(**PHONE)
         page.set_default_timeout(900_000)
         page.goto(server.local_url)
