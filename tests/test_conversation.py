@@ -134,7 +134,8 @@ def test_people_who_swap_slots_in_a_pose_file_are_followed(talk):
 
 
 def test_two_people_come_out_in_equal_halves_of_a_pose(talk):
-    assert main(["reenact", str(talk()), "-t", "sky", "-t", "navy", "-o", "out.pose"]) == 0
+    plain = ["--disguise", "0"]  # the wave is only just large enough to count as signing
+    assert main(["reenact", str(talk()), "-t", "sky", "-t", "navy", "-o", "out.pose", *plain]) == 0
     left, right = read_signers("out.pose")
     assert left.size == (1024, 512) and (turns_of(left), turns_of(right)) == ("10", "01")
     assert abs(left.points[0, lm.NOSE, 0] - 256) < 30 > abs(right.points[0, lm.NOSE, 0] - 768)

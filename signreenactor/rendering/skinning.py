@@ -3,9 +3,7 @@
 import numpy as np
 
 from signreenactor.cores.kernels import kernel
-from signreenactor.rendering.simd import load, store, with_lane
-
-_ZEROS = np.zeros(4, np.float32)
+from signreenactor.rendering.simd import load
 
 
 @kernel
@@ -56,21 +54,20 @@ def skin(
 @kernel
 def vertex_normals(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     """Unit normals, weighted by the area of the triangles around each vertex."""
-    sums, normals = np.zeros((len(vertices), 4), np.float32), np.empty_like(vertices)
+    normals = np.zeros_like(vertices)
     for t in range(len(triangles)):
-        a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
-        corner = load(vertices, 3 * a, 3)
-        p, q = load(vertices, 3 * b, 3) - corner, load(vertices, 3 * c, 3) - corner
-        area = with_lane(load(_ZEROS, 0, 4), 0, p[1] * q[2] - p[2] * q[1])
-        area = with_lane(
-            with_lane(area, 1, p[2] * q[0] - p[0] * q[2]), 2, p[0] * q[1] - p[1] * q[0]
-        )
-        for vertex in (a, b, c):
-            store(sums, 4 * vertex, load(sums, 4 * vertex, 4) + area)
+        a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
+        x, y, z = vertices[a, 0], vertices[a, 1], vertices[a, 2]
+        px, py, pz = vertices[b, 0] - x, vertices[b, 1] - y, vertices[b, 2] - z
+        qx, qy, qz = vertices[c, 0] - x, vertices[c, 1] - y, vertices[c, 2] - z
+        for corner in (a, b, c):
+            normals[corner, 0] += py * qz - pz * qy
+            normals[corner, 1] += pz * qx - px * qz
+            normals[corner, 2] += px * qy - py * qx
     for i in range(len(normals)):
-        x, y, z = sums[i, 0], sums[i, 1], sums[i, 2]
-        per_length = np.float32(1) / (np.sqrt(x * x + y * y + z * z) + np.float32(1e-20))
-        normals[i, 0], normals[i, 1], normals[i, 2] = x * per_length, y * per_length, z * per_length
+        x, y, z = normals[i, 0], normals[i, 1], normals[i, 2]
+        length = np.sqrt(x * x + y * y + z * z) + np.float32(1e-20)
+        normals[i, 0], normals[i, 1], normals[i, 2] = x / length, y / length, z / length
     return normals
 
 
