@@ -171,7 +171,7 @@ def _fragments(owner: np.ndarray, row: int, found: np.ndarray, split: np.ndarray
 
 
 @kernel_part
-def _resolve(sums: np.ndarray, left: int, right: int, image: np.ndarray, first: int) -> None:
+def _resolve(sums: np.ndarray, left: Scalar, right: Scalar, image: np.ndarray, first: int) -> None:
     """Lay a row's summed colours, each with its summed share, over the image, and clear them."""
     for column in range(left, right):
         at, total = 3 * (first + column), load(sums, 4 * column, 3)
