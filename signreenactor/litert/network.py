@@ -1,6 +1,6 @@
 """Run a model in LiteRT.
 
-ONNX Runtime and OpenVINO would do as well, but both come with telemetry.
+ONNX Runtime and OpenVINO are not used, since both come with telemetry.
 """
 
 import os

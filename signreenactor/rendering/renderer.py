@@ -24,7 +24,7 @@ from signreenactor.rendering.skinning import add_rows, blend, skin
 # The outline, nose, cheeks, eyes and mouth: where the face's shape is matched to its landmarks.
 SHAPE_GUIDES = lm.FACE_OUTLINE[::2] + [1, 6, 9, 129, 358, 50, 280, 0, 17] + lm.MOUTH_CORNERS
 SHAPE_GUIDES += lm.INNER_EYE_CORNERS + lm.OUTER_EYE_CORNERS
-POSED_AT_ONCE = 256  # frames; posing the bones takes as long for one as for a hundred
+POSED_AT_ONCE = 256  # frames; most of the bones' cost is for each call
 
 
 class FramePose(NamedTuple):

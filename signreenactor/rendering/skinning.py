@@ -85,7 +85,7 @@ def blend(weights: np.ndarray, shapes: np.ndarray) -> np.ndarray:
 
 @kernel
 def add_rows(points: np.ndarray, rows: np.ndarray, moves: np.ndarray) -> None:
-    """`points[rows] += moves`, for which numpy takes ten times as long."""
+    """`points[rows] += moves`, without numpy's temporary copy."""
     for n in range(len(rows)):
         for axis in range(moves.shape[1]):
             points[rows[n], axis] += moves[n, axis]

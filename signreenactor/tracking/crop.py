@@ -40,8 +40,7 @@ class Crop:
         """(size, size, 3) uint8, or only some `rows` of that."""
         top, bottom, _ = rows.indices(size)
         matrix = self._from_pixels(size)[[0, 1, 3], :2].T
-        if top:
-            matrix[:, 2] += top * matrix[:, 1]
+        matrix[:, 2] += top * matrix[:, 1]
         border = cv2.BORDER_CONSTANT if pad_black else cv2.BORDER_REPLICATE
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(picture, matrix, (size, bottom - top), flags=flags, borderMode=border)

@@ -12,6 +12,7 @@ from torch import nn
 from signreenactor.rendering.avatar import Avatar
 from signreenactor.rendering.refinement import RefinedRenderer
 from signreenactor.rendering.refiner import Refiner, as_input, mask_of
+from signreenactor.rendering.unet import NETWORKS
 from signreenactor.training.module import Losses
 from signreenactor.training.perceptual import Vgg
 from signreenactor.training.puppet.dataset import PatchDataset
@@ -45,7 +46,6 @@ PRESETS = {
     "cpu": Preset(16, (2, 6), 72, 56, 1.5e-3, 1),
     "gpu": Preset(48, (32, 64), 88, 88, 5e-4, 4),
 }
-PARTS = ("face", "hand")
 PIXEL_ONLY = 0.12  # the share of the run with only the pixel loss, whose steps are quick
 
 
@@ -84,7 +84,7 @@ class PuppetModule:
     def losses(self, random: np.random.Generator, device: torch.device, done: float) -> Losses:
         self.discriminators.get_buffer("steps").add_(1)
         losses = Losses({}, {})
-        for part, name in enumerate(PARTS):
+        for part, name in enumerate(NETWORKS):
             if self.datasets[part]:
                 found = self._part_losses(part, random, device, done)
                 for side, terms in zip(losses, found, strict=True):
@@ -95,7 +95,7 @@ class PuppetModule:
         self, part: int, random: np.random.Generator, device: torch.device, done: float
     ) -> Losses:
         dataset, objective, preset = self.datasets[part], OBJECTIVES[part], self.preset
-        network = self.generator.get_submodule(PARTS[part])
+        network = self.generator.get_submodule(NETWORKS[part])
         batch = dataset.draw(random, preset.batch[part], preset.side)
         patches, output, target = _forward(network, batch, objective, device)
         terms = {"pixel": pixel_loss(patches, output, target, objective.tolerance)}
